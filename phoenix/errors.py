@@ -1,0 +1,12 @@
+"""Failures that the user can act on."""
+
+
+class Refusal(Exception):
+    """An expected failure. Its message says what was wrong, where, and what to do next."""
+
+
+class NewerData(Refusal):
+    """Data that a later Phoenix wrote. It must be left untouched."""
+
+    def __init__(self, where: object) -> None:
+        super().__init__(f"{where} was written by a newer Phoenix and was left untouched. Upgrade Phoenix to open it.")

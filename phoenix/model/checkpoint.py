@@ -1,0 +1,141 @@
+"""The checkpoint file, `DATE-TOPIC.phoenix.yaml`: a view of a ledger, complete enough to resume from."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from phoenix.model.item import TEXT_LIMIT, Scope, Speaker, Status
+
+SCHEMA_VERSION = 1
+
+Trigger = Literal["pressure", "compaction", "session_end", "crash", "crystallization", "handoff", "manual"]
+
+
+class Part(BaseModel):
+    """Unknown keys survive. People write these files too, so keys may be in any case and values left blank."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_write(cls, data: Any) -> Any:
+        known = cls.model_fields
+        if isinstance(data, str) and (first := next((key for key in ("text", "name", "path") if key in known), None)):
+            return {first: data}
+        if not isinstance(data, dict):
+            return data
+        if data.keys() <= known.keys() and None not in data.values():
+            return data
+        named = {(str(key).lower() if str(key).lower() in known else str(key)): value for key, value in data.items()}
+        return {key: value for key, value in named.items() if value is not None or key not in known}
+
+
+class Said(Part):
+    speaker: Speaker = "user"
+    line: int = 0
+    session: str | None = Field(None, description="Set when the line is in another session's transcript.")
+
+
+class Entry(Part):
+    id: str | None = None
+    text: str = Field(max_length=TEXT_LIMIT)
+    about: str | None = Field(None, description="The proposal, question or refused call that the words answer.")
+    why: str | None = None
+    status: Status | None = None
+    pinned: Scope | None = None
+    source: Said = Field(default_factory=Said)
+    about_source: Said | None = None
+    why_source: Said | None = None
+
+
+class Well(Part):
+    name: str
+    strength: float = Field(0.5, ge=0, le=1)
+    insight: str = ""
+    file: str | None = None
+
+
+class Momentum(Part):
+    rising: list[str] = Field(default_factory=list)
+    almost_formed: list[Entry] = Field(default_factory=list)
+
+
+class File(Part):
+    path: str
+    role: str = "edited"
+
+
+class TestRun(Part):
+    command: str = ""
+    result: str = ""
+
+
+class Work(Part):
+    branch: str = ""
+    commit: str = ""
+    stopping_point: str = ""
+    last_test: TestRun | None = None
+
+
+class Write(Part):
+    trigger: Trigger
+    at: datetime
+    tokens: int = 0
+    cycle: int = 1
+
+
+class Context(Part):
+    tokens: int = 0
+    window: int = 0
+
+
+class Checkpoint(Part):
+    schema_version: int = SCHEMA_VERSION
+    session_id: str = ""
+    created: datetime | None = None
+    updated: datetime | None = None
+    operator: str = ""
+    domain: str = ""
+    trigger: Trigger = "manual"
+    cycle: int = 1
+    history: list[Write] = Field(default_factory=list)
+    context: Context = Field(default_factory=Context)
+    goal: Entry | None = None
+    rules: list[Entry] = Field(default_factory=list)
+    gravity_wells: list[Well] = Field(default_factory=list)
+    momentum: Momentum = Field(default_factory=Momentum)
+    open_threads: list[Entry] = Field(default_factory=list)
+    paths_not_taken: list[Entry] = Field(default_factory=list)
+    decisions: list[Entry] = Field(default_factory=list)
+    key_insights: list[Entry] = Field(default_factory=list)
+    user_words: list[Entry] = Field(default_factory=list)
+    intentions: list[Entry] = Field(default_factory=list)
+    ideas: list[Entry] = Field(default_factory=list)
+    ready_to_implement: list[Entry] = Field(default_factory=list)
+    key_files: list[File] = Field(default_factory=list)
+    work: Work = Field(default_factory=Work)
+    resurrection_notes: str = ""
+
+    def sections(self) -> dict[str, list[Entry]]:
+        """The lists of entries, by the kind of item that an entry added to each would be."""
+        return {
+            "goal": [self.goal] if self.goal else [],
+            "rule": self.rules,
+            "dead_end": self.paths_not_taken,
+            "decision": self.decisions,
+            "thread": self.open_threads,
+            "step": self.ready_to_implement,
+            "insight": self.key_insights,
+            "forming": self.momentum.almost_formed,
+            "words": self.user_words,
+            "intention": self.intentions,
+            "idea": self.ideas,
+        }
+
+    def data(self) -> dict[str, Any]:
+        """The file's content. Optional keys are left out of entries; the design's keys are always there."""
+        data = self.model_dump(mode="json", exclude_none=True)
+        data["work"].setdefault("last_test", None)
+        unknown = self.model_extra or {}
+        return {key: data.get(key) for key in (*type(self).model_fields, *unknown)}

@@ -1,0 +1,42 @@
+"""A reader's place in a transcript, with what it must remember to go on from there."""
+
+from pydantic import BaseModel, Field
+
+
+class Call(BaseModel):
+    """A tool call that awaits its result."""
+
+    tool: str
+    path: str = ""
+    command: str = ""
+    before: str = ""
+    after: str = ""
+    excerpt: str = ""
+    questions: dict[str, dict[str, str]] = Field(default_factory=dict)
+
+
+class Queued(BaseModel):
+    line: int
+    at: float
+    text: str  # empty for machine text, which also takes a place in the queue
+
+
+class Cursor(BaseModel):
+    offset: int = 0
+    line: int = 0
+    seal: str = ""  # a digest of the first bytes and of those before `offset`, to notice a replaced file
+    rows: int = 0  # rows of the conversation seen
+    skipped: int = 0  # rows that were torn, invalid or too long
+    session_id: str = ""
+    folder: str = ""
+    branch: str = ""
+    message: str = ""  # the last reply and usage seen: a reply is split over rows
+    chained: bool = False  # whether rows name their parents
+    at_boundary: bool = False  # between a compaction's boundary and its summary
+    calls: dict[str, Call] = Field(default_factory=dict)
+    answered: list[str] = Field(default_factory=list)  # the latest calls that have their result
+    prompts: dict[str, int] = Field(default_factory=dict)  # parent's uuid: line, for the latest prompts
+    recent: dict[str, bool] = Field(default_factory=dict)  # the latest rows, which a fork may repeat
+    queue: list[Queued] = Field(default_factory=list)
+    taken: list[Queued] = Field(default_factory=list)  # out of the queue, and in no row of their own so far
+    attaches: bool = False  # whether this client gives such prompts a row

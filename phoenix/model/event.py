@@ -1,0 +1,140 @@
+"""What happened in a session, free of the transcript's row format. All text in an event is clean and redacted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Via = Literal["typed", "queued", "rejection", "command", "plan"]
+Outcome = Literal["ok", "failed", "rejected", "interrupted"]
+Reported = Literal["dead_end", "decision", "forming", "step"]
+
+
+@dataclass(slots=True)
+class Event:
+    line: int  # 1-based, in the transcript
+    at: float  # seconds since the epoch; 0 if the row has no time. May step backwards.
+    row: str  # the row's uuid, which forks keep; may be empty
+
+
+@dataclass(slots=True)
+class Prompt(Event):
+    """Words of the user.
+
+    `via`: typed; queued (typed mid-turn); rejection (the reason for refusing the call that `about` names); command
+    (the arguments of the slash command that `about` names); plan (an approved plan, which the assistant wrote, sent
+    as the first prompt of a new session).
+    """
+
+    text: str
+    via: Via = "typed"
+    about: str = ""
+
+
+@dataclass(slots=True)
+class Answer(Event):
+    """The user's answer in a menu. If it is not among `options` (label: description), the user typed it."""
+
+    question: str
+    text: str
+    options: dict[str, str]
+
+
+@dataclass(slots=True)
+class Reply(Event):
+    """Prose of the assistant, without any self-report."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Report(Event):
+    """One entry of the assistant's self-report."""
+
+    kind: Reported
+    text: str
+    why: str = ""
+
+
+@dataclass(slots=True)
+class Step(Event):
+    """A tool call, at the line of its result."""
+
+    tool: str
+    outcome: Outcome
+    path: str = ""  # the file that it read or changed
+    command: str = ""  # the shell command; for other tools, what they were asked
+    output: str = ""  # the start and the end of a command's output, or of an error. Never anybody's words.
+    size: int = 0  # characters of the whole result
+    before: str = ""  # Edit: a digest of the text replaced. Read: of the range asked for.
+    after: str = ""  # Edit and Write: a digest of the new text. Read: of what was read.
+    excerpt: str = ""  # Edit and Write: the start of the new text
+
+    @property
+    def edits(self) -> bool:
+        return self.tool in ("Edit", "MultiEdit", "Write", "NotebookEdit")
+
+
+@dataclass(slots=True)
+class Plan(Event):
+    text: str
+    state: Literal["proposed", "approved", "rejected"]
+
+
+@dataclass(slots=True)
+class Task:
+    id: str
+    text: str  # empty in an update that only changes the status
+    status: str  # pending, in_progress, completed or deleted
+
+
+@dataclass(slots=True)
+class Tasks(Event):
+    """A change to the client's task list: the whole list, or some of its tasks."""
+
+    tasks: list[Task]
+    whole: bool
+
+
+@dataclass(slots=True)
+class Interrupt(Event):
+    """The user stopped the assistant."""
+
+
+@dataclass(slots=True)
+class Rewind(Event):
+    """Everything from line `since` up to here was abandoned."""
+
+    since: int
+
+
+@dataclass(slots=True)
+class Compacted(Event):
+    """The context was replaced. Its `Summary` follows."""
+
+    trigger: str  # auto, manual, or empty if the client did not say
+    tokens: int  # before it; 0 if unknown
+    left: int = 0  # after it; 0 if unknown
+
+
+@dataclass(slots=True)
+class Summary(Event):
+    """The client's summary of the conversation, without the client's framing."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Usage(Event):
+    """The size of the context after one reply of the model."""
+
+    tokens: int
+    output: int  # the reply's share of `tokens`
+    model: str
+    offset: int  # of the row, in bytes
+
+
+@dataclass(slots=True)
+class Place(Event):
+    """The working folder or the branch that the rows name has changed."""
+
+    folder: str
+    branch: str

@@ -1,0 +1,24 @@
+"""What git says of a working folder."""
+
+from pydantic import BaseModel, Field
+
+
+class RepoState(BaseModel):
+    branch: str = ""
+    commit: str = ""  # empty outside git, and before the first commit
+    unpushed: int = 0
+    dirty: dict[str, str] = Field(default_factory=dict)  # path from the root: size and time, to tell a later change
+
+
+class Drift(BaseModel):
+    """How the repository differs from when a session last saw it."""
+
+    branch: tuple[str, str] | None = None  # then, now
+    commits: int = 0  # made since
+    subjects: list[str] = Field(default_factory=list)  # of the newest few
+    rewritten: bool = False  # the commit of then is not in today's history
+    changed: list[str] = Field(default_factory=list)  # paths from the root
+    gone: list[str] = Field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.branch or self.commits or self.rewritten or self.changed or self.gone)

@@ -1,0 +1,72 @@
+"""Text as people save it, and as it is safe to store, count and show."""
+
+import codecs
+import re
+from pathlib import Path
+
+from phoenix.errors import Refusal
+
+FILE_LIMIT = 8 << 20
+
+# Terminal sequences (CSI, OSC), then lone control characters, direction overrides and invisible tag characters.
+_UNSAFE = re.compile(
+    "\x1b\\[[0-?]{0,32}[ -/]{0,4}[@-~]|\x1b\\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\\\)?"
+    "|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+)
+_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_PLAIN = bytes([9, 10, *range(32, 127), *range(128, 256)])
+_WIDE_UNSAFE = re.compile("[\x80-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]")
+
+
+def clean(text: str) -> str:
+    """Return text that SQLite, YAML and a terminal all take as plain text. Its only line break is `\\n`."""
+    controls = text.encode("utf-8", "ignore").translate(None, _PLAIN)
+    if not controls and (text.isascii() or not _WIDE_UNSAFE.search(text)):
+        return text
+    return _UNSAFE.sub("", _BREAKS.sub("\n", text))
+
+
+def units(text: str) -> int:
+    """Length in UTF-16 code units, which is how the client counts a hook's output."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Collapse white space; past `limit` characters, cut at a word where there is one, and mark the cut."""
+    text = " ".join(text.split())
+    if limit is None or len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    space = head.rfind(" ")
+    return (head[:space] if space > limit * 0.6 else head) + "…"
+
+
+def count(number: int, noun: str) -> str:
+    """`1 rule`, `1,200 rules`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def encoding_of(head: bytes) -> str:
+    """The codec for a file that starts with these bytes: UTF-8 unless a BOM or zero bytes say otherwise."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(head) >= 4 and head[:4].count(0) == 2 and head[0::2][:2].count(0) != 1:
+        return "utf-16-le" if head[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def read_text(path: Path, limit: int = FILE_LIMIT) -> str:
+    """Read a file that a person may have saved: any BOM, UTF-16, any line ending. Raises `Refusal` or `OSError`."""
+    if path.exists() and not path.is_file():
+        raise Refusal(f"{path} is not a regular file.")
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise Refusal(f"{path} is larger than the limit of {limit:,} bytes.")
+    try:
+        return data.decode(encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"{path}, line {line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None

@@ -1,0 +1,45 @@
+"""The shapes that all rows share."""
+
+from typing import Any
+from zlib import crc32
+
+from phoenix.redact import redact
+
+Row = dict[str, Any]
+Where = tuple[int, float, str]  # an event's line, time and row
+
+_MARGIN = 600  # longer than any secret of one line, so that a cut never hides one from `redact`
+
+
+def blocks(content: Any) -> list[Row]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [block for block in content or () if isinstance(block, dict)]
+
+
+def text_of(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(block["text"] for block in blocks(content) if block.get("type") == "text")
+
+
+def digest(text: str) -> str:
+    """Tells texts apart. Too short to give the text away."""
+    return f"{crc32(text.encode('utf-8', 'replace')):08x}"
+
+
+def head(text: str, limit: int) -> str:
+    """The redacted start of a text of any size."""
+    return redact(text[: limit + _MARGIN])[:limit] if text else ""
+
+
+def ends(text: str, first: int, last: int) -> str:
+    """The redacted start and end of a text of any size."""
+    if len(text) <= first + last + _MARGIN:
+        return redact(text)
+    return f"{head(text, first)}\n…\n{redact(text[-last - _MARGIN :])[-last:]}"
+
+
+def keep_latest(mapping: dict[str, Any], most: int) -> None:
+    while len(mapping) > most:
+        del mapping[next(iter(mapping))]

@@ -1,0 +1,120 @@
+"""YAML in and out: safe, bounded, and with errors that name the line."""
+
+import re
+from functools import cache
+from typing import Any
+
+import yaml
+
+from phoenix.errors import Refusal
+from phoenix.paths import CONFIG
+
+DEPTH_LIMIT = 32
+NODE_LIMIT = 200_000  # counted with every alias expanded
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# What may be written without quotes: nothing that YAML 1.1 would retype or take for syntax.
+_BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w./-]*(?: [\w./-]+)*", re.ASCII)
+_ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]')
+_NO_BLOCK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|\\A\\s|\\s\n\\Z")
+_SHORT_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+
+
+@cache
+def table(name: str) -> Any:
+    """One of Phoenix's own data files, `config/NAME.yaml`. The result is shared: do not change it."""
+    return yaml.load((CONFIG / f"{name}.yaml").read_bytes(), _Loader)
+
+
+def parse(text: str, where: object) -> Any:
+    """Parse one document that somebody else wrote. Raises `Refusal`, naming `where` and the line."""
+    try:
+        _check_size(text, where)
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        began = error.context_mark
+        context = f" ({error.context}, from line {began.line + 1})" if began and error.context else ""
+        raise Refusal(f"{where}, line {mark.line + 1 if mark else 1}: {error.problem}{context}.") from None
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        raise Refusal(f"{where} is not valid YAML: {str(error).partition(chr(10))[0][:200]}.") from None
+
+
+def line_of(text: str, path: tuple[int | str, ...]) -> int:
+    """The 1-based line of the value at `path` in a valid document, or of the nearest value around it."""
+    node = yaml.compose(text, _Loader)
+    for step in path:
+        if isinstance(node, yaml.MappingNode):
+            node = next((value for key, value in node.value if str(key.value).lower() == str(step)), node)
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            node = node.value[step]
+    return int(node.start_mark.line) + 1 if node else 1
+
+
+def _check_size(text: str, where: object) -> None:
+    nodes, sizes = 0, {}
+    open_: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_.append((event.anchor, nodes))
+            sizes[event.anchor] = NODE_LIMIT  # an alias to a value that is still open has no end
+            nodes += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = open_.pop()
+            sizes[anchor] = nodes - before
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value) // 100
+            nodes += sizes[event.anchor]
+        elif isinstance(event, yaml.AliasEvent):
+            nodes += sizes.get(event.anchor, 1)
+        if len(open_) > DEPTH_LIMIT:
+            raise Refusal(f"{where} is nested deeper than the limit of {DEPTH_LIMIT} levels.")
+        if nodes > NODE_LIMIT:
+            raise Refusal(f"{where} holds more than the limit of {NODE_LIMIT:,} values, counting aliases.")
+
+
+def dump(data: dict[str, Any]) -> str:
+    """Write JSON-like data as YAML for people to read and edit: one quotation a line, `source` inline.
+
+    PyYAML's dumper builds a node for every value in Python, which alone would spend the time that a hook has.
+    """
+    return "".join(f"{line}\n" for line in _block(data, ""))
+
+
+def _block(data: dict[str, Any], indent: str) -> list[str]:
+    lines = []
+    for key, value in data.items():
+        head = f"{indent}{_flow(key)}:"
+        if isinstance(value, str) and value.endswith("\n") and not _NO_BLOCK.search(value):
+            lines += [f"{head} |", *(line and f"{indent}  {line}" for line in value[:-1].split("\n"))]
+        elif isinstance(value, dict) and not _is_brief(value):
+            lines += [head, *_block(value, indent + "  ")]
+        elif isinstance(value, list) and any(isinstance(each, dict) for each in value):
+            lines.append(head)
+            for each in value:
+                if isinstance(each, dict) and not _is_brief(each):
+                    first, *rest = _block(each, indent + "    ")
+                    lines += [f"{indent}  - {first.lstrip(' ')}", *rest]
+                else:
+                    lines.append(f"{indent}  - {_flow(each)}")
+        else:
+            lines.append(f"{head} {_flow(value)}")
+    return lines
+
+
+def _is_brief(data: dict[str, Any]) -> bool:
+    return not any(isinstance(v, dict | list) or (isinstance(v, str) and len(v) > 60) for v in data.values())
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, str):
+        if _BARE.fullmatch(value):
+            return value
+        return '"' + _ESCAPED.sub(lambda m: _SHORT_ESCAPES.get(m[0]) or f"\\u{ord(m[0]):04x}", value) + '"'
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_flow, value)) + "]"
+    if isinstance(value, float):
+        return str(yaml.representer.SafeRepresenter().represent_float(value).value)
+    return "null" if value is None else str(value).lower()
