@@ -1,0 +1,1 @@
+"""Views of a ledger: the checkpoint, the note and the report."""
