@@ -1,0 +1,144 @@
+"""Carries one hook event to the daemon and its reply back. Without a daemon, it handles the event here.
+
+This runs at every step of the model, so it imports only what costs nothing: `os`, `socket` and `json` would more
+than double its time. Whatever happens, it exits 0.
+
+The request is NUL-separated: the role, this folder, the variables in `passed_on`, an empty field, the payload.
+The daemon answers at once with QUICK or SLOW, and then with the reply between BEGIN and END.
+"""
+
+import sys
+
+if sys.platform == "win32":
+    import os as system
+else:
+    import posix as system
+
+FOLDER = __file__[: -len("relay.py") - 1]
+SOCKET = "daemon.sock"
+MESSAGE_LIMIT = 16 << 20
+QUICK, SLOW, BEGIN, END = b"q", b"s", b"\x02phoenix\x02", b"\x03"
+
+# Seconds. A tick that gets no sign of life still has time to do its work here within one second.
+_SIGN_OF_LIFE, _QUICK_REPLY, _SLOW_REPLY, _LAST_REPLY = 0.15, 0.7, 20.0, 5.0
+
+# Hooks inherit API keys and tokens. Only these variables, and PHOENIX_*, go any further.
+_PASSED_ON = (
+    " HOME PATH USER LOGNAME XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME TIKTOKEN_CACHE_DIR HF_HOME HF_HUB_CACHE"
+    " CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED"
+    " CLAUDE_CODE_AUTO_COMPACT_WINDOW CLAUDE_AUTOCOMPACT_PCT_OVERRIDE CLAUDE_CODE_DISABLE_1M_CONTEXT"
+    " CLAUDE_CODE_MAX_OUTPUT_TOKENS DISABLE_AUTO_COMPACT DISABLE_COMPACT"
+    " USERPROFILE LOCALAPPDATA APPDATA SYSTEMROOT"
+)
+
+
+def passed_on(env: "dict[str, str]") -> "dict[str, str]":
+    names = set(_PASSED_ON.split())
+    return {
+        name: value
+        for name, value in env.items()
+        if name in names or (name.startswith("PHOENIX_") and not name.endswith(("KEY", "TOKEN", "SECRET", "HEADERS")))
+    }
+
+
+def user_home(env: "dict[str, str]") -> str:
+    if home := env.get("HOME") or env.get("USERPROFILE"):
+        return home
+    import pwd
+
+    return pwd.getpwuid(system.getuid()).pw_dir
+
+
+def data_home(env: "dict[str, str]") -> str:
+    """The folder of all data. A relative PHOENIX_HOME counts from the user's home: a hook's working folder moves."""
+    if chosen := env.get("PHOENIX_HOME"):
+        absolute = chosen.startswith(("/", "\\")) or chosen[1:2] == ":"
+        return chosen if absolute else f"{user_home(env)}/{chosen.removeprefix('~/')}"
+    if env.get("XDG_DATA_HOME", "").startswith("/"):
+        return f"{env['XDG_DATA_HOME']}/phoenix"
+    usual = {"darwin": "Library/Application Support", "win32": "AppData/Local"}.get(sys.platform, ".local/share")
+    return f"{user_home(env)}/{usual}/phoenix"
+
+
+def ask(role: str, env: "dict[str, str]", payload: bytes, patience: float = _SIGN_OF_LIFE) -> "bytes | None":
+    """The daemon's reply, or None if it is for the caller to do the work. Changes the working folder."""
+    import _socket
+
+    fields = [role, FOLDER, *[f"{name}={value}" for name, value in env.items()], "", ""]
+    try:
+        system.chdir(f"{data_home(env)}/run")  # a socket's address holds about 100 bytes; a relative one always fits
+        line = _socket.socket(_socket.AF_UNIX)
+    except (OSError, AttributeError):
+        return None
+    pace = b""
+    try:
+        line.settimeout(patience)
+        line.connect(SOCKET)
+        line.sendall("\0".join(fields).encode("utf-8", "surrogateescape") + payload)
+        line.shutdown(_socket.SHUT_WR)
+        reply = line.recv(1 << 16)
+        pace, reply = reply[:1], reply[1:]
+        if pace not in (QUICK, SLOW):
+            return None
+        line.settimeout(_QUICK_REPLY if pace == QUICK else _LAST_REPLY if role == "session_end" else _SLOW_REPLY)
+        while not reply.endswith(END) and BEGIN.startswith(reply[: len(BEGIN)]) and (more := line.recv(1 << 16)):
+            reply += more
+        return reply[len(BEGIN) : -1] if reply.startswith(BEGIN) and reply.endswith(END) else None
+    except OSError as error:
+        return b"" if pace == QUICK and isinstance(error, TimeoutError) else None  # it is at work: don't wait
+    finally:
+        line.close()
+
+
+def reach_package() -> None:
+    """Make the package importable in an interpreter that was started with -I -S."""
+    import os
+    import site
+
+    if sys.flags.no_site:
+        site.main()
+    above = os.path.dirname(FOLDER)
+    root = os.path.dirname(above) if FOLDER.endswith("_hooks") else above
+    sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
+    if root not in sys.path:
+        sys.path.append(root)
+
+
+def environment() -> "dict[str, str]":
+    if sys.platform == "win32":
+        return dict(system.environ)
+    return {k.decode("utf-8", "replace"): v.decode("utf-8", "surrogateescape") for k, v in system.environ.items()}
+
+
+def _reply(role: str) -> bytes:
+    env = passed_on(environment())
+    payload = sys.stdin.buffer.read(MESSAGE_LIMIT)
+    if env.get("PHOENIX_DISABLE", "").lower() not in ("", "0", "false", "no", "off") or len(payload) == MESSAGE_LIMIT:
+        while sys.stdin.buffer.read(1 << 20):
+            pass
+        return b""
+    if "CLAUDE_PID" not in env and "CLAUDE_CODE_ENTRYPOINT" in env:  # an older client
+        env["CLAUDE_PID"] = str(system.getppid())
+    if (reply := ask(role, env, payload)) is not None:
+        return reply
+    import gc
+
+    gc.disable()  # the process is short-lived, and collecting during imports costs a tenth of its time
+    reach_package()
+    from phoenix.daemon.fallback import handle_here
+
+    return handle_here(role, env, payload)
+
+
+def run(role: str) -> None:
+    reply = b""
+    try:
+        reply = _reply(role)
+    except BaseException:
+        if role == "session_start":
+            reply = b'{"systemMessage": "Phoenix could not run, so nothing is being kept. Run `phoenix doctor`."}'
+    try:
+        while reply:
+            reply = reply[system.write(1, reply) :]
+    finally:
+        system._exit(0)

@@ -1,6 +1,9 @@
 """Where Phoenix's own files are, in a wheel or a checkout, and where the user's data goes."""
 
+import os
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -12,3 +15,45 @@ def _shipped(name: str) -> Path:
 
 CONFIG = _shipped("config")
 HOOKS = _shipped("hooks")
+
+Env = dict[str, str]
+
+
+def _load_relay() -> Any:
+    # The relay cannot afford to import this package, so what both must agree on is defined there.
+    spec = spec_from_file_location("relay", HOOKS / "relay.py")
+    assert spec and spec.loader
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+relay = _load_relay()
+
+
+def user_home(env: Env) -> Path:
+    return Path(relay.user_home(env))
+
+
+def data_home(env: Env) -> Path:
+    return Path(relay.data_home(env))
+
+
+def user_config(env: Env) -> Path:
+    """The user's settings file. One in PHOENIX_HOME takes its place."""
+    if env.get("PHOENIX_HOME") and (moved := data_home(env) / "config.yaml").exists():
+        return moved
+    return Path(env.get("XDG_CONFIG_HOME") or user_home(env) / ".config") / "phoenix" / "config.yaml"
+
+
+def client_config(env: Env) -> Path:
+    return Path(env.get("CLAUDE_CONFIG_DIR") or user_home(env) / ".claude")
+
+
+def signature(path: Path | str) -> str:
+    """Changes whenever the file does. Empty if there is no file."""
+    try:
+        facts = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{facts.st_size}:{facts.st_mtime_ns}:{facts.st_ino}"

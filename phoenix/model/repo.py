@@ -1,5 +1,8 @@
 """What git says of a working folder."""
 
+from dataclasses import dataclass
+from pathlib import Path
+
 from pydantic import BaseModel, Field
 
 
@@ -8,6 +11,7 @@ class RepoState(BaseModel):
     commit: str = ""  # empty outside git, and before the first commit
     unpushed: int = 0
     dirty: dict[str, str] = Field(default_factory=dict)  # path from the root: size and time, to tell a later change
+    seen: dict[str, str] = Field(default_factory=dict)  # the same for key files, which git may not know
 
 
 class Drift(BaseModel):
@@ -22,3 +26,11 @@ class Drift(BaseModel):
 
     def __bool__(self) -> bool:
         return bool(self.branch or self.commits or self.rewritten or self.changed or self.gone)
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    key: str  # NAME-ID. Worktrees of one repository share it.
+    name: str
+    root: Path  # of this worktree; outside git, the folder itself
+    git: Path | None = None  # the git folder that the worktrees share

@@ -1,0 +1,128 @@
+"""The user's corrections, laid over a ledger. They are never folded in, so no later extraction can undo them."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeVar
+from zlib import crc32
+
+from pydantic import BaseModel
+
+from phoenix.attention import sentences, terms
+from phoenix.model.curation import Curation
+from phoenix.model.item import Item, Quote, Source
+from phoenix.model.ledger import Ledger
+
+_ECHO = 0.75  # a summary's sentence that holds this share of a forgotten one's words is its paraphrase
+_LEAST_TERMS = 2  # fewer ("No.") would match sentences that have nothing to do with it
+
+Record = TypeVar("Record")
+
+
+@lru_cache(maxsize=4096)
+def _split(text: str) -> tuple[tuple[str, frozenset[int]], ...]:
+    return tuple((each, frozenset(crc32(term.encode()) for term in terms(each))) for each in sentences(text))
+
+
+def marks(text: str) -> list[list[int]]:
+    """What recognises the sentences of a text later, without keeping them."""
+    return [sorted(mark) for _, mark in _split(text) if len(mark) >= _LEAST_TERMS]
+
+
+class Curated:
+    """The corrections that apply to one project, and to a session with those that it continues."""
+
+    def __init__(self, entries: Iterable[Curation], project: str, sessions: Iterable[str] = ()) -> None:
+        self.added: dict[str, Curation] = {}
+        self.edits: dict[str, Curation] = {}
+        self.forgotten: set[str] = set()
+        self._marks: set[frozenset[int]] = set()
+        scopes = {"global": ("",), "project": (project,), "session": tuple(sessions)}
+        for entry in entries:
+            if {"global": "", "project": entry.project, "session": entry.session}[entry.scope] in scopes[entry.scope]:
+                self._apply(entry)
+
+    def _apply(self, entry: Curation) -> None:
+        self._marks.update(map(frozenset, entry.marks))
+        if entry.action == "forget":
+            self.forgotten.add(entry.id)
+            self.added.pop(entry.id, None)
+            return
+        self._marks.difference_update(mark for _, mark in _split(entry.text))
+        self.forgotten.discard(entry.id)
+        self.edits[entry.id] = entry
+        if entry.action != "edit":
+            self.added[entry.id] = entry
+
+    def pins(self) -> list[Item]:
+        source = Source(speaker="user")
+        return [
+            self._edited(Item(id=entry.id, kind=entry.kind, text=entry.text, source=source, pinned=entry.scope))
+            for entry in self.added.values()
+        ]
+
+    def without_forgotten(self, text: str, *, paraphrases: bool = False) -> str:
+        if not self._marks:
+            return text
+        split = _split(text)
+        kept = [sentence for sentence, mark in split if not self._is_forgotten(mark, paraphrases)]
+        return text if len(kept) == len(split) else " ".join(kept)
+
+    def _is_forgotten(self, mark: frozenset[int], paraphrases: bool) -> bool:
+        if mark in self._marks:
+            return True
+        # A sentence may hold a forgotten one whole: an item can be a clause of the sentence that another quotes.
+        share = _ECHO if paraphrases else 1
+        return any(len(gone) > _LEAST_TERMS and len(gone & mark) >= share * len(gone) for gone in self._marks)
+
+    def view(self, ledger: Ledger) -> Ledger:
+        """The ledger as the user has corrected it, pins first. It shares records with the original: only read it."""
+        if not (self.edits or self.forgotten or self._marks):
+            return ledger
+        pins = self.pins()
+        pinned = {mark for pin in pins for mark in [tuple(each for _, each in _split(pin.text))]}
+        items = [
+            self._edited(item) if item.id in self.edits else self._scrubbed(item)
+            for item in ledger.items
+            if item.id not in self.forgotten and item.id not in self.added
+        ]
+        kinds = {pin.kind for pin in pins}
+        items = [
+            item
+            for item in items
+            if item.text and not (item.kind in kinds and tuple(mark for _, mark in _split(item.text)) in pinned)
+        ]
+        rest = self._scrubbed(ledger.model_copy(update={"items": []}))
+        return rest.model_copy(update={"items": [*pins, *items]})
+
+    def _edited(self, item: Item) -> Item:
+        edit = self.edits[item.id]
+
+        def quote(before: Quote | None, text: str) -> Quote | None:
+            if before and before.text == text:
+                return before
+            return Quote(text=text, source=Source(speaker="user")) if text else None
+
+        about, why = quote(item.about, edit.about), quote(item.why, edit.why)
+        changes = {"kind": edit.kind, "text": edit.text, "status": edit.status, "about": about, "why": why}
+        return item.model_copy(update=changes | {"closed": 0})
+
+    def _scrubbed(self, record: Record) -> Record:
+        """A copy in which no quotation, at any depth, holds a forgotten sentence. Emptied quotations are dropped."""
+        if not self._marks:
+            return record
+        changed: object = record
+        if isinstance(record, BaseModel):
+            fields = {name: self._part(value) for name, value in record if isinstance(value, BaseModel | list | dict)}
+            if isinstance(record, Quote):
+                fields["text"] = self.without_forgotten(record.text, paraphrases=record.source.speaker == "summary")
+            changed = record.model_copy(update=fields)
+        elif isinstance(record, list) and record and isinstance(record[0], BaseModel):
+            changed = [part for each in record if (part := self._part(each)) is not None]
+        elif isinstance(record, dict) and isinstance(next(iter(record.values()), None), BaseModel):
+            changed = {key: part for key, each in record.items() if (part := self._part(each)) is not None}
+        assert isinstance(changed, type(record))
+        return changed
+
+    def _part(self, value: object) -> object:
+        value = value if isinstance(value, Source) else self._scrubbed(value)
+        return None if isinstance(value, Quote) and not value.text else value

@@ -1,0 +1,7 @@
+"""How a session unfolded."""
+
+from pydantic import BaseModel
+
+
+class Rhythm(BaseModel):
+    pass

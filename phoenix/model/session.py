@@ -1,0 +1,110 @@
+"""A session as the store holds it. The ledger and the cursor that it was read up to are always saved together."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from phoenix.model.checkpoint import Write
+from phoenix.model.cursor import Cursor
+from phoenix.model.gauge import Gauge
+from phoenix.model.ledger import Ledger
+from phoenix.model.repo import RepoState
+from phoenix.model.rhythm import Rhythm
+from phoenix.model.signs import Signs
+
+State = Literal["live", "ended", "crashed", "imported"]
+
+
+class Remark(BaseModel):
+    """Something that Phoenix would like to tell the model unasked."""
+
+    key: str  # the same key is spoken once a cycle
+    text: str
+    item: str = ""  # the id of the item that it repeats: it is not spoken if a note of this cycle showed that
+
+
+class Gate(BaseModel):
+    cycle: int = 0
+    spent: int = 0
+    said: list[str] = Field(default_factory=list)
+    waiting: list[Remark] = Field(default_factory=list)
+    shown: list[str] = Field(default_factory=list)  # ids of the items in the note that the context holds
+
+
+class Triggers(BaseModel):
+    pressure: int = 0  # the last cycle in which it fired, or which a compaction has closed
+    crystals: list[str] = Field(default_factory=list)  # the rules and wells that have had their checkpoint
+    due: Literal["", "quiet", "asked", "report"] = ""
+
+
+class Session(BaseModel):
+    id: str
+    transcript: str = ""
+    project: str
+    folder: str  # the root of its worktree
+    state: State = "live"
+    attended: bool = True
+    client: int = 0  # the client's process id
+    client_born: str = ""  # tells that process from a later one with its id
+    env: dict[str, str] = Field(default_factory=dict)  # the variables that a hook passes on; never a key
+    created: float = 0
+    active: float = 0  # its last event; once it is over, its end
+    cleared: bool = False  # it ended in /clear
+    parent: str = ""  # the session whose ledger it inherited
+    lineage: list[str] = Field(default_factory=list)  # the sessions that it continues by /clear or a fork
+    fresh: bool = False  # it inherits nothing, and hands nothing on
+    off: bool = False
+    steps: int = 0
+    operator: str = ""
+    file: str = ""  # its checkpoint
+    history: list[Write] = Field(default_factory=list)
+    unknown: dict[str, dict[str, Any]] = Field(default_factory=dict)  # keys that others added to that file, by place
+    repo: RepoState | None = None
+    awaited: str = ""  # the last tool call that a hook told of; the transcript lags behind
+    compacting: int = 0  # the cycle in which PreCompact last ran
+    summary: str = ""  # between the summariser's reply and the note
+    restored: dict[int, list[str]] = Field(default_factory=dict)  # by compaction: ids of the items put back
+    messages: list[str] = Field(default_factory=list)  # for the user, at the next hook that can show them
+    gate: Gate = Field(default_factory=Gate)
+    triggers: Triggers = Field(default_factory=Triggers)
+    gauge: Gauge = Field(default_factory=Gauge)
+    signs: Signs = Field(default_factory=Signs)
+    rhythm: Rhythm = Field(default_factory=Rhythm)
+    cursor: Cursor = Field(default_factory=Cursor)
+    ledger: Ledger = Field(default_factory=Ledger)
+
+    @property
+    def short(self) -> str:
+        return self.id[:8]
+
+    @property
+    def title(self) -> str:
+        goals = [item for item in self.ledger.items if item.kind == "goal" and not item.source.session]
+        return goals[0].text if goals else ""
+
+    @property
+    def worked(self) -> bool:
+        """Whether it holds more than a greeting or a passing question."""
+        own = (item for item in self.ledger.items if not item.source.session)
+        return bool(
+            self.fresh
+            or self.steps
+            or self.ledger.turn > 2
+            or any(item.kind not in ("goal", "request", "words") or len(item.text.encode()) > 40 for item in own)
+        )
+
+
+class Listing(BaseModel):
+    """The part of a session that the store can search by."""
+
+    id: str
+    project: str
+    folder: str
+    branch: str
+    state: State
+    attended: bool
+    worked: bool
+    active: float
+    client: int
+    title: str
+    file: str

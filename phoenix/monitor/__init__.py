@@ -1,0 +1,1 @@
+"""Context pressure, and signs that a context is wearing out."""

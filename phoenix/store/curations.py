@@ -1,0 +1,61 @@
+"""The curation file: one JSON line for each thing that the user remembered, forgot or edited.
+
+It is apart from SQLite, and only appended to, so that no damage to the store can cost a pin.
+"""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from phoenix.errors import NewerData
+from phoenix.model.curation import Curation
+from phoenix.paths import signature
+from phoenix.store.files import locked, open_private, write_atomically
+from phoenix.text import encoding_of
+
+
+class Curations:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "curation.jsonl"
+        self._lock = home / "run" / "curation.lock"
+        self._cached: tuple[str, list[Curation]] = ("", [])
+
+    def read(self) -> list[Curation]:
+        """All entries, oldest first. A line that a crash tore is passed over."""
+        if (current := signature(self.path)) != self._cached[0]:
+            lines = self._lines() if current else []
+            self._cached = (current, [entry for line in lines if (entry := self._parse(line))])
+        return self._cached[1]
+
+    def append(self, *entries: Curation) -> None:
+        """Returns once the entries are on the disk."""
+        with locked(self._lock, 5), open(self.path, "a+b", opener=open_private) as file:
+            self.read()
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            start = "" if file.read(1) in (b"", b"\n") else "\n"
+            file.write((start + "".join(f"{_line(entry)}\n" for entry in entries)).encode())
+            file.flush()
+            os.fsync(file.fileno())
+
+    def erase(self, doomed: Callable[[Curation], bool]) -> None:
+        """Rewrite the file without these entries."""
+        with locked(self._lock, 5):
+            write_atomically(self.path, "".join(f"{_line(entry)}\n" for entry in self.read() if not doomed(entry)))
+
+    def _lines(self) -> list[str]:
+        data = self.path.read_bytes()
+        return data.decode(encoding_of(data), "replace").split("\n")
+
+    def _parse(self, line: str) -> Curation | None:
+        try:
+            data = json.loads(line)
+            if data.get("version", 1) > 1:
+                raise NewerData(self.path)
+            return Curation.model_validate(data)
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            return None
+
+
+def _line(entry: Curation) -> str:
+    return json.dumps({"version": entry.version} | entry.model_dump(exclude_defaults=True), ensure_ascii=False)

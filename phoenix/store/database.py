@@ -1,0 +1,132 @@
+"""The SQLite file: connections, transactions, its backup, and what happens when it is damaged."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from phoenix.errors import Refusal
+from phoenix.store.files import locked, open_private, set_aside
+from phoenix.store.migrations import migrate
+
+_IDLE_CONNECTIONS = 3
+
+
+class Damaged(Refusal):
+    """The store was corrupt and has been set aside. Trying again works, on the backup or on a new one."""
+
+
+class Database:
+    """Safe to share between threads. SQLite's errors leave it as `Refusal`."""
+
+    def __init__(self, home: Path) -> None:
+        self.path = home / "phoenix.db"
+        self.backup = home / "phoenix.db.backup"
+        self._idle: list[tuple[sqlite3.Connection, int]] = []
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """Borrow a connection in autocommit mode. Rows are `sqlite3.Row`."""
+        db, inode = None, self._inode()
+        try:
+            db, inode = self._borrow(inode)
+            yield db
+        except sqlite3.DatabaseError as error:
+            if db:
+                db.close()
+                db = None
+            raise self._explained(error, inode) from error
+        finally:
+            if db and len(self._idle) < _IDLE_CONNECTIONS:
+                self._idle.append((db, inode))
+            elif db:
+                db.close()
+
+    @contextmanager
+    def write(self, patience: float = 5) -> Iterator[sqlite3.Connection]:
+        """One transaction. Keep it short: other writers wait for it."""
+        with self.read() as db, db:
+            db.execute(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def close(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop()[0].close()
+
+    def back_up(self) -> None:
+        """Replace the backup, unless the store turns out to be damaged."""
+        draft = self.backup.with_name(f".backup.{os.getpid()}.tmp")
+        try:
+            os.close(open_private(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY))
+            with self.read() as db:
+                db.execute("VACUUM INTO ?", (str(draft),))  # reads every page, and copies no deleted byte
+            draft.replace(self.backup)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _inode(self) -> int:
+        try:
+            return self.path.stat().st_ino
+        except FileNotFoundError:
+            return 0
+
+    def _borrow(self, inode: int) -> tuple[sqlite3.Connection, int]:
+        with suppress(IndexError):
+            while True:
+                db, opened = self._idle.pop()
+                if opened == inode:
+                    return db, inode
+                db.close()  # the file was deleted or replaced under it
+        with locked(self.path.parent / "run" / "store.lock", 0.3 if inode else 5):
+            if not self._inode():
+                self._create()
+            db = sqlite3.connect(self.path, timeout=0.3, isolation_level=None, check_same_thread=False)
+            try:
+                db.row_factory = sqlite3.Row
+                migrate(db, self.path)
+                db.executescript(
+                    "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000"
+                )
+            except BaseException:
+                db.close()
+                raise
+        return db, self._inode()
+
+    def _create(self) -> None:
+        for suffix in ("-wal", "-shm"):  # a journal without its store would corrupt the next one
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+        draft = self.path.with_name(".store.tmp")
+        os.close(open_private(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY))
+        if self.backup.exists():
+            shutil.copyfile(self.backup, draft)
+            try:
+                with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+                    db.execute("DELETE FROM projects")  # checkpoints may be newer than the backup
+                    db.execute("PRAGMA journal_mode = WAL")
+            except sqlite3.DatabaseError as error:
+                if not _is_corruption(error):
+                    raise
+                set_aside(self.backup)
+                os.truncate(draft, 0)
+        draft.replace(self.path)
+
+    def _explained(self, error: sqlite3.DatabaseError, inode: int) -> Refusal:
+        if not _is_corruption(error):  # locked, full, read-only or denied: nothing is wrong with the file
+            busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            advice = "Another program is holding it." if busy else "Check free space, permissions and any sandbox."
+            return Refusal(f"The store {self.path} cannot be used: {error}. {advice}")
+        self.close()
+        with locked(self.path.parent / "run" / "store.lock", 5):
+            if inode and self._inode() == inode:
+                aside = set_aside(self.path)
+                with suppress(FileNotFoundError):
+                    os.rename(f"{self.path}-wal", f"{aside}-wal")
+        return Damaged(f"The store was damaged. It is set aside in {self.path.parent}, and rebuilt from its backup, checkpoints and transcripts.")
+
+
+def _is_corruption(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
