@@ -110,10 +110,15 @@ def environment() -> "dict[str, str]":
     return {k.decode("utf-8", "replace"): v.decode("utf-8", "surrogateescape") for k, v in system.environ.items()}
 
 
-def _reply(role: str) -> bytes:
+def is_disabled(env: "dict[str, str]") -> bool:
+    return env.get("PHOENIX_DISABLE", "").lower() not in ("", "0", "false", "no", "off")
+
+
+def reply_to(role: str) -> bytes:
+    """The reply to the payload on standard input."""
     env = passed_on(environment())
     payload = sys.stdin.buffer.read(MESSAGE_LIMIT)
-    if env.get("PHOENIX_DISABLE", "").lower() not in ("", "0", "false", "no", "off") or len(payload) == MESSAGE_LIMIT:
+    if is_disabled(env) or len(payload) == MESSAGE_LIMIT:
         while sys.stdin.buffer.read(1 << 20):
             pass
         return b""
@@ -133,7 +138,7 @@ def _reply(role: str) -> bytes:
 def run(role: str) -> None:
     reply = b""
     try:
-        reply = _reply(role)
+        reply = reply_to(role)
     except BaseException:
         if role == "session_start":
             reply = b'{"systemMessage": "Phoenix could not run, so nothing is being kept. Run `phoenix doctor`."}'

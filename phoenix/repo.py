@@ -60,7 +60,12 @@ def git(root: Path, env: Env, *words: str) -> str | None:
 
 
 def user_name(root: Path, env: Env) -> str:
-    return one_line(redact(git(root, env, "config", "user.name") or "")) or env.get("USER") or env.get("LOGNAME") or _login()
+    return (
+        one_line(redact(git(root, env, "config", "user.name") or ""))
+        or env.get("USER")
+        or env.get("LOGNAME")
+        or _login()
+    )
 
 
 def _login() -> str:
@@ -103,7 +108,16 @@ def drift(project: Project, env: Env, then: RepoState, now: RepoState) -> Drift:
     known = then.dirty | then.seen
     paths = [*then.seen, *then.dirty, *now.dirty]
     if re.fullmatch("[0-9a-f]{4,64}", then.commit) and now.commit and not now.commit.startswith(then.commit):
-        log = git(project.root, env, "log", "--no-show-signature", "--left-right", "-n1000", "--format=%m%s", f"{then.commit}...HEAD")
+        log = git(
+            project.root,
+            env,
+            "log",
+            "--no-show-signature",
+            "--left-right",
+            "-n1000",
+            "--format=%m%s",
+            f"{then.commit}...HEAD",
+        )
         made = [line[1:] for line in (log or "").split("\n") if line.startswith(">")]
         found.commits, found.subjects = len(made), [one_line(redact(subject), 80) for subject in made[:3]]
         found.rewritten = log is None or "\n<" in f"\n{log}"

@@ -114,7 +114,9 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
     if name not in _NAMES:
         from difflib import get_close_matches
 
-        raise Refusal(f"unknown setting `{one_line(name, 60)}`; the nearest is `{get_close_matches(name[:60], _NAMES, 1, 0)[0]}`.")
+        raise Refusal(
+            f"unknown setting `{one_line(name, 60)}`; the nearest is `{get_close_matches(name[:60], _NAMES, 1, 0)[0]}`."
+        )
     if name in _WORDS:
         value = "off" if value is False else str(value).strip().lower()  # YAML reads a bare `off` as false
     elif name == "checkpoint_at" and isinstance(value, str):
@@ -135,7 +137,9 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
 def _folder(path: str, home: Path) -> str:
     if "\0" in path:
         raise Refusal("a folder's name cannot hold a zero byte.")
-    return os.path.realpath(home / path.strip().removeprefix("~/").removeprefix("~").removesuffix("/**").removesuffix("/*"))
+    return os.path.realpath(
+        home / path.strip().removeprefix("~/").removeprefix("~").removesuffix("/**").removesuffix("/*")
+    )
 
 
 def _check_lowered(name: str, before: Any, after: Any) -> None:

@@ -1,16 +1,20 @@
 """`phoenix extract`: the checkpoint or the note of any transcript. It stores nothing."""
 
-import json
-import sys
-from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
-from phoenix import yamlio
-from phoenix.extract import advance
+from phoenix import extract, repo, settings, yamlio
+from phoenix.cli.output import add_json, emit, warn
+from phoenix.model.checkpoint import Context
 from phoenix.model.cursor import Cursor
+from phoenix.model.gauge import Gauge
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import FULL_NOTE, Occasion
+from phoenix.monitor import pressure
+from phoenix.monitor.window import Limits, window
 from phoenix.render.checkpoint import checkpoint
 from phoenix.render.note import note
 from phoenix.text import count
@@ -20,23 +24,48 @@ from phoenix.transcript import read_whole
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="a Claude Code transcript (.jsonl)")
     parser.add_argument("--note", action="store_true", help="print the note, not the checkpoint")
-    parser.add_argument("--budget", type=int, default=FULL_NOTE, metavar="UNITS", help="the note's most UTF-16 units")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--budget",
+        type=_units,
+        default=FULL_NOTE,
+        metavar="UNITS",
+        help="the note's size at most, in UTF-16 units; default: 9500",
+    )
+    add_json(parser)
+
+
+def _units(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError("should be a whole number above 0")
+    return int(text)
 
 
 def run(args: Namespace) -> None:
-    cursor, ledger = Cursor(), Ledger()
-    advance(ledger, read_whole(args.transcript, cursor))
+    cursor, ledger, gauge = Cursor(), Ledger(), Gauge()
+    events, first, last = read_whole(args.transcript, cursor), 0.0, 0.0
+    while batch := list(islice(events, 500)):
+        extract.advance(ledger, batch)
+        pressure.advance(gauge, batch)
+        first, last = first or batch[0].at, batch[-1].at or last
     if cursor.skipped:
-        print(f"phoenix: skipped {count(cursor.skipped, 'torn or invalid row')}.", file=sys.stderr)
-    if ledger.summary:
-        origin = f"this session, after compaction {len(ledger.compactions)}"
-        occasion = Occasion(origin, "same", args.budget, ledger.summary, root=ledger.folder)
-    else:
-        occasion = Occasion("an earlier session", "next", args.budget, root=ledger.folder)
-    written = note(ledger, occasion)
+        warn(f"skipped {count(cursor.skipped, 'torn or invalid row')}.")
+    origin = f"this session, after compaction {ledger.cycle - 1}" if ledger.summary else "an earlier session"
+    occasion = Occasion(origin, "same" if ledger.summary else "next", args.budget, ledger.summary, root=ledger.folder)
+    text = note(ledger, occasion).text
     if args.note:
-        print(json.dumps(asdict(written), ensure_ascii=False) if args.json else written.text)
+        emit(args.json, {"note": text}, text)
         return
-    data = checkpoint(ledger, written.text, root=ledger.folder, session_id=cursor.session_id).data()
-    sys.stdout.write(json.dumps(data, ensure_ascii=False) + "\n" if args.json else yamlio.dump(data))
+    env = dict(os.environ)
+    chosen, now = settings.load(env), datetime.now(UTC).timestamp()
+    data = checkpoint(
+        ledger,
+        text,
+        root=ledger.folder,
+        session_id=cursor.session_id,
+        created=datetime.fromtimestamp(int(first or now), UTC),
+        updated=datetime.fromtimestamp(int(last or now), UTC),
+        operator=chosen.operator or repo.user_name(Path.cwd(), env),
+        domain=chosen.domain or Path(ledger.folder.replace("\\", "/")).name,
+        context=Context(tokens=gauge.tokens, window=window(gauge, Limits(), chosen.window).size),
+    ).data()
+    emit(args.json, data, yamlio.dump(data))

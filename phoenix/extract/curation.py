@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from hashlib import sha256
 from typing import TypeVar
 from zlib import crc32
 
@@ -21,6 +22,11 @@ Record = TypeVar("Record")
 @lru_cache(maxsize=4096)
 def _split(text: str) -> tuple[tuple[str, frozenset[int]], ...]:
     return tuple((each, frozenset(crc32(term.encode()) for term in terms(each))) for each in sentences(text))
+
+
+def new_id(kind: str, text: str, place: str) -> str:
+    """The id of an item that no transcript holds. Saying the same again in one place gives the same id."""
+    return "p" + sha256(f"{kind} {text.casefold()} {place}".encode()).hexdigest()[:6]
 
 
 def marks(text: str) -> list[list[int]]:
@@ -54,10 +60,10 @@ class Curated:
             self.added[entry.id] = entry
 
     def pins(self) -> list[Item]:
-        source = Source(speaker="user")
+        """What was remembered, and then what was added by hand."""
         return [
-            self._edited(Item(id=entry.id, kind=entry.kind, text=entry.text, source=source, pinned=entry.scope))
-            for entry in self.added.values()
+            self._edited(Item(id=e.id, kind=e.kind, text=e.text, source=Source(speaker=e.speaker), pinned=e.scope))
+            for e in sorted(self.added.values(), key=lambda entry: entry.action != "remember")
         ]
 
     def without_forgotten(self, text: str, *, paraphrases: bool = False) -> str:
@@ -79,7 +85,7 @@ class Curated:
         if not (self.edits or self.forgotten or self._marks):
             return ledger
         pins = self.pins()
-        pinned = {mark for pin in pins for mark in [tuple(each for _, each in _split(pin.text))]}
+        pinned = {tuple(mark for _, mark in _split(pin.text)) for pin in pins}
         items = [
             self._edited(item) if item.id in self.edits else self._scrubbed(item)
             for item in ledger.items
@@ -100,7 +106,7 @@ class Curated:
         def quote(before: Quote | None, text: str) -> Quote | None:
             if before and before.text == text:
                 return before
-            return Quote(text=text, source=Source(speaker="user")) if text else None
+            return Quote(text=text, source=Source(speaker=edit.speaker)) if text else None
 
         about, why = quote(item.about, edit.about), quote(item.why, edit.why)
         changes = {"kind": edit.kind, "text": edit.text, "status": edit.status, "about": about, "why": why}

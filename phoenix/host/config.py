@@ -21,7 +21,9 @@ def read(path: Path) -> Json:
         text = read_text(path, 256 << 20) if path.exists() else ""
         data = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
-        raise Refusal(f"{path}, line {error.lineno}: {error.msg}. It was left untouched; mend it and try again.") from None
+        raise Refusal(
+            f"{path}, line {error.lineno}: {error.msg}. It was left untouched; mend it and try again."
+        ) from None
     except (RecursionError, ValueError):
         data = None
     if not isinstance(data, dict):
@@ -34,7 +36,9 @@ def write(path: Path, data: Json) -> None:
     real = path.resolve()
     indent = re.search(r"\n([ \t]+)", read_text(real, 256 << 20)) if real.exists() else None
     text = json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    write_atomically(real, text.encode("utf-8", "backslashreplace"), real.stat().st_mode & 0o777 if real.exists() else 0o600)
+    write_atomically(
+        real, text.encode("utf-8", "backslashreplace"), real.stat().st_mode & 0o777 if real.exists() else 0o600
+    )
 
 
 def files(env: Env, root: Path) -> list[Path]:

@@ -90,6 +90,15 @@ class Context(Part):
     window: int = 0
 
 
+class Origin(Part):
+    """Where a checkpoint was made, so that a lost store can be rebuilt. A copy that is shared has none."""
+
+    project: str = ""
+    folder: str = ""
+    transcript: str = ""
+    attended: bool = True
+
+
 class Checkpoint(Part):
     schema_version: int = SCHEMA_VERSION
     session_id: str = ""
@@ -115,6 +124,7 @@ class Checkpoint(Part):
     ready_to_implement: list[Entry] = Field(default_factory=list)
     key_files: list[File] = Field(default_factory=list)
     work: Work = Field(default_factory=Work)
+    origin: Origin | None = None
     resurrection_notes: str = ""
 
     def sections(self) -> dict[str, list[Entry]]:
@@ -138,4 +148,4 @@ class Checkpoint(Part):
         data = self.model_dump(mode="json", exclude_none=True)
         data["work"].setdefault("last_test", None)
         unknown = self.model_extra or {}
-        return {key: data.get(key) for key in (*type(self).model_fields, *unknown)}
+        return {key: data.get(key) for key in (*type(self).model_fields, *unknown) if key != "origin" or self.origin}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from phoenix.model.item import Kind, Scope, Status
+from phoenix.model.item import Kind, Scope, Speaker, Status
 
 
 class Curation(BaseModel):
@@ -18,6 +18,7 @@ class Curation(BaseModel):
     project: str = ""
     session: str = ""
     kind: Kind = "words"
+    speaker: Speaker = "user"
     text: str = ""
     about: str = ""
     why: str = ""

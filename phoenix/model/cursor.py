@@ -27,6 +27,7 @@ class Cursor(BaseModel):
     seal: str = ""  # a digest of the first bytes and of those before `offset`, to notice a replaced file
     rows: int = 0  # rows of the conversation seen
     skipped: int = 0  # rows that were torn, invalid or too long
+    first: str = ""  # the first row of the conversation, which forks share
     session_id: str = ""
     folder: str = ""
     branch: str = ""

@@ -34,7 +34,9 @@ class Gate(BaseModel):
 class Triggers(BaseModel):
     pressure: int = 0  # the last cycle in which it fired, or which a compaction has closed
     crystals: list[str] = Field(default_factory=list)  # the rules and wells that have had their checkpoint
-    due: Literal["", "quiet", "asked", "report"] = ""
+    turn: int = 0  # the last one at which the wells were looked at
+    due: Literal["", "quiet", "asked"] = ""  # a crystallization that is not yet written
+    reported: bool = False  # likewise a self-report
 
 
 class Session(BaseModel):
@@ -50,13 +52,15 @@ class Session(BaseModel):
     created: float = 0
     active: float = 0  # its last event; once it is over, its end
     cleared: bool = False  # it ended in /clear
-    parent: str = ""  # the session whose ledger it inherited
-    lineage: list[str] = Field(default_factory=list)  # the sessions that it continues by /clear or a fork
+    ancestors: list[str] = Field(default_factory=list)  # the sessions whose ledger it inherited, latest last
+    lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
     fresh: bool = False  # it inherits nothing, and hands nothing on
     off: bool = False
+    handoff: str | None = None  # the words of a /handoff that waits for the model's part
     steps: int = 0
     operator: str = ""
     file: str = ""  # its checkpoint
+    absorbed: str = ""  # that file's signature when an edit was last taken in
     history: list[Write] = Field(default_factory=list)
     unknown: dict[str, dict[str, Any]] = Field(default_factory=dict)  # keys that others added to that file, by place
     repo: RepoState | None = None
@@ -106,5 +110,6 @@ class Listing(BaseModel):
     worked: bool
     active: float
     client: int
+    client_born: str
     title: str
     file: str

@@ -91,6 +91,8 @@ def _calibrate(gauge: Gauge, usage: Usage) -> None:
 def _plot(gauge: Gauge, usage: Usage) -> None:
     curve = gauge.curve
     if len(curve) >= _MOST_POINTS:  # halve it, but keep both sides of each drop
-        edges = {n + side for n in range(len(curve) - 1) if curve[n + 1].tokens < curve[n].tokens * 0.7 for side in (0, 1)}
+        edges = {
+            n + side for n in range(len(curve) - 1) if curve[n + 1].tokens < curve[n].tokens * 0.7 for side in (0, 1)
+        }
         curve[:] = [point for n, point in enumerate(curve) if n % 2 or n in edges][-_MOST_POINTS * 3 // 4 :]
     curve.append(Point(line=usage.line, at=usage.at, tokens=usage.tokens))

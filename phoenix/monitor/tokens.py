@@ -42,7 +42,8 @@ def encoding(path: Path) -> "Encoding | None":
         return None
     with path.open("rb") as file:
         ranks = {b64decode(token): int(rank) for token, rank in map(bytes.split, file)}
-    pieces = r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+    pieces = r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+"  # cl100k_base's own
+    pieces += r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
     built = Encoding("cl100k_base", pat_str=pieces, mergeable_ranks=ranks, special_tokens={})
     ranks.clear()  # the tokenizer has its own copy, and this one is a tenth of the daemon's memory
     return built

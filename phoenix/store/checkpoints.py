@@ -29,6 +29,11 @@ def own_folder(home: Path, project: str) -> Path:
     return home / "projects" / project / "sessions"
 
 
+def draft(home: Path, project: str, session_id: str) -> Path:
+    """Where `phoenix edit` keeps the user's work until it is valid."""
+    return home / "projects" / project / "drafts" / f"{crc32(session_id.encode()):08x}.yaml"
+
+
 def folder(home: Path, project: Project) -> Path:
     inside = project.root / "sessions"
     # A repository could bring a link by that name, to anywhere.
@@ -60,7 +65,10 @@ def text_of(checkpoint: Checkpoint) -> str:
 
 def is_untouched(data: bytes) -> bool:
     heading, _, body = data.partition(b"\n")
-    return f"\nschema_version: {SCHEMA_VERSION}\n".encode() in data[:200] and heading + b"\n" == _HEADING.format(crc32(body)).encode()
+    return (
+        f"\nschema_version: {SCHEMA_VERSION}\n".encode() in data[:200]
+        and heading + b"\n" == _HEADING.format(crc32(body)).encode()
+    )
 
 
 def parse(text: str, where: object) -> Checkpoint:

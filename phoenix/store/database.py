@@ -57,6 +57,14 @@ class Database:
             while True:
                 self._idle.pop()[0].close()
 
+    def check(self) -> None:
+        """Read every page. Raises `Damaged`, having set the file aside, or `Refusal` if it takes no write."""
+        with self.write(2) as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                error = sqlite3.DatabaseError("failed its check")
+                error.sqlite_errorname = "SQLITE_CORRUPT"
+                raise error
+
     def back_up(self) -> None:
         """Replace the backup, unless the store turns out to be damaged."""
         draft = self.backup.with_name(f".backup.{os.getpid()}.tmp")
@@ -125,7 +133,9 @@ class Database:
                 aside = set_aside(self.path)
                 with suppress(FileNotFoundError):
                     os.rename(f"{self.path}-wal", f"{aside}-wal")
-        return Damaged(f"The store was damaged. It is set aside in {self.path.parent}, and rebuilt from its backup, checkpoints and transcripts.")
+        return Damaged(
+            f"The store was damaged. It is set aside in {self.path.parent}, and rebuilt from the checkpoints."
+        )
 
 
 def _is_corruption(error: sqlite3.Error) -> bool:

@@ -10,13 +10,13 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
         """CREATE TABLE sessions (
             id TEXT PRIMARY KEY, project TEXT NOT NULL, folder TEXT NOT NULL, branch TEXT NOT NULL,
             state TEXT NOT NULL, attended INTEGER NOT NULL, worked INTEGER NOT NULL, active REAL NOT NULL,
-            client INTEGER NOT NULL, title TEXT NOT NULL, file TEXT NOT NULL, revision TEXT NOT NULL,
-            body TEXT NOT NULL)""",
+            client INTEGER NOT NULL, client_born TEXT NOT NULL, title TEXT NOT NULL, file TEXT NOT NULL,
+            revision TEXT NOT NULL, body TEXT NOT NULL)""",
         "CREATE INDEX sessions_by_project ON sessions (project, active)",
         "CREATE INDEX sessions_by_folder ON sessions (folder, worked, attended, active)",
         "CREATE INDEX sessions_by_branch ON sessions (folder, worked, attended, branch, active)",
         "CREATE INDEX sessions_by_client ON sessions (client, active)",
-        "CREATE INDEX sessions_by_state ON sessions (state, active)",
+        "CREATE INDEX sessions_by_state ON sessions (state, project, active)",
         # Checkpoint files as they were written: the last of each cycle, and the latest few.
         """CREATE TABLE checkpoints (
             session TEXT NOT NULL, updated TEXT NOT NULL, cycle INTEGER NOT NULL, body TEXT NOT NULL,

@@ -37,16 +37,17 @@ class Sessions:
         branch = (session.repo and session.repo.branch) or session.ledger.branch
         row = (
             *(session.id, session.project, session.folder, branch, session.state, session.attended),
-            *(session.worked and not session.off, session.active, session.client, one_line(session.title, 100)),
-            *(session.file, revision, session.model_dump_json()),
+            *(session.worked and not session.off, session.active, session.client, session.client_born),
+            *(one_line(session.title, 100), session.file, revision, session.model_dump_json()),
         )
         with self.database.write(patience) as db:
             db.execute(f"REPLACE INTO sessions ({_LISTED}, revision, body) VALUES ({', '.join('?' * len(row))})", row)
         return revision
 
-    def find(self, limit: int = -1, **equal: object) -> list[Listing]:
-        """The sessions whose columns have these values, latest first."""
+    def find(self, limit: int = -1, over: bool = False, **equal: object) -> list[Listing]:
+        """The sessions whose columns have these values, latest first. `over`: only those that ended or crashed."""
         where = " AND ".join(f"{column} = :{column}" for column in equal) or "1"
+        where += " AND +state IN ('ended', 'crashed')" if over else ""
         return self._listed(f"{where} ORDER BY active DESC LIMIT {limit:d}", equal)
 
     def starting_with(self, prefix: str) -> list[Listing]:
@@ -58,7 +59,9 @@ class Sessions:
 
     def keep_checkpoint(self, session: Session, updated: str, text: str, patience: float) -> None:
         with self.database.write(patience) as db:
-            db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", (session.id, updated, session.ledger.cycle, text))
+            db.execute(
+                "REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", (session.id, updated, session.ledger.cycle, text)
+            )
             db.execute(
                 """DELETE FROM checkpoints WHERE session = :id
                 AND rowid NOT IN (SELECT max(rowid) FROM checkpoints WHERE session = :id GROUP BY cycle)

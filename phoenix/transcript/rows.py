@@ -42,6 +42,8 @@ def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
         sizes = (int(facts.get(key) or 0) for key in ("preTokens", "postTokens"))
         return [Compacted(*where, head(facts.get("trigger") or "", 20), *sizes)]
     found = _assistant(where, row, offset, cursor) if kind == "assistant" else _user(where, row, cursor)
+    if not cursor.rows:
+        cursor.first = where[2]
     cursor.rows += 1
     return _place(where, row, cursor) + found
 

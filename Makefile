@@ -1,0 +1,51 @@
+PYTHON ?= python3
+PREFIX ?= $(HOME)/.local
+OWN = $(PREFIX)/lib/phoenix-sessions
+BIN = .venv/bin
+NEEDS_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Phoenix needs Python 3.11 or later: pass PYTHON=path")'
+
+.PHONY: install uninstall test stress bench docs
+
+# ARGS go to `phoenix install`, as in: make install ARGS=--no-download
+install:
+	@$(NEEDS_PYTHON)
+	@"$(OWN)/bin/python" -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear "$(OWN)"
+	@echo "Installing Phoenix into $(OWN)"
+	@"$(OWN)/bin/python" -m pip install --quiet ".[semantic]" || \
+		{ echo "Trying again without recall by meaning."; "$(OWN)/bin/python" -m pip install --quiet .; }
+	@mkdir -p "$(PREFIX)/bin"
+	@ln -sf "$(OWN)/bin/phoenix-sessions" "$(PREFIX)/bin/"
+	@if [ -e "$(PREFIX)/bin/phoenix" ] && ! [ "$(PREFIX)/bin/phoenix" -ef "$(OWN)/bin/phoenix" ]; \
+		then echo "Another program is called phoenix. Use phoenix-sessions for this one."; \
+		else ln -sf "$(OWN)/bin/phoenix" "$(PREFIX)/bin/"; fi
+	@"$(OWN)/bin/phoenix" install $(ARGS)
+	@"$(OWN)/bin/phoenix" doctor
+
+uninstall:
+	@"$(OWN)/bin/phoenix" uninstall $(ARGS)
+	@for name in phoenix phoenix-sessions; do \
+		if [ "$(PREFIX)/bin/$$name" -ef "$(OWN)/bin/$$name" ]; then rm "$(PREFIX)/bin/$$name"; fi; done
+	@rm -r "$(OWN)"
+
+.venv/ready: pyproject.toml
+	@$(NEEDS_PYTHON)
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[test,semantic]"
+	@touch $@
+
+test: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto
+
+stress: .venv/ready
+	STRESS=1 $(BIN)/pytest -q -n auto tests/faults
+
+bench: .venv/ready
+	$(BIN)/python -m tests.bench.speed
+
+# Rewrites the generated files, which a test holds to the code.
+docs: .venv/ready
+	$(BIN)/python -m tests.generated

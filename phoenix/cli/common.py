@@ -1,0 +1,93 @@
+"""What the commands share: where they run, which session they mean, and how they print."""
+
+import os
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from phoenix import repo, settings
+from phoenix.cli.output import warn
+from phoenix.errors import Refusal
+from phoenix.lifecycle import edits, lookup, upkeep
+from phoenix.lifecycle.follow import follow
+from phoenix.lifecycle.keeper import Keeper, Visit
+from phoenix.model.repo import Project
+from phoenix.paths import Env, data_home, relay
+from phoenix.store.database import Damaged
+
+
+@dataclass(frozen=True)
+class Here:
+    env: Env  # the variables that a hook would pass on
+    keeper: Keeper
+    project: Project
+    settings: settings.Settings
+
+    def find(self, name: str | None, *, changing: bool = False) -> str | Path:
+        """A session's id, or the path of a file that is no stored session's checkpoint."""
+        if name:
+            return lookup.named(self.keeper, self.project, name, Path.cwd())
+        if not (found := self.current(changing=changing)):
+            raise Refusal(
+                f"No session is known in {self.project.root}. Start Claude Code there, or see `phoenix doctor`."
+            )
+        return found
+
+    def current(self, *, changing: bool = False) -> str:
+        """Empty if the project has no session."""
+        return lookup.current(
+            self.keeper, self.project, os.environ.get("CLAUDE_CODE_SESSION_ID", ""), changing=changing
+        )
+
+    def session_id(self, name: str | None, *, changing: bool = False) -> str:
+        if isinstance(found := self.find(name, changing=changing), Path):
+            raise Refusal(f"{found} is not the checkpoint of a session in the store. `phoenix list` shows those.")
+        return found
+
+    def look(self, name: str | None) -> Visit:
+        """An up-to-date private copy of a session."""
+        return _current(self.keeper.peek(self.session_id(name)))
+
+    @contextmanager
+    def change(self, name: str | None) -> Iterator[Visit]:
+        """An up-to-date session, saved afterwards."""
+        with self.keeper.visit(self.session_id(name, changing=True)) as visit:
+            yield _current(visit)
+
+
+def _current(visit: Visit) -> Visit:
+    if visit.session.state == "live":
+        follow(visit)
+    edits.absorb(visit)
+    return visit
+
+
+@contextmanager
+def here() -> Iterator[Here]:
+    """Open the store for the working folder. Afterwards, do the deferred jobs and show any warnings."""
+    env = relay.passed_on(dict(os.environ))
+    project = repo.project_at(Path.cwd())
+    keeper = Keeper(data_home(env))
+    found = Here(env, keeper, project, settings.load(env, project.root))
+    for problem in found.settings.problems:
+        warn(problem)
+    waiting = keeper.trouble.pending()
+    try:
+        try:
+            upkeep.rebuild(keeper, project, env, most=50)
+        except Damaged as damage:
+            warn(str(damage))
+            upkeep.rebuild(keeper, project, env, most=50)
+        yield found
+        keeper.finish()
+    finally:
+        if keeper.trouble.pending() != waiting or keeper.trouble.unwritten:
+            for warning in keeper.trouble.take(at_start=True):
+                warn(warning)
+        keeper.database.close()
+
+
+def add_session(parser: ArgumentParser) -> None:
+    parser.add_argument("--session", metavar="SESSION", help="its id or the start of it; default: the current one")

@@ -1,0 +1,43 @@
+"""`phoenix diff`: what a compaction's summary dropped, and what Phoenix put back."""
+
+from argparse import ArgumentParser, Namespace
+
+from phoenix.cli.common import here
+from phoenix.cli.output import add_json, emit
+from phoenix.errors import Refusal
+from phoenix.text import count, one_line
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("session", nargs="?", metavar="SESSION", help="default: the current one")
+    parser.add_argument("--compaction", type=int, metavar="N", help="which one; default: the latest")
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    with here() as place:
+        visit = place.look(args.session)
+        ledger = visit.view()
+    session = visit.session
+    number = ledger.cycle - 1 if args.compaction is None else args.compaction
+    if not 0 < number < ledger.cycle:
+        raise Refusal(f"Session {session.short} has had {count(ledger.cycle - 1, 'compaction')}.")
+    compaction = ledger.compactions[number - 1]
+    restored = session.restored.get(number, [])
+    dropped = [
+        item.model_dump(include={"id", "kind", "text", "source"}) | {"restored": item.id in restored}
+        for item in ledger.items
+        if item.id in compaction.dropped or item.id in restored
+    ]
+    dropped.sort(key=lambda item: not item["restored"])
+    back = sum(item["restored"] for item in dropped)
+    lines = [
+        f"Compaction {number} of session {session.short}: the summary kept {count(len(compaction.kept), 'item')} "
+        f"and dropped {len(dropped)}. Phoenix put back {back} (+).",
+        *(
+            f"{'+' if d['restored'] else '-'} {d['id']}  {d['kind'].replace('_', ' '):9}  {one_line(d['text'], 150)}"
+            for d in dropped
+        ),
+    ]
+    data = {"session_id": session.id, "compaction": number, "line": compaction.line, "kept": len(compaction.kept)}
+    emit(args.json, data | {"restored": back, "dropped": dropped}, "\n".join(lines))

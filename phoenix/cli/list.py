@@ -1,0 +1,51 @@
+"""`phoenix list`: the sessions that Phoenix knows."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
+
+from phoenix.cli.common import here
+from phoenix.cli.output import add_json, emit, print_table
+from phoenix.lifecycle import endings
+from phoenix.lifecycle.notes import ago
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="of every project")
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    with here() as place:
+        endings.bury_dead(place.keeper, place.project.key)
+        sessions = place.keeper.sessions
+        found = sessions.find() if args.all else sessions.find(project=place.project.key)
+        found = [each for each in found if each.title or each.file or each.state == "live"]
+        curated = {project: place.keeper.curated(project) for project in {each.project for each in found}}
+    goals = [curated[each.project].without_forgotten(each.title) for each in found]
+    if args.json or not found:
+        data = [
+            {"session_id": each.id}
+            | each.model_dump(include={"project", "folder", "branch", "state", "attended"})
+            | {"updated": datetime.fromtimestamp(each.active, UTC).isoformat(timespec="seconds")}
+            | {"goal": goal, "path": each.file or None}
+            for each, goal in zip(found, goals, strict=True)
+        ]
+        emit(
+            args.json,
+            data,
+            "No sessions here yet. `phoenix import` reads the earlier ones; --all lists every project's.",
+        )
+        return
+    print_table(
+        ("session", "last active", "state", "project" if args.all else "branch", "goal"),
+        (
+            (
+                each.id[:8],
+                ago(each.active),
+                each.state,
+                each.project.rpartition("-")[0] if args.all else each.branch,
+                goal,
+            )
+            for each, goal in zip(found, goals, strict=True)
+        ),
+    )

@@ -1,0 +1,45 @@
+"""Printing. Nothing that a session said can act on the terminal."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from phoenix.text import clean
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def emit(as_json: bool, data: object, text: str) -> None:
+    """Print the data, or the text for people."""
+    if shown := json.dumps(data, ensure_ascii=False, indent=2) if as_json else text.rstrip("\n"):
+        print(clean(shown))
+
+
+def warn(message: str) -> None:
+    print(f"phoenix: {clean(message)}", file=sys.stderr)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> "Table":
+    """Only the last column gives way on a narrow screen. Cells are plain text, or rich's `Text`."""
+    from rich.table import Table
+    from rich.text import Text
+
+    made = Table(box=None, pad_edge=False, header_style="dim")
+    for heading in headings:
+        made.add_column(heading, no_wrap=heading != headings[-1])
+    for row in rows:
+        made.add_row(*(cell if isinstance(cell, Text) else Text(clean(str(cell))) for cell in row))
+    return made
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+
+    Console(width=None if sys.stdout.isatty() else 160).print(table(headings, rows))

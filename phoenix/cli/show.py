@@ -1,0 +1,72 @@
+"""`phoenix show`: a checkpoint, or why one item has its place."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from phoenix import attention, yamlio
+from phoenix.cli.common import here
+from phoenix.cli.output import add_json, emit
+from phoenix.errors import Refusal
+from phoenix.lifecycle import pins, saving
+from phoenix.lifecycle.keeper import Visit, new_session
+from phoenix.model.item import Item, Quote
+from phoenix.model.ledger import Ledger
+from phoenix.render.checkpoint import ledger_of
+from phoenix.store import checkpoints
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("what", nargs="?", metavar="FILE or SESSION", help="default: the current session")
+    parser.add_argument("--item", metavar="ID", help="explain one item's place")
+    parser.add_argument("--cycle", type=int, metavar="N", help="the checkpoint as it was last written in that cycle")
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    with here() as place:
+        if not (args.what or place.current()) and place.keeper.curated(place.project.key).added:
+            visit = Visit(place.keeper, new_session("", place.project, place.env), saved=False)  # only pins so far
+            document, ledger = saving.current(visit), visit.view()
+        elif isinstance(found := place.find(args.what), Path):
+            document = checkpoints.load(found)
+            ledger = ledger_of(document)
+        elif args.cycle:
+            kept = [body for _, cycle, body in place.keeper.sessions.checkpoints(found) if cycle == args.cycle]
+            if not kept:
+                raise Refusal(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
+            document = checkpoints.parse(kept[0], found)
+            ledger = ledger_of(document)
+        else:
+            visit = place.look(found)
+            document, ledger = saving.current(visit), visit.view()
+    if args.item:
+        emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
+        return
+    data = document.data()
+    # People have `phoenix resume` for the note, which repeats the entries.
+    brief = {key: value for key, value in data.items() if key not in ("resurrection_notes", "origin")}
+    emit(args.json, data, yamlio.dump(brief | {"history": data["history"][-5:]}))
+
+
+def _explained(item: Item, ledger: Ledger) -> tuple[dict[str, object], str]:
+    placed = attention.place(item, ledger)
+    voices = {name: {"score": round(score, 2), "why": why} for name, (score, why) in placed.voices.items()}
+    data = item.model_dump(include={"id", "kind", "text", "source", "about", "why", "status", "pinned"})
+    data |= {"closed_at": item.closed or None, "tier": placed.tier, "score": round(placed.score, 2), "voices": voices}
+    lines = [f"{item.id}: {item.kind.replace('_', ' ')}, {placed.tier}, score {placed.score:.2f}"]
+    lines += [
+        _quoted(label, quote) for label, quote in (("about", item.about), ("text", item), ("why", item.why)) if quote
+    ]
+    if item.pinned:
+        lines.append(f"  pinned, scope {item.pinned}")
+    elif item.closed:
+        lines.append(f"  no longer holds, since line {item.closed}")
+    else:
+        lines.append(f"  last came up in turn {item.turn} of {ledger.turn}")
+    lines += ["", *(f"  {name:10}{score:5.2f}  {why}" for name, (score, why) in placed.voices.items())]
+    return data, "\n".join(lines)
+
+
+def _quoted(label: str, quote: Quote) -> str:
+    line = f", line {quote.source.line}" if quote.source.line else ""
+    return f"  {label} ({quote.source.speaker}{line}): {quote.text}"

@@ -1,0 +1,98 @@
+"""`phoenix status`: each live session's pressure and health."""
+
+import time
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from typing import Any
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.text import Text
+
+from phoenix.cli.common import Here, here
+from phoenix.cli.output import add_json, emit, table
+from phoenix.lifecycle import endings, reminders
+from phoenix.lifecycle.follow import follow, reading
+from phoenix.lifecycle.keeper import Visit
+from phoenix.lifecycle.notes import ago
+from phoenix.monitor.pressure import Reading
+from phoenix.render.gauge import bar, thousands
+from phoenix.text import clean
+
+_HEADINGS = ("session", "project", "context", "zone", "to checkpoint", "to compaction", "last checkpoint")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--watch", action="store_true", help="keep it up to date until Ctrl-C")
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    with here() as place:
+        if args.json:
+            emit(True, [_facts(visit, found) for visit, found in _live(place)], "")
+        elif not args.watch:
+            Console(width=None if Console().is_terminal else 160).print(_screen(place))
+        else:
+            with suppress(KeyboardInterrupt), Live(_screen(place), auto_refresh=False) as live:
+                while True:
+                    time.sleep(1)
+                    live.update(_screen(place), refresh=True)
+
+
+def _live(place: Here) -> list[tuple[Visit, Reading]]:
+    listed = [each for each in place.keeper.sessions.find(state="live") if not endings.has_died(each)]
+    visits = [visit for each in listed if not (visit := place.keeper.peek(each.id)).session.off]
+    for visit in visits:
+        follow(visit)
+    return [(visit, reading(visit)) for visit in visits]
+
+
+def _left(found: Reading, point: int | None) -> int | None:
+    return max(point - found.tokens, 0) if point and found.tokens else None
+
+
+def _facts(visit: Visit, found: Reading) -> dict[str, Any]:
+    session = visit.session
+    last = session.history[-1].model_dump(mode="json") | {"path": session.file} if session.history else None
+    return {
+        "session_id": session.id,
+        "project": session.project,
+        "folder": session.folder,
+        "model": session.gauge.model or None,
+        "cycle": session.ledger.cycle,
+        "tokens": found.tokens,
+        "window": found.window,
+        "percent": found.percent,
+        "zone": found.zone,
+        "until_checkpoint": _left(found, found.checkpoint_at),
+        "until_compaction": _left(found, found.compacts_at),
+        "last_checkpoint": last,
+        "signs": reminders.health(visit),
+    }
+
+
+def _screen(place: Here) -> RenderableType:
+    rows, signs = [], []
+    for visit, found in _live(place):
+        session = visit.session
+        size = f" {thousands(found.tokens)}/{thousands(found.window)}" if found.tokens and found.window else ""
+        left = [_left(found, point) for point in (found.checkpoint_at, found.compacts_at)]
+        last = (
+            f"{ago(write.at.timestamp())} ({write.trigger})"
+            if session.history and (write := session.history[-1])
+            else "none"
+        )
+        gauge = Text.from_ansi(bar(found) + size)
+        rows.append(
+            (
+                session.short,
+                visit.project.name,
+                gauge,
+                found.zone,
+                *("-" if n is None else f"{n:,}" for n in left),
+                last,
+            )
+        )
+        signs += [Text(clean(f"{session.short}: {sign['text']}"), "yellow") for sign in reminders.health(visit)]
+    return Group(table(_HEADINGS, rows), *signs) if rows else Text("No session is running.")

@@ -1,0 +1,56 @@
+"""`phoenix uninstall`: take back what `install` added, everywhere."""
+
+import os
+import shutil
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from phoenix import repo
+from phoenix.daemon import control
+from phoenix.host import config, install
+from phoenix.paths import data_home, relay
+
+# PHOENIX_HOME may name a folder that holds other things too.
+_DATA = (
+    "phoenix.db*",
+    "phoenix.log*",
+    "curation.jsonl",
+    "installs.json",
+    "projects/*-????????",
+    "run",
+    "vocabulary",
+    ".*.tmp",
+)
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--project", action="store_true", help="from this project only")
+    parser.add_argument(
+        "--purge", action="store_true", help="also delete the data folder: checkpoints, pins and memory"
+    )
+    parser.set_defaults(error=parser.error)
+
+
+def run(args: Namespace) -> None:
+    if args.project and args.purge:
+        args.error("--purge deletes every project's data; `phoenix forget --project` erases this one's")
+    env = dict(os.environ)
+    home = data_home(env)
+    recorded = [record.get("project") for record in config.read(install.record_file(env)).values()]
+    roots = [Path.cwd(), *(() if args.project else (Path(root) for root in recorded if root and Path(root).is_dir()))]
+    targets = [install.Target(env, repo.project_at(root)) for root in roots]
+    for target in targets if args.project else [install.Target(env), *targets]:
+        for change in install.uninstall(target):
+            change.make()
+            print(f"Removed from {change.path}: {change.what}")
+    control.stop(relay.passed_on(env))
+    if not args.purge:
+        print(f"Phoenix is uninstalled. Your data stays in {home}; --purge deletes it.")
+        return
+    for path in [path for pattern in _DATA for path in home.glob(pattern)]:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    for folder in (home / "projects", home):
+        with suppress(OSError):
+            folder.rmdir()
+    print(f"Phoenix is uninstalled, and its data in {home} is deleted.")

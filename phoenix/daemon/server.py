@@ -1,0 +1,176 @@
+"""The daemon's main loop."""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+
+from phoenix import __version__, repo, settings
+from phoenix.daemon import control, message
+from phoenix.daemon.jobs import Jobs
+from phoenix.daemon.watcher import Watcher
+from phoenix.lifecycle import endings, handle, triggers
+from phoenix.lifecycle.dispatch import is_tick
+from phoenix.lifecycle.keeper import Keeper
+from phoenix.monitor import tokens
+from phoenix.paths import HOOKS, PACKAGE, Env, data_home, relay, signature
+
+_ROUND, _SLOWEST_ROUND = 1.5, 60  # seconds between two looks at the clients: longer, the longer nothing happens
+
+
+class Daemon:
+    def __init__(self, env: Env) -> None:
+        self.env = env
+        self.jobs = Jobs()
+        self.keeper = Keeper(data_home(env), self.jobs.add)
+        self.watcher = Watcher(self._tend)
+        self.started = time.time()
+        self.events = 0
+        self._last_event = time.monotonic()  # this clock stands still while the machine sleeps
+        self._code = _code()
+        self._socket = ""
+        self._leaving = threading.Event()
+        self._why = ""
+
+    def leave(self, why: str) -> None:
+        self._why = self._why or why
+        self._leaving.set()
+
+    def run(self) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(relay.SOCKET)
+        listener = socket.socket(socket.AF_UNIX)
+        listener.bind(relay.SOCKET)
+        os.chmod(relay.SOCKET, 0o600)
+        listener.listen(128)
+        self._socket = signature(control.run_folder(self.env) / relay.SOCKET)
+        pool = ThreadPoolExecutor(64, "hook")
+        threading.Thread(target=self._accept, args=(listener, pool), name="accept", daemon=True).start()
+        self.keeper.later("start", self._take_up)
+        self._leaving.wait()
+        with suppress(OSError):
+            os.unlink(relay.SOCKET)
+        pool.shutdown()
+        self.jobs.wait(3)
+        if self._why != "removed":  # or it would bring its folder back
+            for session in self.keeper.live():
+                with self.keeper.trouble.contained("save"):
+                    self.keeper.flush(session.id)
+            self.keeper.database.close()
+            self.keeper.trouble.log("stopped", why=self._why, events=self.events)
+
+    def _take_up(self) -> None:
+        """Find the sessions that were running before this daemon was."""
+        self.keeper.trouble.log("started", pid=os.getpid(), version=__version__)
+        self.keeper.later("round", self._round, 0.1)
+        for listing in self.keeper.sessions.find(state="live"):
+            self._tend(listing.id)
+
+    def _tend(self, session_id: str) -> None:
+        self.keeper.later(f"tend {session_id}", partial(triggers.tend, self.keeper, session_id), 0.02)
+
+    def _round(self) -> None:
+        live = self.keeper.live()
+        quiet = time.monotonic() - self._last_event
+        left = settings.load(self.env).idle_minutes * 60 - quiet
+        self.keeper.later("round", self._round, max(min(_ROUND + quiet / 2, _SLOWEST_ROUND, left), 0.05))
+        if signature(control.run_folder(self.env) / relay.SOCKET) != self._socket:
+            self.leave("removed")
+        elif left <= 0:
+            self.leave("idle")
+        else:
+            self.watcher.follow({each.transcript: each.id for each in live if each.transcript and not each.off})
+            for session in filter(endings.has_died, live):
+                self.keeper.later(f"crash {session.id}", partial(endings.bury, self.keeper, session.id))
+
+    def _accept(self, listener: socket.socket, pool: ThreadPoolExecutor) -> None:
+        while not self._leaving.is_set():
+            try:
+                line, _ = listener.accept()
+            except OSError:
+                time.sleep(0.05)  # out of descriptors, for now
+                continue
+            try:
+                pool.submit(self._serve, line)
+            except RuntimeError:  # it is leaving: the hook will do the work
+                line.close()
+
+    def _serve(self, line: socket.socket) -> None:
+        """Closing the line without an answer hands the event back to the hook."""
+        with line, suppress(OSError):
+            role, folder, env, body = message.split(_receive(line))
+            if role in ("status", "stop"):
+                line.sendall(relay.SLOW + relay.BEGIN + json.dumps(self._facts()).encode() + relay.END)
+                if role == "stop":
+                    self.leave("asked")
+            elif folder and (
+                _code() != self._code or (folder != relay.FOLDER and os.path.realpath(folder) != str(HOOKS))
+            ):
+                self.leave("upgraded")
+            elif folder:
+                payload = message.payload_of(role, body)
+                line.sendall(relay.QUICK if is_tick(payload) else relay.SLOW)  # fails if the hook has given up on us
+                known = len(self.keeper.live())
+                reply = handle(payload, env, self.keeper)
+                self.events, self._last_event = self.events + 1, time.monotonic()
+                self.keeper.later("round", self._round, _ROUND if len(self.keeper.live()) == known else 0.1)
+                line.sendall(relay.BEGIN + reply.encode("utf-8", "replace") + relay.END)
+
+    def _facts(self) -> dict[str, object]:
+        sessions = len(self.keeper.live())
+        return {
+            "pid": os.getpid(),
+            "version": __version__,
+            "started": self.started,
+            "events": self.events,
+            "sessions": sessions,
+        }
+
+
+def _code() -> tuple[str, str]:
+    """Changes when Phoenix is installed anew."""
+    return signature(PACKAGE / "__init__.py"), signature(HOOKS / "relay.py")
+
+
+def _receive(line: socket.socket) -> bytes:
+    """Empty if the message is past the limit."""
+    line.settimeout(5)
+    parts, size = [], 0
+    while part := line.recv(1 << 16):
+        parts.append(part)
+        if (size := size + len(part)) > relay.MESSAGE_LIMIT + (1 << 20):
+            return b""
+    return b"".join(parts)
+
+
+def main() -> None:
+    env = relay.passed_on(dict(os.environ))
+    os.umask(0o077)
+    os.set_inheritable(control.LOCK_DESCRIPTOR, False)
+    os.chdir(control.run_folder(env))
+    daemon = Daemon(env)
+
+    def on_signal(number: int, frame: FrameType | None) -> None:
+        daemon.leave("signal")
+
+    signal.signal(signal.SIGTERM, on_signal)
+    # Load now what a hook would otherwise wait for.
+    repo.git(PACKAGE, env, "version")
+    tokens.count("ready", env)
+    gc.freeze()
+    sys.setswitchinterval(0.0005)  # a tick must not queue behind another session's backlog
+    with daemon.keeper.trouble.contained("daemon"):
+        try:
+            daemon.run()
+        except OSError as error:
+            daemon.keeper.trouble.log("cannot listen", error=error.strerror)
+            (control.run_folder(env) / control.FAILED).touch()
+    os._exit(0)

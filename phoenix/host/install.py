@@ -1,0 +1,171 @@
+"""Installing and uninstalling, as a list of changes that is worked out whole before any is made."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from phoenix.errors import Refusal
+from phoenix.host import config, registration
+from phoenix.host.config import Json
+from phoenix.host.registration import MARK, Version
+from phoenix.model.repo import Project
+from phoenix.paths import CONFIG, Env, client_config, data_home, user_home
+from phoenix.store.checkpoints import SUFFIX, local_mark
+from phoenix.store.files import write_atomically
+
+_SERVER = ["-I", "-m", "phoenix", "mcp"]
+_IGNORED = (
+    f"# {MARK}",
+    *(f"/sessions/*{end}" for end in (SUFFIX, f"{SUFFIX}.damaged-*", ".rhythm.json")),
+    "/sessions/rhythm_index.json",
+    "/.claude/settings.local.json",
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    what: str
+    path: Path
+    make: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Target:
+    """The user's whole client, or one project."""
+
+    env: Env
+    project: Project | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.project.root / ".claude" if self.project else client_config(self.env)
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / ("settings.local.json" if self.project else "settings.json")
+
+    @property
+    def state(self) -> Path:
+        """Where the client keeps its MCP servers."""
+        return Path(self.env.get("CLAUDE_CONFIG_DIR") or user_home(self.env)) / ".claude.json"
+
+
+def record_file(env: Env) -> Path:
+    """For each settings file that Phoenix is in: the project, the rules that it added, and whether it made the file."""
+    return data_home(env) / "installs.json"
+
+
+def install(target: Target, version: Version | None) -> list[Change]:
+    changes: list[Change] = []
+    others = config.files(target.env, target.project.root)[:2] if target.project else []
+    has_line = any(config.read(file).get("statusLine") for file in others)
+    with _editing(target.settings, "hooks, permission rules and status line", changes) as settings:
+        rules = registration.add(settings, version, status_line=not has_line)
+    with _editing(target.state, "MCP server", changes) as state:
+        servers = _holder(state, target).setdefault("mcpServers", {})
+        if servers.get("phoenix", {"args": _SERVER}).get("args") == _SERVER:
+            servers["phoenix"] = {"type": "stdio", "command": sys.executable, "args": _SERVER}
+    ours = [(source, path) for source, path in _skills(target) if not is_taken(target.folder, path.parent.name)]
+    for source, path in ours:
+        changes += _file(f"skill /{path.parent.name}", path, source.read_text(encoding="utf-8"))
+    with _editing(record_file(target.env), "record of the installation", changes) as records:
+        new = {
+            "project": str(target.project.root) if target.project else "",
+            "rules": [],
+            "made": not target.settings.exists(),
+        }
+        records.setdefault(str(target.settings), new)["rules"] += rules
+    if project := target.project:
+        changes += _file(
+            "checkpoints go to the project's sessions/", local_mark(data_home(target.env), project.key), ""
+        )
+        changes += _ignore(project, [*_IGNORED, *(f"/.claude/skills/{path.parent.name}/" for _, path in ours)])
+    return changes
+
+
+def uninstall(target: Target) -> list[Change]:
+    changes: list[Change] = []
+    with _editing(record_file(target.env), "record of the installation", changes) as records:
+        record = records.pop(str(target.settings), {})
+    with _editing(target.settings, "hooks, permission rules and status line", changes) as settings:
+        lost = list(registration.PERMISSIONS) if any(registration.registered(settings)) else []
+        registration.remove(settings, record.get("rules", lost))
+    if record.get("made") and not settings and not target.settings.is_symlink():
+        changes.append(Change("the file, now empty", target.settings, partial(_delete, target.settings, 1)))
+    with _editing(target.state, "MCP server", changes) as state:
+        holder = _holder(deepcopy(state), target)
+        if holder.get("mcpServers", {}).get("phoenix", {}).get("args") == _SERVER:
+            del (holder := _holder(state, target))["mcpServers"]["phoenix"]
+            registration.put(holder, "mcpServers", holder["mcpServers"])
+    for _, path in _skills(target):
+        if _is_our_skill(path):
+            changes.append(
+                Change(f"skill /{path.parent.name}", path, partial(_delete, path, 3 if target.project else 2))
+            )
+    # The lines in git's exclude file stay: without them the checkpoints that remain would be offered for commit.
+    if target.project and (mark := local_mark(data_home(target.env), target.project.key)).exists():
+        changes.append(Change("checkpoints go to the data folder again", mark, mark.unlink))
+    return changes
+
+
+def is_taken(folder: Path, name: str) -> bool:
+    """Whether the user has a command or skill of their own by this name in a `.claude` folder."""
+    skill = folder / "skills" / name / "SKILL.md"
+    return (folder / "commands" / f"{name}.md").exists() or (skill.exists() and not _is_our_skill(skill))
+
+
+def _is_our_skill(path: Path) -> bool:
+    return path.is_file() and f"<!-- {MARK} -->".encode() in path.read_bytes()
+
+
+def _skills(target: Target) -> list[tuple[Path, Path]]:
+    sources = sorted(CONFIG.glob("skills/*/SKILL.md"))
+    return [(source, target.folder / source.relative_to(CONFIG)) for source in sources]
+
+
+def _holder(state: Json, target: Target) -> Json:
+    found: Json = state.setdefault("projects", {}).setdefault(str(target.project.root), {}) if target.project else state
+    return found
+
+
+@contextmanager
+def _editing(path: Path, what: str, changes: list[Change]) -> Iterator[Json]:
+    before = config.read(path)
+    data = deepcopy(before)
+    try:
+        yield data
+    except (Refusal, AttributeError, TypeError) as error:
+        cause = error if isinstance(error, Refusal) else "it is not in the shape that Claude Code writes"
+        raise Refusal(f"{path}: {cause}. It was left untouched; mend it and try again.") from None
+    if data != before:
+        changes.append(Change(what, path, partial(config.write, path, data)))
+
+
+def _file(what: str, path: Path, text: str, mode: int = 0o600) -> list[Change]:
+    same = path.is_file() and path.read_bytes() == text.encode("utf-8", "surrogateescape")
+    return (
+        []
+        if same
+        else [Change(what, path, partial(write_atomically, path, text.encode("utf-8", "surrogateescape"), mode))]
+    )
+
+
+def _ignore(project: Project, lines: list[str]) -> list[Change]:
+    if not project.git:
+        return []
+    path = project.git / "info" / "exclude"
+    present = path.read_text(encoding="utf-8", errors="surrogateescape").splitlines() if path.exists() else []
+    missing = [line for line in lines if line not in present]
+    return _file("keep them out of commits", path, "\n".join([*present, *missing, ""]), 0o644) if missing else []
+
+
+def _delete(path: Path, folders: int) -> None:
+    """Delete a file, and up to so many folders above it that are then empty."""
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        for folder in path.parents[:folders]:
+            folder.rmdir()

@@ -1,0 +1,111 @@
+"""Brings a session up to date with its transcript."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from phoenix import extract, transcript
+from phoenix.host import config
+from phoenix.lifecycle import recall, reminders, rhythm
+from phoenix.lifecycle.keeper import Visit
+from phoenix.model.cursor import Cursor
+from phoenix.model.event import Event, Prompt, Report, Step, Usage
+from phoenix.model.ledger import Ledger
+from phoenix.model.rhythm import Rhythm
+from phoenix.model.session import Session
+from phoenix.model.signs import Signs
+from phoenix.monitor import pressure, tokens
+from phoenix.monitor.window import Limits, window
+
+_SLICE = 1 << 19  # bytes read between two looks at the clock
+_CALIBRATED = 1 << 18  # a longer stretch between two replies is not worth counting
+
+
+def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -> bool:
+    """Read new rows, for about `seconds` at most. Returns whether all are read. A missing transcript has none."""
+    session = visit.session
+    path = Path(session.transcript)
+    if session.off or not path.is_file():
+        return True
+    size = path.stat().st_size
+    if size == session.cursor.offset and visit.tick:
+        return True
+    if not transcript.continues(path, session.cursor):  # cut short or replaced: what it held is still known
+        start_over(session, extract.inherit(session.ledger, session.id))
+    deadline = None if seconds is None else time.monotonic() + seconds
+    while True:
+        offset = session.cursor.offset
+        last = size - offset <= _SLICE
+        _fold(visit, list(transcript.read(path, session.cursor, most=_SLICE, final=final and last)), news=last)
+        if last or session.cursor.offset == offset:
+            return True
+        if deadline and time.monotonic() > deadline:
+            return False
+
+
+def start_over(session: Session, ledger: Ledger) -> None:
+    """Have the transcript read again from its start, onto another ledger."""
+    session.ledger, session.cursor, session.steps = ledger, Cursor(), 0
+    session.signs, session.rhythm, session.gauge.curve = Signs(), Rhythm(), []
+    pressure.forget_reading(session.gauge)
+
+
+def _fold(visit: Visit, events: list[Event], *, news: bool) -> None:
+    """`news`: the events have just happened, and are no backlog."""
+    if not events:
+        return
+    session, gauge = visit.session, visit.session.gauge
+    usage = next((event for event in events if isinstance(event, Usage)), None)
+    if usage and gauge.tokens and not visit.tick and 0 <= usage.offset - gauge.counted < _CALIBRATED:
+        measure(visit, usage.offset)
+    elif usage:
+        gauge.raw = 0
+    pressure.advance(gauge, events)
+    _past_failures(visit, iter(events), partial(extract.advance, session.ledger))
+    session.steps += sum(isinstance(event, Step) for event in events)
+    for event in events if news else ():
+        if isinstance(event, Prompt) and event.via != "plan" and extract.asks_to_remember(event.text):
+            session.triggers.due = "asked"
+        elif isinstance(event, Report):
+            session.triggers.reported = True
+    for part in (reminders, rhythm, recall):
+        with visit.keeper.trouble.contained(part.__name__.rpartition(".")[2]):
+            part.on_events(visit, events, news and visit.saved)
+
+
+def _past_failures(visit: Visit, events: Iterator[Event], fold: Callable[[Iterator[Event]], None]) -> None:
+    """An event that the extractor trips over costs that event, and not the rest of the session."""
+    for _ in range(100):
+        with visit.keeper.trouble.contained("extract"):
+            fold(events)
+            return
+
+
+def measure(visit: Visit, upto: int | None = None) -> None:
+    """Count what has entered the context since the last reply. A hook's own process has no time for the vocabulary."""
+    session, gauge = visit.session, visit.session.gauge
+    upto = session.cursor.offset if upto is None else upto
+    path = Path(session.transcript)
+    if gauge.tokens and upto > gauge.counted and path.is_file():
+        count = partial(tokens.count, env=visit.env) if visit.keeper.resident else tokens.estimate
+        pressure.add(gauge, transcript.added_text(path, gauge.counted, upto), upto, count)
+
+
+def limits(visit: Visit) -> Limits:
+    gauge = visit.session.gauge
+    return config.limits(visit.env, Path(visit.session.folder), gauge.model, gauge.flag)
+
+
+def reading(visit: Visit) -> pressure.Reading:
+    """The pressure now. A tick in the daemon leaves the counting for later while it cannot reach the threshold."""
+    gauge = visit.session.gauge
+    size = window(gauge, limits(visit), visit.settings.window)
+    found = pressure.reading(gauge, size, visit.settings)
+    uncounted = visit.session.cursor.offset - gauge.counted  # bytes, which are more than their tokens
+    if uncounted <= 0 or (
+        visit.tick and visit.keeper.resident and gauge.total + uncounted < (found.checkpoint_at or 0)
+    ):
+        return found
+    measure(visit)
+    return pressure.reading(gauge, size, visit.settings)

@@ -1,0 +1,133 @@
+"""Remembering and forgetting, for the command line, the prompt hook and the MCP server alike."""
+
+import time
+
+from phoenix.errors import Refusal
+from phoenix.extract.curation import marks, new_id
+from phoenix.lifecycle import edits, recall, saving
+from phoenix.lifecycle.follow import follow
+from phoenix.lifecycle.keeper import Keeper, Visit
+from phoenix.model.curation import Curation
+from phoenix.model.item import TEXT_LIMIT, Item, Kind, Scope, Speaker
+from phoenix.model.occasion import PIN_LIMIT
+from phoenix.redact import redact
+from phoenix.text import one_line, units
+
+KINDS: dict[str, Kind] = {
+    "rule": "rule",
+    "decision": "decision",
+    "dead-end": "dead_end",
+    "thread": "thread",
+    "intention": "intention",
+    "idea": "idea",
+}
+
+
+def remember(
+    keeper: Keeper,
+    project: str,
+    session: str,
+    kind: Kind,
+    text: str,
+    why: str = "",
+    scope: Scope = "project",
+    speaker: Speaker = "user",
+) -> Curation:
+    """Pin an item. `session` may be empty unless it is the scope."""
+    text, why = one_line(redact(text)), one_line(redact(why))
+    if not text:
+        raise Refusal("There is nothing to remember: the text is empty.")
+    if max(len(text), len(why)) > TEXT_LIMIT:
+        raise Refusal(
+            f"A pin is kept word for word, so text and reason may each have {TEXT_LIMIT} characters. Shorten it."
+        )
+    place = {"global": "", "project": project, "session": session}[scope]
+    entry = Curation(
+        action="remember",
+        id=new_id(kind, text, place),
+        at=time.time(),
+        scope=scope,
+        project=project,
+        session=session,
+        kind=kind,
+        speaker=speaker,
+        text=text,
+        why=why,
+        status="noted" if kind == "thread" else None,
+    )
+    _check_room(keeper, entry)
+    keeper.curations.append(entry)
+    return entry
+
+
+def _check_room(keeper: Keeper, new: Curation) -> None:
+    """Every note that the pin will be in must have room for it."""
+    earlier = keeper.curations.read()
+    reached = [
+        each for each in earlier if new.scope == "global" or (new.scope == "project" and each.project == new.project)
+    ]
+    for project, session in {(each.project, each.session if each.scope == "session" else "") for each in reached} | {
+        (new.project, new.session)
+    }:
+        curated = keeper.curated(project, session)
+        pins = [
+            curated.edits[each.id] for each in curated.added.values() if each.action == "remember" and each.id != new.id
+        ]
+        if (total := sum(units(pin.text) + units(pin.why) for pin in [*pins, new])) > PIN_LIMIT:
+            raise Refusal(
+                f"Pins lead every note and may total {PIN_LIMIT:,} characters; with this one, those of {project} "
+                f"would have {total:,}. `phoenix show` lists them and `phoenix forget ID` makes room."
+            )
+
+
+def add_message(visit: Visit, text: str, speaker: Speaker = "user") -> None:
+    """Words that go with a manual checkpoint."""
+    session = visit.session
+    if text := one_line(redact(text), TEXT_LIMIT):
+        where = {"project": session.project, "session": session.id, "at": time.time(), "speaker": speaker}
+        entry = {"action": "add", "id": new_id("words", text, session.id), "scope": "session", "text": text}
+        visit.keeper.curations.append(Curation.model_validate(entry | where))
+
+
+def find(items: list[Item], wanted: str) -> Item:
+    """The item with this id, or the one that has all these words. Raises `Refusal` unless there is exactly one."""
+    wanted = one_line(wanted).casefold()
+    if not wanted:
+        raise Refusal("Name the item by its id or by its words.")
+    live = [item for item in items if not item.closed]
+    found = (
+        [item for item in items if item.id == wanted]
+        or [item for item in live if wanted.rstrip(".") == item.text.casefold().rstrip(".")]
+        or [item for item in live if wanted in item.text.casefold()]
+        or [item for item in live if all(word in item.text.casefold() for word in wanted.split())]
+    )
+    if not found:
+        raise Refusal(f"No item has the id or the words `{one_line(wanted, 60)}`. `phoenix show` lists them.")
+    shortest = min(found, key=lambda item: (not item.pinned, len(item.text)))
+    if all(shortest.text.casefold().rstrip(".") in item.text.casefold() for item in found):  # the others only quote it
+        return shortest
+    choices = "".join(f"\n  {item.id}  {one_line(item.text, 90)}" for item in found[:8])
+    raise Refusal(f"{len(found)} items have those words. Name one by its id:{choices}")
+
+
+def forget(keeper: Keeper, project: str, item: Item) -> None:
+    """Remove an item, and its sentences wherever else they are quoted, from every session of the project."""
+    scope: Scope = "global" if item.pinned == "global" else "project"
+    entry = Curation(action="forget", id=item.id, at=time.time(), scope=scope, project=project, marks=marks(item.text))
+    keeper.curations.append(entry)
+    recall.on_forget(keeper, entry)
+
+
+def refresh(visit: Visit) -> None:
+    """Show a change of curation in the session's file, if it has one."""
+    edits.absorb(visit)
+    if visit.session.file and not visit.session.off:
+        saving.write(visit, None)
+
+
+def refresh_file(keeper: Keeper, session_id: str) -> None:
+    """The same for a session that is not in hand, if there is one. The change itself is safe whatever happens here."""
+    if session_id:
+        with keeper.trouble.contained("checkpoint"), keeper.visit(session_id) as visit:
+            follow(visit)
+            refresh(visit)

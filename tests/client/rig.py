@@ -1,0 +1,136 @@
+"""Runs the real client, from the claude-agent-sdk wheel or CLIENT_BINARY, against the scripted API.
+
+It gets a dummy key and an environment made from nothing, and runs in a network namespace that has only loopback
+wherever the system grants one.
+"""
+
+import fcntl
+import functools
+import importlib.util
+import json
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.client.api import Api
+
+KEY = "dummy-key-for-the-scripted-api-only"
+ROOT = Path(__file__).parents[2]
+
+
+def binary():
+    bundled = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
+    return os.environ.get("CLIENT_BINARY") or str(bundled)
+
+
+@functools.cache
+def _isolation():
+    command = [shutil.which("unshare"), "-n" if os.geteuid() == 0 else "-rn"]
+    granted = command[0] and not subprocess.run([*command, sys.executable, "-c", ""], capture_output=True).returncode
+    return command if granted else []
+
+
+@dataclass
+class Run:
+    requests: list  # each with its lane, the text of its messages, and its tools
+    output: str  # all that the client printed
+    code: int
+
+    @property
+    def main(self):
+        return [request["text"] for request in self.requests if request["lane"] == "main"]
+
+    @property
+    def after_compactions(self):
+        """The first request after each summary."""
+        lanes = [request for request in self.requests if request["lane"] != "side"]
+        return [
+            b["text"] for a, b in zip(lanes, lanes[1:], strict=False) if (a["lane"], b["lane"]) == ("compact", "main")
+        ]
+
+
+def install(user, *options):
+    """Install Phoenix, daemon and all, for a user whose `claude` is the client under test."""
+    user.env.pop("PHOENIX_DAEMON", None)
+    if not (link := user.folder / "bin" / "claude").exists():
+        link.symlink_to(binary())
+    result = user.run("install", "--no-download", *options)
+    assert result.code == 0, result.err
+
+
+def environment(user, folder=None):
+    state = user.home / ".claude.json"
+    known = json.loads(state.read_text()) if state.exists() else {}
+    known |= {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []}}
+    known.setdefault("projects", {}).setdefault(str(folder or user.project), {})["hasTrustDialogAccepted"] = True
+    state.write_text(json.dumps(known))
+    (temporary := user.folder / "tmp").mkdir(exist_ok=True)
+    return user.env | {
+        "PATH": f"{user.env['PATH']}:/usr/bin:/bin",
+        "TMPDIR": str(temporary),
+        "CLAUDE_CODE_TMPDIR": str(temporary),
+        "LANG": "C.UTF-8",
+        "SHELL": "/bin/bash",
+        "ANTHROPIC_API_KEY": KEY,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "DISABLE_AUTOUPDATER": "1",
+    }
+
+
+def run(user, turns=(), main=(), *, compact=(), model="claude-sonnet-4-6", args=(), folder=None, kill=False, **env):
+    """One headless client. Each turn is sent once the one before has its result; `kill` ends it with SIGKILL."""
+    stream = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    words = ["-p", *stream, *(["--model", model] if model else []), *args] if turns else list(args)
+    job = {
+        "command": [binary(), *words],
+        "folder": str(folder or user.project),
+        "env": environment(user, folder) | env,
+        "script": {"main": list(main), "compact": list(compact)},
+        "turns": list(turns),
+        "kill": kill,
+        "isolated": bool(_isolation()),
+    }
+    command = [*_isolation(), sys.executable, "-m", "tests.client.rig"]
+    done = subprocess.run(
+        command, input=json.dumps(job), cwd=ROOT, env={}, stdout=subprocess.PIPE, text=True, check=True
+    )
+    return Run(**json.loads(done.stdout))
+
+
+def raise_loopback():
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, 0x8914, struct.pack("16sH22x", b"lo", 0x41))  # SIOCSIFFLAGS: up and running
+
+
+def _drive(command, folder, env, script, turns, kill, isolated):
+    if isolated:
+        raise_loopback()
+    api, output = Api(script), []
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    client = subprocess.Popen(command, cwd=folder, env=env | {"ANTHROPIC_BASE_URL": api.url}, encoding="utf-8", **pipes)
+    watchdog = threading.Timer(240, client.kill)
+    watchdog.start()
+    for turn in turns:
+        client.stdin.write(json.dumps({"type": "user", "message": {"role": "user", "content": turn}}) + "\n")
+        client.stdin.flush()
+        while line := client.stdout.readline():
+            output.append(line)
+            if line.startswith("{") and json.loads(line)["type"] == "result":
+                break
+    if kill:
+        time.sleep(0.5)  # the client writes its rows in batches
+        client.kill()
+    output.append(client.communicate()[0])
+    watchdog.cancel()
+    return {"requests": api.requests, "output": "".join(output), "code": client.returncode}
+
+
+if __name__ == "__main__":
+    json.dump(_drive(**json.load(sys.stdin)), sys.stdout)
