@@ -1,6 +1,7 @@
 """`phoenix diff`: what a compaction's summary dropped, and what Phoenix put back."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
@@ -24,7 +25,7 @@ def run(args: Namespace) -> None:
         raise Refusal(f"Session {session.short} has had {count(ledger.cycle - 1, 'compaction')}.")
     compaction = ledger.compactions[number - 1]
     restored = session.restored.get(number, [])
-    dropped = [
+    dropped: list[dict[str, Any]] = [
         item.model_dump(include={"id", "kind", "text", "source"}) | {"restored": item.id in restored}
         for item in ledger.items
         if item.id in compaction.dropped or item.id in restored

@@ -83,7 +83,8 @@ def _hooks(env: Env) -> str:
     for words in handlers.values():
         if gone := [path for path in (words[0], words[-2]) if not Path(path).exists()]:
             raise Refusal(f"The hooks name {gone[0]}, which is gone. {_MEND}")
-    return f"{count(len(handlers), 'event')}, in {next(f for f, data in files.items() if any(registration.registered(data)))}"
+    holders = [str(file) for file, data in files.items() if any(registration.registered(data))]
+    return f"{count(len(handlers), 'event')}, in {' and '.join(holders)}"
 
 
 def _configuration(env: Env) -> str:

@@ -46,7 +46,7 @@ def run(args: Namespace) -> None:
                 raise Refusal(f"{error} Your edit is kept: run `phoenix edit` again to mend it.") from None
             saving.write(visit, None if visit.session.history else "manual")
         draft.unlink()
-    done = Counter(change.action for change in changes)
+    done = Counter[str](change.action for change in changes)
     tally = {word: done[action] for action, word in _DONE.items()}
     said = ", ".join(f"{number} {word}" for word, number in tally.items() if number)
     emit(

@@ -54,7 +54,7 @@ def command(script: str) -> list[str]:
 
 def hooks(version: Version | None) -> dict[str, Json]:
     """The handler for each event that this client has. An unknown client counts as a current one."""
-    found = {}
+    found: dict[str, Json] = {}
     for event, script in SCRIPTS.items():
         if version and version < _SINCE.get(event, ()):
             if event != "PostToolBatch":
