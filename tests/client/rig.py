@@ -7,6 +7,7 @@ wherever the system grants one.
 import fcntl
 import functools
 import importlib.util
+import itertools
 import json
 import os
 import shutil
@@ -51,9 +52,7 @@ class Run:
     def after_compactions(self):
         """The first request after each summary."""
         lanes = [request for request in self.requests if request["lane"] != "side"]
-        return [
-            b["text"] for a, b in zip(lanes, lanes[1:], strict=False) if (a["lane"], b["lane"]) == ("compact", "main")
-        ]
+        return [b["text"] for a, b in itertools.pairwise(lanes) if (a["lane"], b["lane"]) == ("compact", "main")]
 
 
 def install(user, *options):
