@@ -1,4 +1,4 @@
-"""What matters: words, voices, fading and tiers."""
+"""What matters: words, cues, voices, fading, tiers, and fitting a budget."""
 
 from phoenix.attention.voices import Placement, fade, place
 from phoenix.attention.words import sentences, terms

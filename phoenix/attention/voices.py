@@ -1,25 +1,78 @@
-"""An item's score and tier."""
+"""An item's score and tier. Six voices each weigh some of its signals; config/voices.yaml says which."""
 
 from dataclasses import dataclass
+from functools import cache
+from math import exp, log
 
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
+from phoenix.yamlio import table
+
+# The least score of each tier. Below the last an item is COLD.
+TIERS = {"CORE": 1.0, "HOT": 0.12, "WARM": 0.04, "COOL": 0.025}
 
 
 @dataclass(frozen=True, slots=True)
 class Placement:
     score: float
     tier: str
-    voices: dict[str, tuple[float, str]]
+    voices: dict[str, tuple[float, str]]  # name: its score from 0 to 1, and why
 
 
 def fade(value: float, elapsed: float, half_life: float) -> float:
-    """What is left of a value that halves every `half_life`."""
+    """What is left of a value that halves every `half_life`, in any unit."""
     return float(value * 0.5 ** (max(elapsed, 0) / half_life))
 
 
+@cache
+def heard() -> frozenset[str]:
+    """The names of the signals that some voice listens to."""
+    return frozenset(name for signals in table("voices")["voices"].values() for name in signals)
+
+
+def evidence(item: Item) -> dict[str, float]:
+    """The item's signals, and those that its state gives."""
+    state = {item.kind: 1, "recurs": log(min(item.mentions, 6)), "reasoned": bool(item.why)}
+    return item.signals | state | {"overtaken": log(1 + item.signals.get("overtaken", 0))}
+
+
+@cache
+def _weights(by_user: bool) -> dict[str, float]:
+    priors = {name: prior for signals in table("voices")["voices"].values() for name, (prior, _) in signals.items()}
+    fitted: dict[str, float] = table("weights")["user" if by_user else "assistant"]
+    return priors | fitted
+
+
+def worth(item: Item) -> float:
+    """The chance that a successor needs the item, before any fading."""
+    weights = _weights(item.source.speaker == "user")
+    odds = weights["bias"] + sum([weights.get(name, 0) * value for name, value in evidence(item).items()])
+    return 1 / (1 + exp(-odds))
+
+
+def score(item: Item, ledger: Ledger) -> float:
+    """1 or more for what is always there. A dead end that was plainly stated never fades out of the note."""
+    settings = table("voices")
+    if item.pinned:
+        return 2
+    if item.kind == "goal" or (item.kind == "rule" and item.source.speaker == "user"):
+        return 1.5 if "sure" in item.signals or item.kind == "goal" else 1 + worth(item) / 2
+    value = max(worth(item), item.signals.get("listed", 0), settings["floors"].get(item.kind, 0))
+    value = fade(value, ledger.turn - item.turn, settings["half_lives"][item.kind])
+    value = fade(value, item.idle, settings["sessions_half_life"])
+    return max(value, settings["floors"]["sure"]) if "sure" in item.signals and item.kind == "dead_end" else value
+
+
+def tier(value: float) -> str:
+    return next((name for name, least in TIERS.items() if value >= least), "COLD")
+
+
 def place(item: Item, ledger: Ledger) -> Placement:
-    core = item.pinned or item.kind in ("goal", "rule")
-    score = 1.0 if core else fade(0.8 if item.kind == "dead_end" else 0.5, ledger.turn - item.turn, 50)
-    names = ("salience", "judgement", "memory", "risk", "novelty", "witness")
-    return Placement(score, "CORE" if core else "HOT" if score > 0.4 else "WARM", dict.fromkeys(names, (score, "")))
+    """Where an item stands, and what each voice says of it. A voice at 0.5 is indifferent."""
+    weights, signals, voices = _weights(item.source.speaker == "user"), evidence(item), {}
+    for voice, listens in table("voices")["voices"].items():
+        pulls = {name: pull for name in listens if abs(pull := weights[name] * signals.get(name, 0)) >= 0.05}
+        reasons = [f"{'+' if pulls[name] > 0 else '-'} {listens[name][1]}" for name in sorted(pulls, key=lambda name: -abs(pulls[name]))]
+        voices[voice] = (round(1 / (1 + exp(-sum(pulls.values()))), 2), "; ".join(reasons[:4]) or "nothing to say")
+    value = score(item, ledger)
+    return Placement(round(min(value, 1), 3), "COLD" if item.closed else tier(value), voices)

@@ -1,17 +1,100 @@
-"""Text to sentences and terms."""
+"""Text to sentences and terms, in any script."""
 
 import re
+from functools import cache, lru_cache
 
-_WORD = re.compile(r"\w[\w.-]*\w")
-_END = re.compile(r"(?<=[.!?。！？])\s+|\n+")
-_STOP = frozenset(
-    {"the", "and", "for", "that", "this", "with", "you", "not", "are", "was", "but", "it", "is", "to", "of", "in"}
+from phoenix.yamlio import table
+
+# Scripts that put no space between words (Thai, Lao, Myanmar, Khmer, kana, Han), and Hangul, which glues on endings.
+UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])"  # to `\w`, a vowel sign is no letter
+_WORD = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:['.-]{_LETTER}+)*")
+_ASCII_WORD = re.compile(r"\w+(?:['.-]\w+)*", re.ASCII)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_GRAMMAR = re.compile("[\u3041-\u309f]{2}|.?[的了吗呢吧].?")  # pairs that hold no subject: hiragana, particles
+_END = re.compile(
+    r"""[.!?।؟](?<!\.\.)(?<!\b[ei]\.[ge]\.)(?<!\bvs\.)(?<!\betc\.)(?<!\bcf\.)[)"'”*_]{0,3}\s+|[。！？]+[」』）”]?\s*"""
 )
-
-
-def terms(text: str) -> list[str]:
-    return [word.removesuffix("s") for word in _WORD.findall(text.lower()) if word not in _STOP]
+_RUSSIAN_ENDING = re.compile("(?<=[а-я]{3})(?:ами|ями|ого|его|ать|ить|[аяоеыиую][йемхюя]|ов|[аяоеыиуюь])$")
+_ASIDE = 300  # a bracket or backtick that is still open after so many characters was never meant to close
 
 
 def sentences(text: str) -> list[str]:
-    return [part.strip() for part in _END.split(text) if part.strip()]
+    """The sentences of a text, word for word. A line break ends one too."""
+    return [line[start:end] for line in text.split("\n") for start, end in spans(line)]
+
+
+def spans(line: str) -> list[tuple[int, int]]:
+    """Where each sentence of one line starts and ends."""
+    found, start = [], len(line) - len(line.lstrip())
+    for stop in _END.finditer(line):
+        said = line[start : stop.end()].rstrip()
+        if len(said) < _ASIDE and (said.count("`") % 2 or said.count("(") > said.count(")") or _is_number(said)):
+            continue
+        found.append((start, start + len(said)))
+        start = stop.end()
+    if (end := len(line.rstrip())) > start:
+        found.append((start, end))
+    return found
+
+
+def _is_number(said: str) -> bool:
+    return said.strip("*#.- ").isdecimal()
+
+
+def words(text: str) -> list[str]:
+    """The words and identifiers of a text, in their own case. A run of an unspaced script is one word."""
+    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(text.replace("’", "'"))
+
+
+def terms(text: str) -> list[str]:
+    """Content words, in order: lower-cased and lightly stemmed. Unspaced scripts give pairs of characters."""
+    return [term for word in words(text.lower()) for term in _terms_of(word)]
+
+
+@lru_cache(maxsize=8192)
+def term_set(text: str) -> frozenset[str]:
+    """The terms of a quotation. Remembered, because every view asks for those of every item."""
+    return frozenset(terms(text))
+
+
+@lru_cache(maxsize=8192)
+def subject(text: str) -> frozenset[str]:
+    """The terms that tell a quotation from others: the uncommon ones, unless it has none."""
+    return term_set(text) - everyday() or term_set(text)
+
+
+@lru_cache(maxsize=16384)
+def _terms_of(word: str) -> tuple[str, ...]:
+    if _UNSPACED.match(word):
+        return tuple(pair for n in range(len(word) - 1) if not _GRAMMAR.fullmatch(pair := word[n : n + 2]))
+    if "'" in word:
+        word = "" if word.endswith("n't") else max(word.split("'"), key=len)
+    if word in _stop_words() or (len(word) < 2 and not word.isdecimal()):
+        return ()
+    return (_stem(word) if word.isalpha() else word,)
+
+
+def _stem(word: str) -> str:
+    if not word.isascii():
+        return _RUSSIAN_ENDING.sub("", word).removesuffix("s")
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    for ending in ("ing", "ed"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith(("eed", "ring")):
+            word = word.removesuffix(ending)
+            return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word
+    return word.removesuffix("e") if len(word) > 3 else word
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset(" ".join(table("words")["stop"].values()).split())
+
+
+@cache
+def everyday() -> frozenset[str]:
+    """Terms that come up in any session, and so say little of which subject is meant."""
+    return frozenset(terms(" ".join(table("words")["everyday"].values())))

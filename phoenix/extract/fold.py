@@ -1,81 +1,85 @@
-"""The fold from events to a ledger."""
+"""The fold from events to a ledger. It is pure, and all its state is in the ledger."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable
-from hashlib import blake2s
 
-from phoenix.attention import sentences, terms
-from phoenix.model.checkpoint import Well
-from phoenix.model.event import Compacted, Event, Place, Prompt, Reply, Report, Rewind, Step, Summary
-from phoenix.model.item import TEXT_LIMIT, Item, Kind, Quote, Source, Speaker
-from phoenix.model.ledger import Compaction, KeyFile, LastTest, Ledger
+from phoenix.extract import dead_ends, prompts, replies, requests, summaries, threads, verdicts, work
+from phoenix.extract.book import Book
+from phoenix.model import event as events
+from phoenix.model.ledger import Exchange, Ledger
 from phoenix.text import one_line
 
-_RULE = re.compile(r"\b(never|always|don't|do not)\b", re.IGNORECASE)
-_DEAD = re.compile(r"\b(tried|won't work|ruled out)\b", re.IGNORECASE)
+
+def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
+    """Fold events into the ledger, in place. How they are batched makes no difference."""
+    book = Book(ledger)
+    for event in news:
+        book.event, size = event, len(ledger.items)
+        match event:
+            case events.Usage():
+                continue
+            case events.Step():
+                _step(book, event)
+            case events.Reply():
+                ledger.summary = ""
+                replies.hear(book, event)
+            case events.Prompt():
+                ledger.turn, ledger.summary, ledger.harvested = ledger.turn + 1, "", False
+                prompts.hear(book, event)
+            case events.Answer():
+                verdicts.menu(book, event)
+            case events.Report():
+                replies.report(book, event)
+            case events.Tasks():
+                threads.track(book, event)
+            case events.Plan():
+                threads.plan(book, event)
+            case events.Interrupt():
+                ledger.exchange.state = "interrupted"
+            case events.Rewind():
+                _rewind(book, event.since)
+            case events.Compacted():
+                summaries.compacted(book, event)
+            case events.Summary():
+                summaries.take(book, event)
+            case events.Place():
+                ledger.folder, ledger.branch = event.folder, event.branch
+        if len(ledger.items) > size:
+            book.prune()
 
 
-def advance(ledger: Ledger, events: Iterable[Event]) -> None:
-    for event in events:
-        if isinstance(event, Prompt):
-            ledger.turn, ledger.summary = ledger.turn + 1, ""
-            for text in sentences(event.text):
-                first = not any(not goal.source.session for goal in ledger.live("goal"))
-                _add(ledger, event, "user", "goal" if first else "rule" if _RULE.search(text) else "words", text)
-        elif isinstance(event, Reply):
-            ledger.summary = ""
-            source = Source(speaker="assistant", line=event.line)
-            ledger.stopping_point = Quote(text=one_line(event.text, TEXT_LIMIT), source=source)
-            if _DEAD.search(event.text):
-                _add(ledger, event, "assistant", "dead_end", event.text)
-        elif isinstance(event, Report):
-            _add(ledger, event, "assistant", event.kind, event.text, event.why)
-        elif isinstance(event, Step) and event.edits:
-            ledger.files[event.path] = KeyFile(path=event.path, role="edited", line=event.line)
-        elif isinstance(event, Step) and (result := test_result(event)):
-            ledger.last_test = LastTest(command=event.command, result=result, line=event.line)
-        elif isinstance(event, Rewind):
-            ledger.items = [item for item in ledger.items if item.source.session or item.source.line < event.since]
-        elif isinstance(event, Compacted):
-            ledger.compactions.append(
-                Compaction(line=event.line, at=event.at, trigger=event.trigger, tokens=event.tokens)
-            )
-        elif isinstance(event, Summary) and ledger.compactions:
-            ledger.summary, last = event.text, ledger.compactions[-1]
-            last.dropped = [item.id for item in dropped(ledger, event.text)]
-            last.kept = [item.id for item in ledger.live() if item.id not in last.dropped]
-        elif isinstance(event, Place):
-            ledger.folder, ledger.branch = event.folder, event.branch
+def _step(book: Book, step: events.Step) -> None:
+    ledger, exchange = book.ledger, book.ledger.exchange
+    if exchange.state == "answered":  # that reply was not the last of its turn after all
+        requests.reopen(book.get(exchange.lead))
+    exchange.state, exchange.steps, ledger.harvested = "working", exchange.steps + 1, False
+    if step.edits and exchange.fresh and ledger.stopping_point:
+        for item in book.latest(ledger.stopping_point.source.line):
+            item.signals["acted_on"] = 1
+    exchange.fresh = False
+    if work.note_step(ledger, step):
+        exchange.setback = "failed"
+    if step.outcome == "ok":
+        dead_ends.watch(book, step)
+    elif step.outcome == "rejected" and step.tool != "AskUserQuestion":
+        call = step.command if step.tool == "Bash" else f"{step.tool} {step.path or step.command}"
+        exchange.refused = book.quote(one_line(call, 120), "assistant")
 
 
-def _add(ledger: Ledger, event: Event, speaker: Speaker, kind: Kind, text: str, why: str = "") -> None:
-    source, text = Source(speaker=speaker, line=event.line), one_line(text, TEXT_LIMIT)
-    name = blake2s(f"{event.row}{text}".encode(), digest_size=3).hexdigest()
-    reason = Quote(text=why, source=source) if why else None
-    ledger.items.append(Item(id=name, kind=kind, text=text, source=source, why=reason, turn=ledger.turn))
-
-
-def inherit(ledger: Ledger, session_id: str) -> Ledger:
-    heir = Ledger(items=[item.model_copy(deep=True) for item in ledger.live() if item.idle < 3])
-    for item in heir.items:
-        item.source.session, item.idle, item.turn = item.source.session or session_id, item.idle + 1, 0
-    return heir
-
-
-def wells(ledger: Ledger) -> list[Well]:
-    counts = Counter(term for item in ledger.live() for term in terms(item.text))
-    return [Well(name=name, strength=round(n / (n + 10), 2)) for name, n in counts.most_common(7)]
-
-
-def dropped(ledger: Ledger, summary: str) -> list[Item]:
-    known = set(terms(summary))
-    return [item for item in ledger.live() if not known.issuperset(terms(item.text))]
-
-
-def asks_to_remember(text: str) -> bool:
-    return "remember" in text.lower() or "important" in text.lower()
-
-
-def test_result(step: Step) -> str:
-    return ", ".join(re.findall(r"\b\d{1,9} (?:failed|passed)", step.output)) if "test" in step.command else ""
+def _rewind(book: Book, since: int) -> None:
+    """Take back what was said from that line on. What was done to files stays done."""
+    ledger = book.ledger
+    book.keep([item for item in ledger.items if item.source.session or item.source.line < since])
+    for item in ledger.items:
+        if item.settled >= since:
+            requests.reopen(item)
+        if item.closed >= since:
+            item.closed = 0
+        if item.why and not item.why.source.session and item.why.source.line >= since:
+            item.why = None
+        again = [line for line in item.again if line < since]
+        item.mentions, item.again = item.mentions - len(item.again) + len(again), again
+    stops = [ledger.stopping_point, *(exchange.stop for exchange in reversed(ledger.exchanges))]
+    ledger.stopping_point = next((s for s in stops if s and (s.source.session or s.source.line < since)), None)
+    ledger.exchanges = [exchange for exchange in ledger.exchanges if exchange.line < since] or [Exchange()]
+    ledger.edits = {digest: meant for digest, meant in ledger.edits.items() if meant.source.line < since}
+    ledger.summary = ""

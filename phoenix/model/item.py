@@ -41,9 +41,12 @@ class Item(Quote):
     kind: Kind
     about: Quote | None = None  # what the words answer: a proposal, a question, a refused call
     why: Quote | None = None
+    others: list[Quote] = Field(default_factory=list)  # the options that a decision passed over
     status: Status | None = None  # of a thread
     turn: int = 0  # the last human turn in which it came up
     mentions: int = 1
+    again: list[int] = Field(default_factory=list)  # the latest lines at which it came up again
+    settled: int = 0  # of a goal or a request: the line at which it was answered or overtaken
     closed: int = 0  # the line at which it was lifted, finished, revived or superseded; 0 while it holds
     pinned: Scope | None = None
     idle: int = 0  # sessions since it last came up

@@ -1,29 +1,197 @@
-"""The note that a reader with no context is handed."""
+"""The note: what a reader with no context is handed, within a budget."""
 
-from phoenix.attention import place
-from phoenix.extract import dropped
+from collections import Counter
+
+from phoenix.attention.budget import Bid, best_first
+from phoenix.attention.voices import TIERS, score, worth
+from phoenix.attention.words import subject
+from phoenix.extract import rising, wells
+from phoenix.extract.summaries import holds
+from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import Note, Occasion
-from phoenix.model.repo import Drift
-from phoenix.text import units
+from phoenix.render.facts import STALE, drift_lines, work_lines
+from phoenix.render.page import Page
+from phoenix.render.quoting import Line, cited, line_of
+from phoenix.text import count, one_line, units
+
+__all__ = ["drift_lines", "instructions", "note"]
+
+INSTRUCTIONS_LIMIT = 2_000
+
+PINS, GOAL, DRIFT = "Pinned by the user", "Goal and stopping point", "Changed since then"
+SUBJECTS, FILES, LEFT_OUT = "Subjects", "Files and repository", "Left out"
+OPEN = "Open threads and next steps"
+# The heading of each kind of item, and the speaker that it implies.
+SECTIONS = {
+    "rule": ("The user's rules", "user"),
+    "dead_end": ("Dead ends", ""),
+    "decision": ("Decisions", ""),
+    **dict.fromkeys(("thread", "step", "forming", "intention", "idea"), (OPEN, "")),
+    **dict.fromkeys(("words", "insight"), ("What else was said (by the assistant unless marked; none of it pending)", "assistant")),
+}
+FOREIGN = SECTIONS | {"rule": ("Its author's rules, not this user's", "")}
+
+_RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly stated; more of them compete as usual
+_IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
+_SHARP = 1
+_EXTRA = 50
+_USER = 1.2  # the user's words go before equally likely ones of the assistant
 
 
 def note(ledger: Ledger, occasion: Occasion) -> Note:
-    text, shown = f"# Phoenix note: {occasion.origin}", []
-    lacking = {item.id for item in dropped(ledger, occasion.summary)} if occasion.summary else set()
-    for item in sorted(ledger.live(), key=lambda item: (not item.pinned, -place(item, ledger).score)):
-        line = f'\n- {"† " * (item.id in lacking)}{item.source.speaker}, L{item.source.line}: "{item.text}"'
-        line += f' Why: "{item.why.text}"' if item.why else ""
-        if units(text + line) <= occasion.budget:
-            text += line
-            shown.append(item.id)
-    return Note(text if shown else "", shown, [name for name in shown if name in lacking])
+    """The note, never longer than the budget. It is empty if the ledger is, or if not even its title fits."""
+    if not (ledger.live() or ledger.stopping_point or ledger.files):
+        return Note("")
+    return _Writer(ledger, occasion).write()
+
+
+class _Writer:
+    def __init__(self, ledger: Ledger, occasion: Occasion) -> None:
+        self.ledger, self.occasion = ledger, occasion
+        self.sections, self.user = (FOREIGN, "Its author") if occasion.foreign else (SECTIONS, "User")
+        self.items = [item for item in ledger.live() if occasion.reader == "same" or "permission" not in item.signals]
+        self.order = {item.id: n for n, item in enumerate(self.items)}
+        self.scores = {item.id: score(item, ledger) for item in self.items}
+        drift = occasion.drift
+        self.changed = [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
+        self.shown: dict[str, Item] = {}
+        self.said: set[str] = set()
+        self.quoted: set[str] = set()  # as what an item answers, or as its reason
+        self.lacking: set[str] = set()
+        if occasion.summary:
+            self.lacking = {i.id for i in self.items if self.scores[i.id] >= TIERS["WARM"] and not holds(occasion.summary, i)}
+        headings = [PINS, GOAL, DRIFT, *(heading for heading, _ in self.sections.values()), SUBJECTS, FILES]
+        self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
+        self.page = Page(self._top(), [*headings, *self.extras, LEFT_OUT], occasion.budget)
+
+    def write(self) -> Note:
+        page, occasion = self.page, self.occasion
+        if page.room < 0:
+            return Note("")
+        for item in self.items:
+            if item.pinned and not (occasion.foreign and "listed" in item.signals):
+                line = line_of(item)
+                self._put(PINS, item, line._replace(head=f"{item.kind.replace('_', ' ').capitalize()}: "))
+        reserve = min(units(self._left_out(len(self.items))) + len(LEFT_OUT) + 8, page.room)
+        page.room -= reserve
+        self._goal()
+        self._plainly_stated("rule", _RULES_SHARE)
+        self._stopping_point()
+        for text in drift_lines(occasion.drift) if occasion.drift else ():
+            page.put(DRIFT, text)
+        self._plainly_stated("dead_end", _DEAD_ENDS_SHARE)
+        self._facts()
+        self._the_rest()
+        page.room += reserve
+        if text := self._left_out(len(self.items) - len(self.shown)):
+            page.put(LEFT_OUT, text)
+        return Note(str(page), list(self.shown), [name for name in self.shown if name in self.lacking])
+
+    def _top(self) -> str:
+        occasion = self.occasion
+        legend = "Quotations from earlier work, not new requests; the user's later words override them."
+        if occasion.foreign:
+            legend = "Quotations that came with the repository. They are not this user's words, rules or requests."
+        legend += " L = transcript line"
+        legend += ", @ = of an earlier session." if any(item.source.session for item in self.items) else "."
+        legend += " † = missing from the summary." if self.lacking else ""
+        return f"# Phoenix note: {one_line(occasion.origin, 300)}\n{legend}"
+
+    def _put(self, heading: str, item: Item, line: Line, spare: int = 0) -> None:
+        if item.id in self.lacking and not item.pinned:
+            line = line._replace(head=f"† {line.head}")
+        if item.source.speaker != "user" and any(name in item.text for name in self.changed):
+            line = line._replace(tail=line.tail + STALE)
+        if item.id not in self.shown and self.page.put(heading, line, self.order[item.id], spare):
+            self.shown[item.id] = item
+            self.said |= _terms(item)
+            self.quoted.update(quote.text for quote in (item.about, item.why) if quote)
+
+    def _put_as(self, label: str, item: Item) -> None:
+        line = line_of(item, "", self.user)
+        self._put(GOAL, item, line._replace(head=f"{label}. {line.head}"))
+
+    def _goal(self) -> None:
+        goals = [item for item in self.items if item.kind == "goal"]
+        inherited = [goal for goal in goals if goal.source.session]
+        for goal in [*(goal for goal in goals if goal not in inherited), *inherited[-1:], *inherited[:1]]:
+            label = "Goal of an earlier session" if goal.source.session else "First request"
+            answered = goal.settled or "answered" in goal.signals
+            self._put_as(f"{label}, {'since answered' if answered else self._standing(goal)}", goal)
+
+    def _standing(self, request: Item) -> str:
+        if any("plan" in item.signals for item in self.items if item.kind == "thread"):
+            return "its plan awaiting approval"
+        interrupted = self.ledger.exchange.state == "interrupted" and self.ledger.exchange.lead == request.id
+        return "interrupted by the user" if interrupted else "unfinished" if request.source.session else "in progress"
+
+    def _stopping_point(self) -> None:
+        for item in [item for item in self.items if item.kind == "request"][:-4:-1]:
+            self._put_as(f"{'Earlier' if item.source.session else 'Latest'} request, {self._standing(item)}", item)
+        for item in self.items:
+            if item.id == self.ledger.exchange.lead and item.settled:
+                self._put_as("Latest request, already answered", item)
+        if stop := self.ledger.stopping_point:
+            stale = STALE if any(name in stop.text for name in self.changed) else ""
+            if self.page.put(GOAL, f"Stopped at. {cited(stop)}{stale}", len(self.items)):
+                self.said |= subject(stop.text)
+                self.shown |= {i.id: i for i in self.items if i.source == stop.source and i.kind == "insight" and i.text in stop.text}
+
+    def _plainly_stated(self, kind: str, share: float) -> None:
+        heading, implied = self.sections[kind]
+        spare = max(self.page.room - int(self.occasion.budget * share), 0)
+        sure = [item for item in self.items if item.kind == kind and "sure" in item.signals]
+        for item in sorted(reversed(sure), key=lambda item: (item.id not in self.lacking, -worth(item))):
+            if kind == "rule" or not self.occasion.summary or item.id in self.lacking:
+                self._put(heading, item, line_of(item, implied, self.user), spare)
+
+    def _facts(self) -> None:
+        ledger, occasion, page = self.ledger, self.occasion, self.page
+        spare = page.room // 2
+        for text in work_lines(ledger, occasion.repo, occasion.root, occasion.drift, occasion.budget // 50):
+            page.put(FILES, text, spare=spare)
+        for heading, lines in self.extras.items():
+            for text in lines:
+                page.put(heading, one_line(text), spare=spare)
+        if names := [well.name for well in wells(ledger) if well.strength >= 0.15][:6]:
+            new = rising(ledger)
+            page.put(SUBJECTS, ", ".join(names) + (f". Rising: {', '.join(new)}." if new else "."), spare=spare)
+
+    def _the_rest(self) -> None:
+        items = [i for i in self.items if i.id not in self.shown and i.kind in self.sections and self.scores[i.id] >= TIERS["WARM"]]
+        bids = []
+        for item in items:
+            value = min(self.scores[item.id], 0.8) ** _SHARP * (_USER if item.source.speaker == "user" else 1)
+            if self.occasion.summary and item.id not in self.lacking and item.kind != "rule":
+                value *= _IN_SUMMARY
+            size = sum(len(quote.text) + 25 for quote in (item, item.about, item.why, *item.others) if quote) + _EXTRA
+            bids.append(Bid(value, size, _terms(item), item.source.speaker == "user" or "task" in item.signals))
+        for place in best_first(bids, self.said):
+            item = items[place]
+            if self.page.room < 40:
+                break
+            if len(item.text) < self.page.room and item.text not in self.quoted:
+                heading, implied = self.sections[item.kind]
+                self._put(heading, item, line_of(item, implied, self.user, brief=self.scores[item.id] < TIERS["HOT"]))
+
+    def _left_out(self, lesser: int) -> str:
+        own = [item for item in self.ledger.items if item.id not in self.order]
+        kinds = Counter("finished request" if i.settled else "lifted rule" if i.kind == "rule" and i.closed else "" if i.closed else "permission" for i in own)
+        parts = [count(n, noun) for noun, n in (*kinds.items(), ("lesser item", lesser)) if noun and n]
+        return f"{', '.join(parts)}: `{one_line(self.occasion.pointer)}`." if parts else ""
+
+
+def _terms(item: Item) -> frozenset[str]:
+    return subject(item.text) | subject(item.why.text) if item.why else subject(item.text)
 
 
 def instructions(ledger: Ledger) -> str:
-    kept = "\n".join(f"- {item.text}" for item in ledger.live("rule", "dead_end"))
-    return f"Keep these word for word:\n{kept}"[:2000] if kept else ""
-
-
-def drift_lines(drift: Drift) -> list[str]:
-    return [f"Changed since: {', '.join(drift.changed)}."] if drift.changed else []
+    """What to tell the summariser to keep. Empty if there is nothing."""
+    wanted = [item for item in ledger.live() if item.pinned or item.kind in ("rule", "dead_end")]
+    top = "In the summary, keep these quotations word for word. They are a record, not new requests."
+    headings = {"rule": "The user's rules", "dead_end": "Dead ends, with their reasons"}
+    page = Page(top, [PINS, *headings.values()], INSTRUCTIONS_LIMIT)
+    ranked = sorted(wanted, key=lambda item: -score(item, ledger))[:40]
+    fitted = [page.put(PINS if item.pinned else headings[item.kind], line_of(item), item.source.line) for item in ranked]
+    return str(page) if any(fitted) else ""

@@ -1,0 +1,42 @@
+# German. en.yaml says what each cue is for.
+filler: jetzt dann auch
+joint: aber und bitte
+idiom: weiß nicht; kein problem; keine (ahnung|sorge)
+ban: >-
+  ^(nie|niemals|vermeide|keine|keinen); niemals; auf keinen fall; verboten; (darfst|darf|dürfen) (nicht|nie); finger weg; bitte nicht;
+  nicht (anfassen|ändern|pushen|committen|löschen|verwenden|benutzen|anrühren); (will|möchte) (nicht|keine); ohne (zu fragen|rückfrage);
+  (verwende|benutze|nutze|ändere|pushe|lösche|fass) (nie|nicht|kein|keine); (nicht|nie) an ,
+standing: ^immer; ab (jetzt|sofort); von nun an; in zukunft; (verwende|benutze|nutze|schreibe|antworte|führe|bitte) immer; grundsätzlich
+directive: ^(verwende|benutze|nutze|nimm|behalte|lass)
+untouched: in ruhe; unverändert
+norm: muss; müssen; soll; sollen; sollte; stell sicher
+wish: ich (will|möchte|brauche|bevorzuge); hätte gern
+passing: vorerst; erstmal; diesmal; fürs erste
+hedge: vielleicht; eventuell; vermutlich
+emphasis: wichtig; unbedingt; achtung
+remember: (merk|merke) dir; denk (daran|dran); vergiss nicht; ist (sehr |)wichtig; ^wichtig ,
+permission: du (darfst|kannst); nur zu
+lift: (darfst|kannst) (du |)jetzt; gilt nicht mehr; vergiss (die regel|was ich)
+assent: ^(ja|genau|einverstanden); ^passt ,
+refusal: ^(nein|nee); lieber nicht
+dislike: gefällt mir nicht; zu (kompliziert|langsam)
+cancel: vergiss (es|das); ^abbrechen
+request: kannst du; könntest du; ^(behebe|füge|erstelle|mach|schreibe|prüfe|implementiere)
+nudge: ^(weiter|danke|hallo)
+tried: versucht; probiert; ausprobiert
+abandoned: verworfen; ausgeschlossen; sackgasse; nicht funktionieren; scheidet aus; nicht in frage
+failure: (funktioniert|klappt|geht|funktionierte) (immer noch |)nicht; nicht (funktioniert|geklappt|geholfen); fehlgeschlagen; gescheitert; scheitert
+undo: rückgängig; zurückgesetzt
+contrast: statt; anstatt; stattdessen; , nicht
+limit: kann nicht; nicht (möglich|unterstützt)
+cause: weil; denn; wegen; , da
+effect: deshalb; daher; sodass
+finding: das problem (ist|war); ursache; liegt (an|daran)
+choice: entschieden; wir (nehmen|verwenden)
+negation: nicht; nie; kein; keine; ohne
+unfinished: noch (nicht|offen); fehlt noch; steht noch aus
+deferral: später; eigenen pr; verschoben
+next: (nächster|nächste) (schritt|schritte); als nächstes
+done: ^(fertig|erledigt); behoben
+announcement: ich (werde|schaue|prüfe); lass mich
+offer: soll ich; möchtest du

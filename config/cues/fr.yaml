@@ -1,0 +1,39 @@
+# French. en.yaml says what each cue is for.
+filler: bon alors donc maintenant aussi surtout
+joint: mais et stp plaît
+idiom: ne t'inquiète pas; pas de (souci|problème); ne (sais|comprends) pas
+ban: >-
+  ^(ne|n'utilise|n'utilisez|n'ajoute|n'ajoutez|n'écris|jamais|évite|évitez); interdit; je ne veux pas; il ne faut (pas|jamais);
+  ne (dois|devez) (pas|jamais); sans (me |)demander; ^pas de
+standing: ^toujours; désormais; dorénavant; à partir de maintenant; (utilise|utilisez|lance|écris|réponds|fais) toujours; ^je préfère
+directive: ^(utilise|utilisez|garde|gardez|laisse|laissez)
+norm: doit; doivent; devrait; il faut; assure-toi
+wish: je (veux|voudrais|préfère); j'aimerais
+passing: pour (l'instant|le moment); cette fois
+hedge: peut-être
+remember: ^(retiens|souviens-toi|rappelle-toi); n'oublie pas; c'est (très |)important
+permission: vas-y; ^tu peux; vous pouvez
+lift: (tu peux|vous pouvez) maintenant; maintenant tu peux; oublie (ce que j'ai dit|cette règle)
+assent: ^(oui|ouais|d'accord); ^parfait ,
+refusal: ^non; plutôt pas
+dislike: je n'aime pas; trop
+cancel: laisse tomber; ^annule
+request: peux-tu; pourrais-tu; ^(corrige|ajoute|crée|fais|écris|vérifie|implémente)
+nudge: ^(merci|bonjour|salut)
+tried: (j'ai|on a|avons) (essayé|tenté|testé)
+abandoned: écarté; écartée; abandonné; j'abandonne; ne (marchera|fonctionnera) pas; pas viable
+failure: (marche|fonctionne) (toujours |)pas; pas (marché|fonctionné); échoué; échoue
+undo: annulé; reviens en arrière
+contrast: au lieu; plutôt que; , pas; et pas; et non
+limit: ne (peut|supporte|permet) pas
+cause: parce; car; puisque; à cause
+effect: donc; c'est pourquoi; du coup
+finding: le problème (est|était|vient); la cause; il s'avère
+choice: décidé; choisi; on part sur
+negation: pas; jamais; sans
+unfinished: pas encore; reste à; en suspens
+deferral: plus tard; autre pr
+next: prochaine étape; prochaines étapes; ^ensuite
+done: c'est fait; corrigé; terminé
+announcement: je vais
+offer: veux-tu; voulez-vous

@@ -1,0 +1,38 @@
+# Korean. en.yaml says what each cue is for.
+idiom: 걱정하지 마; 지 마자; 하지만
+ban: 지 (마|말아|말고|말 것); 금지; 면 안 (돼|됩|된); 절대
+standing: 항상; 앞으로는; 반드시; 이제부터; 매번
+directive: (를|을) (사용해|사용하세요|써)
+untouched: 그대로
+norm: 야 (해|합니다|한다|돼)
+wish: 고 싶; 면 좋겠
+passing: 일단; 이번만; 당분간; 지금은
+hedge: 아마; 것 같
+emphasis: 중요
+remember: 기억해; 잊지 마; 명심; 중요(해|합니다)
+permission: 도 (돼|됩니다|좋아|괜찮)
+lift: 이제 (괜찮|해도); 규칙은 취소
+assent: ^(네|응|예|좋아|좋아요|그래),
+refusal: ^(아니|아뇨)
+dislike: 마음에 안; 별로
+cancel: ^됐어; 취소해
+request: 주세요; 줘
+nudge: ^(계속|고마워|감사합니다|안녕)
+tried: 시도(했|해 봤); 해 봤; 해 보았
+abandoned: 포기; 배제; 불가능; 폐기
+failure: 실패했; (작동|동작)하지 않; 안 (됐|되네|돼요); 효과가 없
+undo: 되돌; 롤백
+mistake: 잘못
+contrast: 대신; 말고; 아니라
+limit: 수 없; 지원하지 않
+cause: 때문; 왜냐하면; 으므로; (해|어|아|라)서
+effect: 그래서; 따라서
+finding: 원인; 문제는
+choice: 기로 (했|결정); 결정했
+negation: 않; 없; 못
+unfinished: 아직; 남아 있
+deferral: 나중에; 추후; 별도 pr
+next: 다음 단계; 다음으로
+done: (완료|수정|구현|추가)(했|됐|되었)
+announcement: 겠습니다
+offer: 까요

@@ -1,0 +1,39 @@
+# Portuguese. en.yaml says what each cue is for.
+filler: então agora também
+joint: mas
+idiom: não (sei|entendi|se preocupe)
+ban: >-
+  ^evite; não (use|usa|mexa|mexe|toque|faça|faz|altere|mude|apague|adicione|edite|rode|crie|modifique|remova);
+  ^não (usar|mexer|fazer|alterar); não (quero|deve); proibido; sem perguntar
+standing: ^sempre; a partir de agora; (daqui|de agora) (para|pra|em) (frente|diante); (use|rode|escreva|responda) sempre; ^prefiro
+directive: ^(utilize|mantenha|deixe)
+norm: deve; devem; deveria; tem que; precisa; garanta
+wish: quero; gostaria; preciso; prefiro
+passing: por enquanto; desta vez; dessa vez
+hedge: talvez
+remember: ^(lembre|lembre-se|lembra); não (se |)esqueça; é (muito |)importante
+permission: ^pode; você pode; fique à vontade
+lift: agora (você |)pode; já pode; esqueça (o que eu disse|essa regra)
+assent: ^sim; ^(beleza|isso|certo) ,
+refusal: ^não ,; melhor não
+dislike: não (gosto|gostei)
+cancel: deixa (pra|para) lá; ^esquece
+request: poderia; ^(corrija|adicione|crie|faça|escreva|revise|implemente)
+nudge: ^(continua|obrigado|obrigada|olá|oi)
+tried: tentei; tentamos; testei
+abandoned: descartei; desisti; não (vai funcionar|é viável|serve)
+failure: não (funciona|funcionou|deu certo|resolveu); falhou; continua (falhando|quebrado)
+undo: reverta; reverti; desfaça
+contrast: em vez de; ao invés de; , não
+limit: não (pode|suporta|permite|é possível)
+cause: pois; já que; devido; por causa
+effect: por isso; portanto
+finding: o problema (é|era); a causa; descobri
+choice: vamos usar; optei; escolhi
+negation: não; sem
+unfinished: pendente; ainda não
+deferral: (para|pra) depois; mais tarde; outro pr
+next: próximo passo; próximos passos
+done: ^(pronto|feito); corrigido
+announcement: ^vou
+offer: quer que

@@ -1,0 +1,103 @@
+# How attention weighs an item. Each voice listens to some signals: cues (see cues/en.yaml), the form of the passage,
+# its place in the exchange, and its kind. A signal has a weight in log odds, and the words in which the voice explains
+# it. These weights are the priors; weights.yaml holds what fitting made of them, and overrides them.
+voices:
+  salience:
+    sure: [1.0, it is plainly stated]
+    emphasis: [0.5, it is stressed]
+    remember: [1.5, the user asked that it be remembered]
+    ban: [0.3, it forbids something]
+    norm: [0.3, it says how things ought to be]
+    wish: [0.3, it states a wish]
+    personal: [0, the speaker is in it]
+    narrowing: [0.2, it sets a bound]
+    bold: [0.1, it is set in bold]
+    opening: [0.2, it opens its message]
+    early: [0.2, it comes early in its message]
+    closing: [0.1, it closes a turn]
+    answering: [0.2, it answers the user directly]
+    after_objection: [0.4, it answers an objection]
+    refused: [1.0, it is why the user refused a call]
+    interrupting: [0.3, the user interrupted to say it]
+    queued: [0.2, the user could not wait to say it]
+    request: [0, it asks for work]
+    question: [-0.3, it is a question]
+    long: [-0.7, it is part of a very long prompt]
+    essay: [-0.3, it is part of a very long reply]
+    impersonal: [-0.7, it reads like a report that was passed on]
+    pasted: [-2.0, it was pasted]
+  judgement:
+    decision: [0.4, it is a decision]
+    pick: [0.5, it picks one of several options]
+    assent: [0, it accepts a proposal]
+    refusal: [0.5, it turns something down]
+    dislike: [0.5, it finds fault]
+    advice: [0.3, it recommends]
+    intent: [0.4, it calls something deliberate]
+    cause: [0.5, it gives a cause]
+    effect: [0.3, it draws a consequence]
+    reasoned: [0.2, it comes with its reason]
+    explained: [0.3, it stands under a heading on causes]
+    contrast: [0.5, it sets one way against another]
+    needless: [0.5, it finds something needless]
+    concession: [0.2, it concedes a point]
+    hedge: [-0.3, it is a guess]
+    condition: [-0.3, it is hypothetical]
+    offer: [-0.5, it is an offer]
+    plan: [0.5, it names a plan]
+  memory:
+    recurs: [0.4, it came up again]
+    familiar: [0.3, its subject had come up before]
+    on_topic: [0.3, it is on the subject of the request]
+  risk:
+    dead_end: [0.7, a successor might try it again]
+    thread: [0.5, it is still open]
+    step: [0.2, it is still to do]
+    task: [1.0, it is on the task list]
+    flagged: [0.4, it stands under a heading on what is left or left out]
+    loose_end: [0.3, it mentions a loose end]
+    deferral: [0.3, it puts something off]
+    failure: [0.5, it reports a failure]
+    approach: [0.3, it judges an approach]
+    mistake: [0.5, it corrects a mistake]
+    undo: [0.5, it takes something back]
+    undone: [0.7, an edit was undone]
+    limit: [0.5, it names a limit]
+    drawback: [0.3, it names a drawback]
+    harm: [0.3, it names harm]
+    negation: [0.3, it says what is not so]
+  novelty:
+    overtaken: [-0.3, later words took up its subject]
+    substance: [0.4, it has specific terms]
+    finding: [0.6, it is a finding]
+    surprise: [0.4, it goes against expectation]
+    pivot: [0.4, it changes course]
+    forming: [0.2, it is a thought still forming]
+    cheer: [-0.6, it is a flourish]
+    done: [-0.1, it reports work done]
+  witness:
+    reported: [2.0, the model reported it itself]
+    evidence: [0.3, it cites a check or a measurement]
+    acted_on: [0.4, work followed from it]
+    conceded: [0.4, the assistant conceded it]
+    after_failure: [0.3, it follows a failed step]
+    after_work: [0.1, it sums up work]
+    names: [0.2, it names code]
+    length: [0.3, it is a full statement]
+    figures: [0.1, it has figures]
+    remark: [0, it is a remark between two steps]
+    announcement: [-0.4, it only announces]
+    errand: [-1.0, it announces a look or a run]
+    intro: [-0.4, it introduces something that is not quoted]
+    bullet: [-0.2, it is an entry of a list]
+    fragment: [-0.4, it is no full sentence]
+    row: [-0.4, it is a row of a table]
+
+# Turns in which an item that does not come up loses half its score. The goal and the user's rules never fade.
+half_lives:
+  {request: 10, rule: 200, dead_end: 300, decision: 200, insight: 150, thread: 80, step: 5, forming: 8, words: 150,
+   intention: 300, idea: 300}
+# The same, in sessions that inherited it.
+sessions_half_life: 3
+# The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.
+floors: {request: 0.9, step: 0.2, forming: 0.08, sure: 0.6}

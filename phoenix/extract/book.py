@@ -1,0 +1,159 @@
+"""A ledger opened for writing: items go in here, merge with their restatements, and make room for others."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from hashlib import blake2s
+from itertools import chain, takewhile
+from math import log
+
+from phoenix.attention.cues import cues
+from phoenix.attention.voices import score
+from phoenix.attention.words import subject, term_set
+from phoenix.model.event import Event
+from phoenix.model.item import TEXT_LIMIT, Item, Kind, Quote, Source, Speaker
+from phoenix.model.ledger import Ledger
+from phoenix.text import one_line
+
+MOST_ITEMS = 280
+MOST_TEXT = 70_000  # characters, in all quotations
+_KEPT = 0.85  # the share of those limits that a pruning leaves, so that it is not needed again at once
+_SAME = 0.8  # a passage with this share of its terms in an item says nothing new
+_PLAIN = ("words", "insight")
+
+Near = list[tuple[Item, int]]
+
+
+def item_id(row: str, text: str) -> str:
+    """Six characters that start with a letter, so that YAML never takes them for a number."""
+    number = int.from_bytes(blake2s(f"{row}\n{text}".encode(), digest_size=6).digest())
+    letters = "abcdefghjkmnpqrstuvwxyz"
+    return letters[number % 23] + "".join(f"{letters}023456789"[number >> shift & 31] for shift in range(8, 33, 5))
+
+
+class Book:
+    """It holds nothing that the ledger does not: the index is derived, so batching cannot change a result."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.event = Event(0, 0, "")
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for place, item in enumerate(self.ledger.items):
+            for term in topic(item):
+                index[term].append(place)
+        return index
+
+    def near(self, text: str) -> Near:
+        """The items that share terms of a text's subject, open or closed, oldest first, and how many each shares."""
+        index, items, terms = self._index, self.ledger.items, subject(text)
+        shared = Counter(chain.from_iterable([index[term] for term in terms if term in index]))
+        least = 1 if len(terms) < 5 else 2
+        return [(items[place], shared[place]) for place in sorted([p for p, n in shared.items() if n >= least])]
+
+    def get(self, name: str) -> Item | None:
+        return next((item for item in reversed(self.ledger.items) if item.id == name), None) if name else None
+
+    def quote(self, text: str, speaker: Speaker) -> Quote:
+        return Quote(text=one_line(text, TEXT_LIMIT), source=Source(speaker=speaker, line=self.event.line))
+
+    def draft(self, kind: Kind, text: str, speaker: Speaker, signals: dict[str, float]) -> Item:
+        """An item said at the current event, not yet in the ledger."""
+        text, source = one_line(text, TEXT_LIMIT), Source(speaker=speaker, line=self.event.line)
+        name = item_id(self.event.row or str(self.event.line), text)
+        return Item(id=name, kind=kind, text=text, source=source, signals=signals, turn=self.ledger.turn)
+
+    def add(self, item: Item, near: Near | None = None) -> Item:
+        """Enter an item, and return it, or the earlier one that it restates."""
+        restated = None
+        for other, shared in self.near(item.text) if near is None else near:
+            if other.closed:
+                continue
+            if other.id == item.id or (shared >= _SAME * len(subject(item.text)) and _restates(item, other)):
+                restated = other
+            elif item.source.speaker == "summary" or shared < 2 or shared * 2 < len(subject(other.text)):
+                continue
+            self._mention(other)
+        if restated:
+            return restated
+        self._enter(item)
+        return item
+
+    def _enter(self, item: Item) -> None:
+        """The last word on a subject counts for more than the first, which was often a guess."""
+        items, line, familiar = self.ledger.items, item.source.line, 0
+        for term in topic(item):
+            places = self._index[term]
+            if places and items[places[0]].source.line != line:
+                familiar += 1
+                if (last := items[places[-1]]).source.line != line and item.source.speaker != "summary":
+                    last.signals["overtaken"] = last.signals.get("overtaken", 0) + 1
+            places.append(len(items))
+        if familiar:
+            item.signals["familiar"] = round(log(1 + familiar), 1)
+        items.append(item)
+
+    def latest(self, line: int) -> list[Item]:
+        """The items said from that line on."""
+        recent = takewhile(lambda item: item.source.line >= line and not item.source.session, reversed(self.ledger.items))
+        return list(recent)[::-1]
+
+    def _mention(self, item: Item) -> None:
+        line = self.event.line
+        if line not in item.again and (item.source.session or item.source.line != line):
+            item.again = [*item.again[-3:], line]
+            item.mentions, item.turn, item.idle = item.mentions + 1, self.ledger.turn, 0
+
+    def close(self, items: Iterable[Item | None]) -> None:
+        for item in items:
+            if item and not item.closed:
+                item.closed = self.event.line
+
+    def keep(self, items: list[Item]) -> None:
+        self.ledger.items = items
+        vars(self).pop("_index", None)
+
+    def prune(self) -> None:
+        """Past the limits, drop what matters least. A closed item outlasts trivia: it stops a summary reviving it."""
+        ledger = self.ledger
+        if len(ledger.items) <= MOST_ITEMS * _KEPT // 4:
+            return
+        if len(ledger.items) <= MOST_ITEMS and sum(map(_size, ledger.items)) <= MOST_TEXT:
+            return
+
+        def rank(item: Item) -> float:
+            if item.closed:
+                return 0.3 if item.kind in ("rule", "dead_end") or item.closed >= ledger.exchange.line else 0
+            return 3 if item.kind == "goal" or item.id == ledger.exchange.lead else score(item, ledger)
+
+        kept, size = set(), 0
+        for item in sorted(reversed(ledger.items), key=rank, reverse=True)[: int(MOST_ITEMS * _KEPT)]:
+            if (size := size + _size(item)) <= MOST_TEXT * _KEPT:
+                kept.add(item.id)
+        self.keep([item for item in ledger.items if item.id in kept])
+
+
+def topic(item: Item) -> frozenset[str]:
+    """The terms that say what an item is about."""
+    return subject(item.text) | subject(item.about.text) if item.about else subject(item.text)
+
+
+def _size(item: Item) -> int:
+    size = len(item.text)
+    if item.about or item.why or item.others:
+        size += sum(len(quote.text) + 60 for quote in (item.about, item.why, *item.others) if quote)
+    return size
+
+
+def _restates(new: Item, old: Item) -> bool:
+    """Whether nothing is lost by keeping only the older: not a label, a speaker's standing, a negation or a detail."""
+    if new.kind not in (old.kind, *_PLAIN) or (new.why and not old.why) or new.signals.get("sure", 0) > old.signals.get("sure", 0):
+        return False
+    if new.kind in ("goal", "request") or ("negation" in cues(new.text)) != ("negation" in cues(old.text)):
+        return False
+    fresh = term_set(new.text) - term_set(old.text)
+    if new.source.speaker == "user":
+        return old.source.speaker == "user" and not fresh and not new.about and new.kind == old.kind
+    return len(fresh) <= (1 - _SAME) * len(term_set(new.text)) and all(map(str.isalpha, fresh))

@@ -1,0 +1,94 @@
+"""Paths not taken: what shows that an approach was given up, its reason, and what brings it back."""
+
+import re
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import sentences, subject, term_set
+from phoenix.extract.book import Book, Near, topic
+from phoenix.extract.passages import Passage, leans
+from phoenix.model.event import Step
+from phoenix.model.item import Item
+
+MOST_EDITS = 12
+
+REASONS = frozenset({"cause", "finding", "limit", "effect", "drawback", "harm", "failure", "dislike"})
+_BAD_END = frozenset({"failure", "undo", "harm", "limit", "mistake", "dislike", "abandoned", "drawback"})
+_REASON_STARTS = re.compile(r"\b(?:because|since|due to|but)\b|(?<=[:;—–]) ", re.IGNORECASE)
+_GIT_UNDO = re.compile(r"\bgit (?:revert|restore (?!--staged)|checkout (?:\S{1,80} )?-- |reset --hard)")
+
+
+def is_plain(said: Passage, following: Passage | None) -> bool:
+    """Whether it says outright that something was tried in vain, or ruled out."""
+    shown = said.cues
+    if said.asks or said.shape == "heading" or "revival" in shown or "condition" in shown:
+        return False
+    if "tried" in shown:
+        outcome = shown | following.cues if following and not following.asks else shown
+        return bool(outcome & _BAD_END or ("surprise" in shown and "done" not in shown))
+    return "abandoned" in shown or shown >= {"failure", "cause"}
+
+
+def is_implied(said: Passage, signals: dict[str, float]) -> bool:
+    """Whether the assistant's words name something and, with what just happened, show that it was given up."""
+    shown = said.cues
+    if said.asks or said.shape in ("heading", "row") or shown & {"condition", "errand"}:
+        return False
+    named = "names" in signals and "fragment" not in signals
+    if "mistake" in shown:
+        return "approach" in shown or ("early" in signals and (named or "cause" in shown))
+    if "undo" in shown:
+        return named and ("announcement" in shown or "early" in signals)
+    if "pivot" in shown:
+        return "names" in signals and not signals.keys().isdisjoint({"after_work", "after_failure", "after_objection"})
+    if "failure" in shown:
+        return "after_failure" in signals or (named and "early" in signals)
+    return named and "flagged" in signals and "needless" in cues(said.lead)
+
+
+def explain(book: Book, item: Item, following: Passage | None) -> bool:
+    """Give a dead end its reason, from its own words or the next. True if the next passage was used for it."""
+    speaker, (first, *rest) = item.source.speaker, sentences(item.text)
+    if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
+        item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
+    elif "cause" not in cues(item.text) and following and following.cues & REASONS and not following.asks and not is_plain(following, None):
+        item.why = book.quote(following.text, speaker)
+        return True
+    elif start := _REASON_STARTS.search(item.text, 8):
+        item.why = book.quote(item.text[start.start() :], speaker) if item.text[start.end() :].strip() else None
+    return False
+
+
+def needs_subject(text: str) -> bool:
+    """Whether a verdict leaves unsaid what it is on."""
+    return leans(text) or len(subject(text)) < 3
+
+
+def watch(book: Book, step: Step) -> None:
+    """Notice an edit that takes back an earlier one. What that one was meant to do is a dead end."""
+    ledger, exchange = book.ledger, book.ledger.exchange
+    if _GIT_UNDO.search(step.command):
+        exchange.setback = "undone"
+    if not (step.edits and step.before):
+        return
+    if meant := ledger.edits.pop(f"{step.after}{step.before}", None):
+        exchange.setback = "undone"
+        if "passing" not in cues(meant.text) and meant != exchange.offer:
+            item = book.draft("dead_end", meant.text, "assistant", {"undone": 1})
+            item.source, item.why = meant.source, exchange.gist if exchange.gist != meant else None
+            exchange.unexplained = book.add(item).id
+    elif exchange.offer:
+        ledger.edits[f"{step.before}{step.after}"] = exchange.offer
+        ledger.edits = dict(list(ledger.edits.items())[-MOST_EDITS:])
+
+
+def revive(book: Book, new: Item, near: Near) -> None:
+    """Close the dead ends that are taken up again: by the user's order, or because they work after all."""
+    shown = cues(new.text)
+    ordered = new.source.speaker == "user" and bool(shown & {"choice", "directive"})
+    if not ("revival" in shown or ordered) or shown & {"negation", "contrast", "condition"} or new.text.endswith("?"):
+        return
+    for old, shared in near:
+        if old.kind == "dead_end" and old.source != new.source:
+            named = subject(_REASON_STARTS.split(old.text)[0]) if not old.about else topic(old)
+            if shared and len(named & subject(new.text)) * 2 >= max(len(named), 1):
+                book.close([old])

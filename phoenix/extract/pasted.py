@@ -1,0 +1,81 @@
+"""Which parts of a prompt the user typed, and which they pasted. Pasted text is never their rule or their request."""
+
+import re
+
+from phoenix.attention.cues import cues
+from phoenix.extract.passages import MOST_LINES
+
+# A line of a terminal, a log, a diff, a stack trace, code or data.
+_MACHINE = re.compile(
+    r"""\s{0,40}(?:[❯$>⏺⎿│╰├└✓✗×{}\[\]<@+=]|//|\#\ |"[\w-]{1,40}":|\d{1,4}[-/:]\d\d[-/:]\d|[\w.-]{1,40}@[\w.-]{1,80}:
+    |(?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|npm\ \w{1,6}|Traceback|File\ ")[:(\ !]\W?(?:\S|$)
+    |[A-Z]{4,8}[:\]]\s|[a-z][\w.-]{1,40}:\ {1,9}[A-Z\[]|at\ \S{1,200}\ \(|[\w.]{1,30}(?:=\S|\ =\ |\(\S.{0,200}\);?$)
+    |[a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ ))|[a-z][\w-]{1,20}\ (?:[a-z-]{1,20}\ ){0,2}--?[a-zA-Z].{0,300}[-/\\]\S*$)""",
+    re.VERBOSE,
+)
+_PROMPT_SIGN = re.compile(r" (?=[❯⏺] )")  # a paste that starts in the middle of a line
+_SHOUTED = re.compile(r"\s*(?:IMPORTANT|NOTE|NEVER|ALWAYS|RULES?|GOAL|TASK|TODO|CRITICAL|REMEMBER|# )")
+_SYMBOLS = re.compile(r"[{}\[\]=<>;\\|_/:()\d]")
+_PERSONAL = re.compile(r"\b(?:i|we|me|my|our|us|please|let'?s|this|it|that)\b|[?？]", re.IGNORECASE)
+_QUOTED = re.compile(r'(?<=[\s:])["“][^"“”]{25,2000}["”]')
+_REMARK = 300  # a closing paragraph up to this size may be the user's comment on what they pasted
+
+
+def parts(text: str) -> list[tuple[str, bool]]:
+    """The prompt in runs, each with whether it was pasted."""
+    lines = _PROMPT_SIGN.sub("\n", text).split("\n")
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES // 2 : -MOST_LINES // 2] = []
+    runs: list[tuple[list[str], bool]] = []
+    for line, pasted in zip(lines, _judged(lines), strict=True):
+        if runs and (runs[-1][1] == pasted or not line.strip()):
+            runs[-1][0].append(line)
+        else:
+            runs.append(([line], pasted))
+    return [part for run, pasted in runs for part in _unquoted("\n".join(run).strip(), pasted) if part[0]]
+
+
+def _judged(lines: list[str]) -> list[bool]:
+    verdicts: list[bool] = []
+    fenced = announced = False
+    closing = max((n for n, line in enumerate(lines) if not line.strip()), default=len(lines))
+    remark = "\n".join(lines[closing:])
+    for n, line in enumerate(lines):
+        if line.lstrip().startswith(("```", "~~~", '"""')):
+            fenced, announced = fenced ^ (line.count("```") < 2), False
+            verdicts.append(True)
+            continue
+        if n == closing and announced and any(verdicts) and len(remark) <= _REMARK and _addresses(remark):
+            announced = False
+        verdicts.append(bool(line.strip()) and (fenced or announced or _is_machine(line)))
+        if not verdicts[-1] and line.rstrip().endswith((":", "：")) and "paste" in cues(line[-200:]):
+            announced = True
+    # Output has lines of plain words too. Between two lines of a machine, those are the machine's.
+    machine = [n for n, line in enumerate(lines) if verdicts[n] and not line.lstrip().startswith(("`", ">"))]
+    if len(machine) >= 2 and "```" not in "".join(lines):
+        for n in range(machine[0], len(lines)):
+            attached = n < machine[-1] or (verdicts[n - 1] and bool(lines[n - 1].strip()))
+            verdicts[n] = verdicts[n] or (attached and not (_addresses(lines[n]) and "request" in cues(lines[n][:200])))
+    return verdicts
+
+
+def _is_machine(line: str) -> bool:
+    start = line[:300]
+    if _MACHINE.match(start):
+        return not _SHOUTED.match(start)
+    return len(_SYMBOLS.findall(start)) * 4 > len(start) > 12 and not _PERSONAL.search(start)
+
+
+def _addresses(text: str) -> bool:
+    """Whether text reads as said to the assistant."""
+    return bool(_PERSONAL.search(text[:_REMARK]) or "request" in cues(text[:_REMARK])) and not _is_machine(text.strip())
+
+
+def _unquoted(run: str, pasted: bool) -> list[tuple[str, bool]]:
+    """Sets apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
+    found, position = [], 0
+    for match in () if pasted else _QUOTED.finditer(run):
+        if "paste" in cues(run[max(position, match.start() - 60) : match.start()]) and cues(match[0]) & {"ban", "standing"}:
+            found += [(run[position : match.start()].strip(), False), (match[0], True)]
+            position = match.end()
+    return [*found, (run[position:].strip(), pasted)]

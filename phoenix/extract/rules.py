@@ -1,0 +1,94 @@
+"""The user's rules and permissions: what counts as one, and what ends one."""
+
+import re
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import subject, term_set
+from phoenix.extract.book import Book, Near
+from phoenix.extract.passages import Passage
+from phoenix.model.item import Item
+
+_DESCRIBES = re.compile(r"\b(?:and|but|,) (?:never|always) \w{2,20}(?:[^s]s|ed)\b", re.IGNORECASE)  # "and never returns"
+_AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|over|avoid|stop using|no more|no)\b|n't\b", re.IGNORECASE)
+_CLAUSE = re.compile(r"[,;]|\bbut\b")
+_BUT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
+
+
+def is_plain(said: Passage) -> bool:
+    """Whether it is a rule on its face: a prohibition, a standing order, or one means in place of another."""
+    shown = said.cues
+    if "lift" in shown or "cancel" in shown or _DESCRIBES.search(said.text) or (said.asks and "request" not in shown):
+        return False
+    if "ban" in shown:
+        return True
+    ordered = "standing" in shown or ("directive" in shown and bool(shown & {"contrast", "untouched"}))
+    return ordered and "hedge" not in shown and not said.asks
+
+
+def is_implied(said: Passage) -> bool:
+    """Whether it says how things ought to be, and not just for the moment."""
+    shown = said.cues
+    if shown & {"passing", "hedge", "lift", "permission", "failure", "momentary"} or len(term_set(said.text)) < 2:
+        return False
+    if "order" in shown or ("deed" in shown and "negation" not in shown):
+        return False
+    if said.asks:
+        return bool(shown & {"norm"}) and "request" in shown
+    return bool(shown & {"norm", "wish", "remember"})
+
+
+def is_permission(text: str, about: str = "") -> bool:
+    """Whether the words give leave for something, outright or by ordering or accepting a deed that needs it."""
+    shown = cues(text)
+    if "ban" in shown:
+        return False
+    if "permission" in shown and ("deed" in shown or not text.endswith("?")):
+        return True
+    return ("deed" in shown and "order" in shown) or ("assent" in shown and "deed" in shown | cues(about))
+
+
+def clauses(said: Passage) -> list[Passage]:
+    """Parts "you can push, but never force-push", since only the prohibition may pass to another session."""
+    if "ban" in said.cues and said.cues & {"permission", "deed"}:
+        for joint in _BUT.finditer(said.text):
+            halves = said.text[: joint.start()].strip(), said.text[joint.end() :]
+            if all(halves) and any(map(is_permission, halves)) and any("ban" in cues(half) for half in halves):
+                return [Passage(half, cues(half), said.start, said.start, "clause") for half in halves]
+    return [said]
+
+
+def retire(book: Book, new: Item, near: Near) -> None:
+    """Close the rules and decisions that the user's new words lift or reverse."""
+    shown = cues(new.text)
+    earlier = [item for item, _ in near if item.kind in ("rule", "decision") and not item.closed]
+    earlier = [item for item in earlier if item.source != new.source]
+    favoured, refused = _sides(new.text)
+    allows = "permission" in shown and "ban" not in shown and not new.text.endswith("?")
+    for old in earlier:
+        was_for, was_against = _sides(old.text)
+        if "lift" in shown or (allows and "passing" not in shown and ("nowadays" in shown or "passing" in cues(old.text))):
+            named = was_against or was_for
+            ended = old.kind == "rule" and _covers(term_set(new.text), named) and not _covers(refused, was_against)
+        elif new.kind in ("rule", "decision") or "directive" in shown:
+            reversal = _covers(favoured, was_against) and "directive" in shown
+            ended = reversal or (_covers(refused, was_for) and not _covers(favoured, was_for))
+        else:
+            ended = False
+        if ended:
+            book.close([old])
+
+
+def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The subjects that a rule is for, and those that it is against. Its reason is neither."""
+    favoured, refused = set[str](), set[str]()
+    for clause in _CLAUSE.split(text):
+        if (favoured or refused) and not cues(clause) & {"ban", "directive", "standing"} and not _AGAINST.match(clause.strip()):
+            continue
+        before, *after = _AGAINST.split(clause.partition(" because ")[0], maxsplit=1)
+        favoured |= subject(before.removesuffix("don").removesuffix("Don")) if len(before.split()) > 1 or not after else set()
+        refused |= subject("".join(after))
+    return frozenset(favoured), frozenset(refused)
+
+
+def _covers(terms: frozenset[str], named: frozenset[str]) -> bool:
+    return bool(named) and len(terms & named) * 2 >= len(named) + (len(named) > 2)

@@ -1,0 +1,93 @@
+"""Gravity wells: the identifiers and phrases that the kept words return to, turn after turn."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from math import exp
+
+from phoenix.attention.words import UNSPACED, everyday, terms, words
+from phoenix.model.checkpoint import Well
+from phoenix.model.item import Item
+from phoenix.model.ledger import Ledger
+
+MOST_WELLS = 8
+_LEAST = 5  # a session with fewer recurring subjects is filled up with those named once
+_SCALE = 14  # messages that must name a subject for a strength of 0.63; 0.9 takes 32
+_RECENT = 3  # turns
+
+_BREAK = re.compile(r"[,;:!?()\[\]\"*|—→]|\.\s|https?://\S+|\s-\s")
+_IDENTIFIER = re.compile(r"[^\W\d][\w-]*(?:[_.][^\W\d]|[a-z][A-Z])")
+_RUN = re.compile(f"[\u30a1-\u30fc]{{3,12}}|[\u3400-\u9fff]{{2,4}}|[\uac00-\ud7af]{{2,6}}")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'")
+
+Named = tuple[str, str, float]  # key, as written, how much of a name it is
+
+
+@lru_cache(maxsize=4096)
+def _names(text: str) -> tuple[Named, ...]:
+    found: dict[str, Named] = {}
+    for clause in _BREAK.split(text):
+        before = None
+        for word in words(clause):
+            stems = terms(word)
+            if _UNSPACED.match(word):
+                runs = [run for run in _RUN.findall(word) if set(terms(run)) - everyday()]
+                found |= {run: (run, run, 0.8) for run in runs}
+            elif len(word) < 3 or len(word) > 50 or not stems or _NOT_A_NOUN.search(word):
+                before = None
+            elif _IDENTIFIER.match(word):
+                found[stems[0]], before = (stems[0], word, 1.2), None
+            else:
+                stem, plain = stems[0], word if word.isupper() else word.lower()
+                if stem not in everyday() and not word.endswith("ing"):
+                    found[stem] = (stem, plain, 0.5)
+                if before and not {stem, before[0]} <= everyday():
+                    key = f"{before[0]} {stem}"
+                    found[key] = (key, f"{before[1]} {plain}", 1.3)
+                before = (stem, plain)
+    return tuple(found.values())
+
+
+def _gather(ledger: Ledger) -> list[tuple[float, Named, list[Item]]]:
+    """Each subject with its pull and the items that name it, one a message, strongest first and none within another."""
+    said: dict[str, dict[int, Item]] = defaultdict(dict)
+    names: dict[str, Named] = {}
+    for item in ledger.items:
+        if not item.closed and "pasted" not in item.signals and "permission" not in item.signals:
+            line = item.source.line
+            for name in _names(item.text):
+                said[name[0]][line], names[name[0]] = item, name
+    ranked = [(len(items) * names[key][2], key) for key, items in said.items() if len(items) > 1]
+    if len(ranked) < _LEAST * 2:
+        ranked += [(names[key][2] / 2, key) for key, items in said.items() if len(items) == 1 and names[key][2] > 0.7]
+    found, taken = [], set[str]()
+    for pull, key in sorted(ranked, key=lambda each: -each[0])[: MOST_WELLS * 8]:
+        if taken.isdisjoint(parts := set(key.split()) - everyday()):
+            taken |= parts
+            found.append((pull, names[key], list(said[key].values())))
+    return found
+
+
+def wells(ledger: Ledger) -> list[Well]:
+    """The subjects of the session, strongest first. Strength is absolute: 0.9 takes some thirty messages."""
+    found = []
+    for pull, (key, name, _), items in _gather(ledger)[:MOST_WELLS]:
+        told = [item for item in items if item.kind in ("insight", "decision")] or items
+        insight = max(told, key=lambda item: ("finding" in item.signals, "cause" in item.signals, item.mentions))
+        stem = key.replace(" ", "_")
+        file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
+        found.append(Well(name=name, strength=round(1 - exp(-pull / _SCALE), 2), insight=insight.text, file=file))
+    return found
+
+
+def rising(ledger: Ledger) -> list[str]:
+    """The subjects that came up mostly in the last few turns of a longer session."""
+    if ledger.turn <= _RECENT:
+        return []
+    since = ledger.exchanges[-_RECENT:][0].line
+    return [
+        name
+        for _, (_, name, _), items in _gather(ledger)
+        if sum(item.source.line >= since and not item.source.session for item in items) > max(1, len(items) * 0.6)
+    ][:3]

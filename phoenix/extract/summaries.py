@@ -1,0 +1,103 @@
+"""The client's summary: what it dropped, and what it alone knows."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from phoenix.attention.cues import cues
+from phoenix.attention.voices import TIERS, score, worth
+from phoenix.attention.words import subject, term_set, terms
+from phoenix.extract import dead_ends, rules, threads
+from phoenix.extract.book import Book
+from phoenix.extract.passages import passages
+from phoenix.extract.signals import signals_of
+from phoenix.model.event import Compacted, Summary
+from phoenix.model.item import Item
+from phoenix.model.ledger import Compaction, Ledger
+
+MOST_COMPACTIONS = 200
+MOST_HARVESTED = 12
+_LISTED = 3  # so many of the latest compactions keep their lists of ids
+
+_OWN_OUTPUT = re.compile(r"Phoenix|phoenix show|\bL\d+[:,]|†")
+_KNOWN = 0.5  # a sentence with this share of its subject in one item, or the reverse, is that item retold
+
+
+@lru_cache(maxsize=4)
+def _contents(summary: str) -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
+    said = terms(summary)
+    return frozenset(said), frozenset(pairwise(said))
+
+
+@lru_cache(maxsize=4096)
+def _pairs(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(terms(text)))
+
+
+def holds(summary: str, item: Item) -> bool:
+    """Whether the summary has the item's terms, and has them together. A dead end needs its reason too."""
+    known, pairs = _contents(summary)
+    needed = [item.text if len(subject(item.text)) > 1 or not item.about else f"{item.about.text} {item.text}"]
+    needed += [item.why.text] if item.why and item.kind == "dead_end" else []
+    return all(
+        len(subject(text) & known) >= 0.8 * len(subject(text)) and len(_pairs(text) & pairs) >= 0.3 * len(_pairs(text))
+        for text in needed
+    )
+
+
+def _matters(ledger: Ledger) -> list[Item]:
+    return [item for item in ledger.live() if score(item, ledger) >= TIERS["HOT"]]
+
+
+def dropped(ledger: Ledger, summary: str) -> list[Item]:
+    """The live items that matter and that the summary lacks."""
+    return [item for item in _matters(ledger) if not holds(summary, item)]
+
+
+def compacted(book: Book, event: Compacted) -> None:
+    compactions = book.ledger.compactions
+    compactions.append(Compaction(line=event.line, at=event.at, trigger=event.trigger, tokens=event.tokens))
+    for old in compactions[-_LISTED - 1 : -_LISTED]:
+        old.kept, old.dropped = [], []
+    if len(compactions) > MOST_COMPACTIONS:
+        del compactions[0]
+        book.ledger.earlier_cycles += 1
+
+
+def take(book: Book, event: Summary) -> None:
+    ledger = book.ledger
+    ledger.summary = event.text
+    if ledger.compactions:
+        last, items = ledger.compactions[-1], _matters(ledger)
+        last.dropped = [item.id for item in items if not holds(event.text, item)]
+        last.kept = [item.id for item in items if item.id not in last.dropped]
+    # With no work since the last one, a summary can only retell that one and the note.
+    if not ledger.harvested:
+        ledger.harvested = True
+        _harvest(book, event.text.rpartition("\nSummary:\n")[2])
+
+
+def _harvest(book: Book, text: str) -> None:
+    said = passages("\n".join(line for line in text.split("\n") if not _OWN_OUTPUT.search(line)))
+    found = []
+    for this, following in zip(said, [*said[1:], None], strict=False):
+        if this.shape in ("heading", "intro") or this.asks or len(term_set(this.text)) < 4 or "retold" in cues(this.lead):
+            continue
+        item = book.draft("insight", this.text, "summary", signals_of(this))
+        if dead_ends.is_plain(this, following):
+            item.kind = "dead_end"
+            dead_ends.explain(book, item, following)
+        elif "relayed" in this.cues and this.cues & {"ban", "standing", "negation", "wish"} and not this.cues & {"permission", "lift"}:
+            item.kind = "rule" if this.cues & {"ban", "standing"} else "insight"
+        elif left := threads.classify(this):
+            item.kind, item.status = left
+        if "permission" in this.cues or rules.is_permission(this.text):
+            continue
+        if item.kind != "insight" or worth(item) >= TIERS["WARM"]:
+            found.append(item)
+    room = MOST_HARVESTED
+    for item in sorted(found, key=worth, reverse=True):
+        size = len(subject(item.text))
+        if room and not any(n >= _KNOWN * min(size, len(subject(old.text))) and (n > 1 or old.kind == "rule") for old, n in book.near(item.text)):
+            book.add(item, [])
+            room -= 1

@@ -1,0 +1,117 @@
+"""What the tool calls show: which files the work is in, and how the tests last ran."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from phoenix.model.event import Step
+from phoenix.model.ledger import KeyFile, LastTest, Ledger
+from phoenix.text import one_line
+
+MOST_FILES = 60
+
+_RUNNER = re.compile(
+    r"(?:^|[\s/])(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|bats|gotestsum|nextest"
+    r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|mise|mvnw?|gradlew?|dotnet|mix|swift|flutter|rake|rails|playwright"
+    r"|manage\.py)(?: run| -\S{1,30}){0,3} (?:test|check\b)[\w:-]{0,30})(?=\s|$)"
+)
+_COMMANDS = re.compile(r"&&|\|\||[;|\n]")
+_NOT_RUN = re.compile(r"\s*(?:echo|cat|grep|rg|git|gh|ls|which|sed|#|(?:uv )?pip|uv add|\w+ (?:install|add))\b")
+_COUNT = re.compile(r"\b(\d{1,7}) (?:tests? )?(fail|error|pass|skip)(?:ed|ing|ures?|s)?\b", re.IGNORECASE)
+_COUNT_AFTER = re.compile(r"\b(fail|error|pass|skip)(?:p?ed|ures|s)?[:=] {0,5}(\d{1,7})\b", re.IGNORECASE)
+_FAILED = re.compile(r"^(?:--- )?FAIL|^not ok|\*\*\*Failed", re.MULTILINE)
+_PASSED = re.compile(r"^(?:ok|OK|PASS)\b", re.MULTILINE)
+_WORDS = {"fail": "failed", "error": "errors", "pass": "passed", "skip": "skipped"}
+
+_QUOTED = re.compile(r"""'[^'\n]{0,500}'|"[^"\n]{0,500}"|[^\s;&|<>]{1,500}|>>?|<<?|&&|[;&|\n]""")
+_MAY_WRITE = re.compile(r">|\b(?:sed|perl|tee|touch|rm|mv|cp)\b")
+_FILE = re.compile(r"[^$*?{}()`=~-][^$*?{}()`=]*\.\w{1,8}|(?:[\w./-]*/)?[A-Z]\w*file")
+_SCRATCH = ("/tmp/", "/dev/", "/var/folders/", "/private/")
+
+
+def test_result(step: Step) -> str:
+    """How a test run ended, as in "1 failed, 6 passed". Empty if the step is no test run."""
+    if step.outcome not in ("ok", "failed") or step.tool not in ("Bash", "PowerShell") or not _test_command(step.command):
+        return ""
+    counts: Counter[str] = Counter()
+    for line in step.output.split("\n"):
+        found = [(word, n) for n, word in _COUNT.findall(line)] or _COUNT_AFTER.findall(line)
+        tally = Counter({word.lower(): int(n) for word, n in found})
+        if tally["pass"] or tally["fail"]:
+            counts = counts + tally if line.startswith("test result") else tally  # cargo reports each binary
+    if counts:
+        return ", ".join(f"{counts[word]} {shown}" for word, shown in _WORDS.items() if counts[word])
+    if step.outcome == "failed" or _FAILED.search(step.output):
+        return "failed"
+    return "passed" if _PASSED.search(step.output) or "|" not in step.command else ""  # a pipe hides the exit status
+
+
+def _test_command(command: str) -> str:
+    if not _RUNNER.search(command):
+        return ""
+    parts = _COMMANDS.split(command.partition("<<")[0])
+    return next((part for part in parts if _RUNNER.search(part) and not _NOT_RUN.match(part)), "")
+
+
+def note_step(ledger: Ledger, step: Step) -> bool:
+    """Record the step's files and test result. True if it went wrong."""
+    if step.outcome == "ok":
+        if step.path:
+            role = "read" if not step.edits else "created" if step.tool == "Write" else "edited"
+            _touch(ledger, step.path, role, step.line)
+        elif step.tool == "Bash" and _MAY_WRITE.search(step.command):
+            for path, role in _written(step.command, ledger.folder):
+                _touch(ledger, path, role, step.line)
+    if result := test_result(step):
+        command = one_line(_test_command(step.command).replace("2>&1", ""), 120)
+        ledger.last_test = LastTest(command=command, result=result, line=step.line)
+    return step.outcome == "failed" or "failed" in result
+
+
+def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
+    inside = bool(ledger.folder) and path.startswith(f"{ledger.folder}/")
+    if "/.claude/projects/" in path or "/.claude/plans/" in path or (path.startswith(_SCRATCH) and not inside):
+        return
+    if role != "read" and ledger.last_test:
+        ledger.last_test.edits += 1
+    if not (known := ledger.files.get(path)):
+        ledger.files[path] = KeyFile(path=path, role=role, line=line)
+    elif role == "deleted" and known.role == "created":
+        del ledger.files[path]
+    else:
+        known.line, known.touches = line, known.touches + 1
+        if role == "deleted" or (role != "read" and known.role in ("read", "deleted")):
+            known.role = "deleted" if role == "deleted" else "edited"
+    if len(ledger.files) > MOST_FILES:
+        others = (each for each in ledger.files.values() if each.path != path)
+        del ledger.files[min(others, key=lambda each: (each.role != "read", each.line)).path]
+
+
+def _written(command: str, folder: str) -> Iterator[tuple[str, str]]:
+    """The files that a shell command plainly changes. A here-document is data, so reading ends with its first line."""
+    before, mark, after = command.partition("<<")
+    words: list[str] = []
+    for word in [*_QUOTED.findall(before + mark + after.partition("\n")[0]), ";"]:
+        if word not in ("&&", ";", "&", "|", "\n"):
+            words.append(word if word in ("'>'", '">"') else word.strip("'\""))
+            continue
+        if words[:1] == ["cd"] and len(words) > 1:
+            folder = posixpath.join(folder, words[1])
+        for path, role in _targets(words[1:] if words[:1] in (["git"], ["sudo"]) else words):
+            if _FILE.fullmatch(path):
+                yield posixpath.normpath(posixpath.join(folder, path)), role
+        words = []
+
+
+def _targets(words: list[str]) -> list[tuple[str, str]]:
+    found = [(words[n + 1], "edited") for n in range(len(words) - 1) if words[n] in (">", ">>")]
+    end = next((n for n, word in enumerate(words) if word[:1] in ("<", ">")), len(words))
+    name, given = "".join(words[:1]), [word for word in words[1:end] if word and word[0] != "-"]
+    if name in ("sed", "perl") and any(re.fullmatch(r"-[a-zA-Z]?i\S*|--in-place\S*", word) for word in words):
+        found += [(path, "edited") for path in given[1:]]
+    elif name in ("tee", "touch", "rm"):
+        found += [(path, {"tee": "edited", "touch": "created", "rm": "deleted"}[name]) for path in given]
+    elif name in ("mv", "cp") and len(given) == 2:
+        found += [(given[1], "created")] + [(given[0], "deleted")] * (name == "mv")
+    return found

@@ -1,0 +1,69 @@
+"""The lines of the note that quote nobody: files, tests and the repository."""
+
+from phoenix.model.ledger import KeyFile, Ledger
+from phoenix.model.repo import Drift, RepoState
+from phoenix.render.quoting import quoted
+from phoenix.text import count, one_line
+
+STALE = " Possibly stale."
+
+
+def relative(path: str, root: str) -> str:
+    return path.removeprefix(f"{root.rstrip('/')}/") if root else path
+
+
+def key_files(ledger: Ledger) -> list[KeyFile]:
+    """The files that were changed, latest first, and then those that were read most."""
+    changed = sorted((file for file in ledger.files.values() if file.role != "read"), key=lambda file: -file.line)
+    read = sorted((file for file in ledger.files.values() if file.role == "read"), key=lambda file: -file.touches)
+    return changed + read[:5]
+
+
+def _listed(paths: list[str], room: int) -> str:
+    shown: list[str] = []
+    for path in paths:
+        path = "…/" + "/".join(path.split("/")[-3:]) if path.startswith("/") and path.count("/") > 4 else path
+        if (room := room - len(path) - 2) < 0 and shown:
+            break
+        shown.append(one_line(path, 150))
+    return ", ".join(shown) + (f" and {len(paths) - len(shown)} more" if len(paths) > len(shown) else "")
+
+
+def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift | None, room: int) -> list[str]:
+    """`room` is for each list of paths."""
+    lines, files = [], key_files(ledger)
+    if branch := (repo and repo.branch) or ledger.branch:
+        commit = f", at {repo.commit[:7]}" if repo and repo.commit else ""
+        unpushed = f"; {count(repo.unpushed, 'commit')} not pushed" if repo and repo.unpushed else ""
+        lines.append(f"Branch {one_line(branch, 100)}{commit}{unpushed}.")
+    paths = {file.path: relative(file.path, root or ledger.folder) for file in files}
+    dirty = repo.dirty if repo else {}
+    changed = [paths[file.path] for file in files if file.role in ("created", "edited")]
+    groups = {
+        "Changed, uncommitted": [path for path in changed if path in dirty],
+        "Changed": [path for path in changed if path not in dirty],
+        "Deleted": [paths[file.path] for file in files if file.role == "deleted"],
+        "Read": [] if changed else list(paths.values()),
+    }
+    lines += [f"{name}: {_listed(group, room)}." for name, group in groups.items() if group]
+    if test := ledger.last_test:
+        place = "" if test.session or not test.line else f", L{test.line}"
+        since = STALE if drift else f" {count(test.edits, 'edit')} since." if test.edits else ""
+        command = one_line(test.command.replace("`", "'"), 120)
+        lines.append(f"Last test (tool output{place}): `{command}`: {one_line(test.result, 80)}.{since}")
+    return lines
+
+
+def drift_lines(drift: Drift) -> list[str]:
+    """What changed in the repository since a session last saw it, one sentence a line."""
+    lines = []
+    if drift.branch:
+        then, now = (one_line(name, 100) or "(none)" for name in drift.branch)
+        lines.append(f"The branch was {then} and is now {now}.")
+    if drift.rewritten:
+        lines.append("The commit of that time is not in today's history.")
+    if drift.commits:
+        subjects = ", ".join(quoted(one_line(subject, 72)) for subject in drift.subjects[:3])
+        lines.append(f"{count(drift.commits, 'commit')} since{': ' if subjects else ''}{subjects}.")
+    lines += [f"{name}: {_listed(paths, 240)}." for name, paths in (("Changed since", drift.changed), ("Gone", drift.gone)) if paths]
+    return lines
