@@ -14,6 +14,7 @@ voices:
     bold: [0.1, it is set in bold]
     opening: [0.2, it opens its message]
     early: [0.2, it comes early in its message]
+    peak: [0.3, it is the weightiest of its message]
     closing: [0.1, it closes a turn]
     answering: [0.2, it answers the user directly]
     after_objection: [0.4, it answers an objection]
@@ -29,6 +30,7 @@ voices:
   judgement:
     decision: [0.4, it is a decision]
     pick: [0.5, it picks one of several options]
+    option: [0.2, it describes one of several options]
     assent: [0, it accepts a proposal]
     refusal: [0.5, it turns something down]
     dislike: [0.5, it finds fault]

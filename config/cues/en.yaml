@@ -155,8 +155,8 @@ limit: >-
   unsupported; impossible; incompatible; only (works|supports|accepts|if|when|on); limitation; limit; requires; will not;
   there is no; there's no; has no; deprecated
 revival: >-
-  after all; (go|going|went|switch|switching) back to; (bring|bringing) back; (does|did) work; works (now|fine now);
-  now works; revisit; (another|second) (try|chance|go); back on the table
+  after all; (go|going|went|switch|switching) back to; (bring|bringing) back; (does|did) work; 
+  revisit; (another|second) (try|chance|go); back on the table
 
 # --- Reasons and findings
 
@@ -204,7 +204,8 @@ deferral: >-
   (for|until) later; later ,; ^defer; deferred; postpone; postponed; ^not now;
   (a|as|for) follow-up ,; (as|in|for) a (follow-up|followup); follow-ups; follow-up (pr|issue|ticket|work|task); out of scope;
   (separate|own|another|future|later) (pr|ticket|issue); (next|future|later) (sprint|iteration|release); not (in |)this pr; backlog;
-  (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work; as an issue; can wait; another day
+  (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work; as an issue;
+  (created|filed|opened|logged) (an issue|a ticket|issue|ticket); can wait; another day
 blocked: blocked (on|by|until|pending); (is|are|i'm|we're) blocked; waiting (on|for) (you|your|the team|approval|access); blocker; need your; needs your
 next: ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps); ^(after that|afterwards); what's next; ^then (i'll|we'll); pending tasks
 done: >-

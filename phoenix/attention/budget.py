@@ -10,7 +10,9 @@ from phoenix.attention.words import sentences
 
 _FLOOR, _POW = 0.4, 1
 _REPEAT = 0.1  # with a smaller share of new terms, a quotation repeats what is already there
-_ESSENTIAL = frozenset({"negation", "cause", "effect", "limit", "contrast", "passing", "surprise", "condition", "hedge"})
+_ESSENTIAL = frozenset(
+    {"negation", "cause", "effect", "limit", "contrast", "passing", "surprise", "condition", "hedge"}
+)
 
 
 class Bid(NamedTuple):

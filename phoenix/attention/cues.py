@@ -9,13 +9,14 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
-from phoenix.attention.words import UNSPACED
+from phoenix.attention.words import FAR_LETTER, UNSPACED
 from phoenix.paths import CONFIG
 from phoenix.yamlio import table
 
 Tree = dict[str, Any]  # a word: what may follow it. The empty key: the cues of the phrase that ends here.
 
-_TOKEN = re.compile(rf"[^\W{UNSPACED}]+(?:['./-][^\W{UNSPACED}]+)*|[{UNSPACED}]|[,;:.!?(—–，。；：！？、✅❌✓✗⚠→]| - ")
+_MARKS = "[,;:.!?(—–，。；：！？、✅❌✓✗⚠]| - "
+_TOKEN = re.compile(rf"\w[\w'/-]*(?:\.\w+)*|{_MARKS}")
 _CODE = re.compile(r"`[^`]{0,200}`")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _PAUSE = ","
@@ -27,6 +28,8 @@ def _tokens(text: str) -> list[str]:
     text = text.lower().replace("’", "'").replace("n't", " not").replace("cannot", "can not")
     if "nt " in text:
         text = _BARE_NEGATION.sub(r"\1 not", text)
+    if not text.isascii() and FAR_LETTER.search(text):
+        text = re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
     found = _TOKEN.findall(text)
     return list(map(_SAME.get, found, found))
 

@@ -1,8 +1,10 @@
 """An item's score and tier. Six voices each weigh some of its signals; config/voices.yaml says which."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from math import exp, log
+from operator import mul
 
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
@@ -31,23 +33,32 @@ def heard() -> frozenset[str]:
 
 
 def evidence(item: Item) -> dict[str, float]:
-    """The item's signals, and those that its state gives."""
-    state = {item.kind: 1, "recurs": log(min(item.mentions, 6)), "reasoned": bool(item.why)}
-    return item.signals | state | {"overtaken": log(1 + item.signals.get("overtaken", 0))}
+    """All that `worth` weighs: the item's signals, and those that its state gives."""
+    return item.signals | {item.kind: 1, "recurs": _recurs(item), "reasoned": bool(item.why)}
+
+
+def _recurs(item: Item) -> float:
+    return log(min(item.mentions, 6)) if item.mentions > 1 else 0
 
 
 @cache
 def _weights(by_user: bool) -> dict[str, float]:
     priors = {name: prior for signals in table("voices")["voices"].values() for name, (prior, _) in signals.items()}
-    fitted: dict[str, float] = table("weights")["user" if by_user else "assistant"]
-    return priors | fitted
+    return defaultdict(float, priors | table("weights")["user" if by_user else "assistant"])
+
+
+def chance(signals: dict[str, float], kind: str, by_user: bool = False, more: float = 0) -> float:
+    """How likely a successor is to need words with these signals. `more` adds to the log odds."""
+    weights = _weights(by_user)
+    odds = weights["bias"] + weights[kind] + more + sum(map(mul, map(weights.__getitem__, signals), signals.values()))
+    return 1 / (1 + exp(-max(odds, -50)))
 
 
 def worth(item: Item) -> float:
     """The chance that a successor needs the item, before any fading."""
-    weights = _weights(item.source.speaker == "user")
-    odds = weights["bias"] + sum([weights.get(name, 0) * value for name, value in evidence(item).items()])
-    return 1 / (1 + exp(-odds))
+    weights = _weights(by_user := item.source.speaker == "user")
+    more = weights["recurs"] * _recurs(item) + weights["reasoned"] * bool(item.why)
+    return chance(item.signals, item.kind, by_user, more)
 
 
 def score(item: Item, ledger: Ledger) -> float:
@@ -72,7 +83,10 @@ def place(item: Item, ledger: Ledger) -> Placement:
     weights, signals, voices = _weights(item.source.speaker == "user"), evidence(item), {}
     for voice, listens in table("voices")["voices"].items():
         pulls = {name: pull for name in listens if abs(pull := weights[name] * signals.get(name, 0)) >= 0.05}
-        reasons = [f"{'+' if pulls[name] > 0 else '-'} {listens[name][1]}" for name in sorted(pulls, key=lambda name: -abs(pulls[name]))]
+        reasons = [
+            f"{'+' if pulls[name] > 0 else '-'} {listens[name][1]}"
+            for name in sorted(pulls, key=lambda name: -abs(pulls[name]))
+        ]
         voices[voice] = (round(1 / (1 + exp(-sum(pulls.values()))), 2), "; ".join(reasons[:4]) or "nothing to say")
     value = score(item, ledger)
     return Placement(round(min(value, 1), 3), "COLD" if item.closed else tier(value), voices)

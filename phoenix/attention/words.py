@@ -2,15 +2,16 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 
 from phoenix.yamlio import table
 
 # Scripts that put no space between words (Thai, Lao, Myanmar, Khmer, kana, Han), and Hangul, which glues on endings.
 UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])"  # to `\w`, a vowel sign is no letter
-_WORD = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:['.-]{_LETTER}+)*")
+_VOWEL_SIGNS = "\u0300-\u036f\u0900-\u0963\u0970-\u0dff"  # to `\w` they are no letters
 _ASCII_WORD = re.compile(r"\w+(?:['.-]\w+)*", re.ASCII)
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_NEAR_WORD = re.compile(_ASCII_WORD.pattern)
+FAR_LETTER = re.compile(r"[^\W\x00-\u07ff]")
 _GRAMMAR = re.compile("[\u3041-\u309f]{2}|.?[的了吗呢吧].?")  # pairs that hold no subject: hiragana, particles
 _END = re.compile(
     r"""[.!?।؟](?<!\.\.)(?<!\b[ei]\.[ge]\.)(?<!\bvs\.)(?<!\betc\.)(?<!\bcf\.)[)"'”*_]{0,3}\s+|[。！？]+[」』）”]?\s*"""
@@ -44,12 +45,23 @@ def _is_number(said: str) -> bool:
 
 def words(text: str) -> list[str]:
     """The words and identifiers of a text, in their own case. A run of an unspaced script is one word."""
-    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(text.replace("’", "'"))
+    return _ASCII_WORD.findall(text) if text.isascii() else _wide_words(text.replace("’", "'"))
+
+
+def _wide_words(text: str) -> list[str]:
+    # Patterns of these ranges are slow to compile, and most texts that are not ASCII only have a dash or an emoji.
+    if not FAR_LETTER.search(text):
+        return _NEAR_WORD.findall(text)
+    return re.findall(rf"[{UNSPACED}]+|(?:[^\W{UNSPACED}]|[{_VOWEL_SIGNS}]|['.-](?<=\w.)(?=[^\W{UNSPACED}]))+", text)
+
+
+def is_unspaced(word: str) -> bool:
+    return word[0] > "\u0e00" and bool(re.match(f"[{UNSPACED}]", word))
 
 
 def terms(text: str) -> list[str]:
     """Content words, in order: lower-cased and lightly stemmed. Unspaced scripts give pairs of characters."""
-    return [term for word in words(text.lower()) for term in _terms_of(word)]
+    return list(chain.from_iterable(map(_terms_of, words(text.lower()))))
 
 
 @lru_cache(maxsize=8192)
@@ -66,7 +78,7 @@ def subject(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def _terms_of(word: str) -> tuple[str, ...]:
-    if _UNSPACED.match(word):
+    if is_unspaced(word):
         return tuple(pair for n in range(len(word) - 1) if not _GRAMMAR.fullmatch(pair := word[n : n + 2]))
     if "'" in word:
         word = "" if word.endswith("n't") else max(word.split("'"), key=len)

@@ -15,10 +15,12 @@ from phoenix.model.item import TEXT_LIMIT, Item, Kind, Quote, Source, Speaker
 from phoenix.model.ledger import Ledger
 from phoenix.text import one_line
 
-MOST_ITEMS = 280
-MOST_TEXT = 70_000  # characters, in all quotations
-_KEPT = 0.85  # the share of those limits that a pruning leaves, so that it is not needed again at once
+MOST_ITEMS = 200
+MOST_TEXT = 70_000  # characters in all quotations, after a pruning
+_KEPT = 160  # items that a pruning leaves, so that it is not needed again at once
 _SAME = 0.8  # a passage with this share of its terms in an item says nothing new
+_LETTERS = (b"abcdefghjkmnpqrstuvwxyz" * 12)[:256]
+_CHARACTERS = b"abcdefghjkmnpqrstuvwxyz023456789" * 8
 _PLAIN = ("words", "insight")
 
 Near = list[tuple[Item, int]]
@@ -26,9 +28,8 @@ Near = list[tuple[Item, int]]
 
 def item_id(row: str, text: str) -> str:
     """Six characters that start with a letter, so that YAML never takes them for a number."""
-    number = int.from_bytes(blake2s(f"{row}\n{text}".encode(), digest_size=6).digest())
-    letters = "abcdefghjkmnpqrstuvwxyz"
-    return letters[number % 23] + "".join(f"{letters}023456789"[number >> shift & 31] for shift in range(8, 33, 5))
+    digest = blake2s(f"{row}\n{text}".encode(), digest_size=6).digest()
+    return (digest[:1].translate(_LETTERS) + digest[1:].translate(_CHARACTERS)).decode()
 
 
 class Book:
@@ -55,6 +56,10 @@ class Book:
 
     def get(self, name: str) -> Item | None:
         return next((item for item in reversed(self.ledger.items) if item.id == name), None) if name else None
+
+    def is_current(self, item: Item) -> bool:
+        """Whether the item is of the message being read."""
+        return item.source.line == self.event.line and not item.source.session
 
     def quote(self, text: str, speaker: Speaker) -> Quote:
         return Quote(text=one_line(text, TEXT_LIMIT), source=Source(speaker=speaker, line=self.event.line))
@@ -89,7 +94,7 @@ class Book:
             if places and items[places[0]].source.line != line:
                 familiar += 1
                 if (last := items[places[-1]]).source.line != line and item.source.speaker != "summary":
-                    last.signals["overtaken"] = last.signals.get("overtaken", 0) + 1
+                    last.signals["overtaken"] = min(last.signals.get("overtaken", 0) + 0.25, 2.5)
             places.append(len(items))
         if familiar:
             item.signals["familiar"] = round(log(1 + familiar), 1)
@@ -97,13 +102,14 @@ class Book:
 
     def latest(self, line: int) -> list[Item]:
         """The items said from that line on."""
-        recent = takewhile(lambda item: item.source.line >= line and not item.source.session, reversed(self.ledger.items))
+        recent = takewhile(
+            lambda item: item.source.line >= line and not item.source.session, reversed(self.ledger.items)
+        )
         return list(recent)[::-1]
 
     def _mention(self, item: Item) -> None:
-        line = self.event.line
-        if line not in item.again and (item.source.session or item.source.line != line):
-            item.again = [*item.again[-3:], line]
+        if self.event.line not in item.again and not self.is_current(item):
+            item.again = [*item.again[-3:], self.event.line]
             item.mentions, item.turn, item.idle = item.mentions + 1, self.ledger.turn, 0
 
     def close(self, items: Iterable[Item | None]) -> None:
@@ -118,9 +124,7 @@ class Book:
     def prune(self) -> None:
         """Past the limits, drop what matters least. A closed item outlasts trivia: it stops a summary reviving it."""
         ledger = self.ledger
-        if len(ledger.items) <= MOST_ITEMS * _KEPT // 4:
-            return
-        if len(ledger.items) <= MOST_ITEMS and sum(map(_size, ledger.items)) <= MOST_TEXT:
+        if len(ledger.items) <= MOST_ITEMS:
             return
 
         def rank(item: Item) -> float:
@@ -129,8 +133,8 @@ class Book:
             return 3 if item.kind == "goal" or item.id == ledger.exchange.lead else score(item, ledger)
 
         kept, size = set(), 0
-        for item in sorted(reversed(ledger.items), key=rank, reverse=True)[: int(MOST_ITEMS * _KEPT)]:
-            if (size := size + _size(item)) <= MOST_TEXT * _KEPT:
+        for item in reversed(sorted(ledger.items, key=rank)[-_KEPT:]):
+            if (size := size + _size(item)) <= MOST_TEXT:
                 kept.add(item.id)
         self.keep([item for item in ledger.items if item.id in kept])
 
@@ -141,15 +145,16 @@ def topic(item: Item) -> frozenset[str]:
 
 
 def _size(item: Item) -> int:
-    size = len(item.text)
-    if item.about or item.why or item.others:
-        size += sum(len(quote.text) + 60 for quote in (item.about, item.why, *item.others) if quote)
-    return size
+    return sum(len(quote.text) + 60 for quote in (item, item.about, item.why, *item.others) if quote)
 
 
 def _restates(new: Item, old: Item) -> bool:
     """Whether nothing is lost by keeping only the older: not a label, a speaker's standing, a negation or a detail."""
-    if new.kind not in (old.kind, *_PLAIN) or (new.why and not old.why) or new.signals.get("sure", 0) > old.signals.get("sure", 0):
+    if (
+        new.kind not in (old.kind, *_PLAIN)
+        or (new.why and not old.why)
+        or new.signals.get("sure", 0) > old.signals.get("sure", 0)
+    ):
         return False
     if new.kind in ("goal", "request") or ("negation" in cues(new.text)) != ("negation" in cues(old.text)):
         return False

@@ -6,7 +6,7 @@ from phoenix.attention.cues import cues
 from phoenix.attention.words import sentences, subject, term_set
 from phoenix.extract.book import Book, Near, topic
 from phoenix.extract.passages import Passage, leans
-from phoenix.model.event import Step
+from phoenix.model.event import Prompt, Step
 from phoenix.model.item import Item
 
 MOST_EDITS = 12
@@ -17,7 +17,7 @@ _REASON_STARTS = re.compile(r"\b(?:because|since|due to|but)\b|(?<=[:;—–]) "
 _GIT_UNDO = re.compile(r"\bgit (?:revert|restore (?!--staged)|checkout (?:\S{1,80} )?-- |reset --hard)")
 
 
-def is_plain(said: Passage, following: Passage | None) -> bool:
+def is_plain(said: Passage, following: Passage | None = None) -> bool:
     """Whether it says outright that something was tried in vain, or ruled out."""
     shown = said.cues
     if said.asks or said.shape == "heading" or "revival" in shown or "condition" in shown:
@@ -45,12 +45,18 @@ def is_implied(said: Passage, signals: dict[str, float]) -> bool:
     return named and "flagged" in signals and "needless" in cues(said.lead)
 
 
-def explain(book: Book, item: Item, following: Passage | None) -> bool:
+def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     """Give a dead end its reason, from its own words or the next. True if the next passage was used for it."""
     speaker, (first, *rest) = item.source.speaker, sentences(item.text)
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
-    elif "cause" not in cues(item.text) and following and following.cues & REASONS and not following.asks and not is_plain(following, None):
+    elif (
+        "cause" not in cues(item.text)
+        and following
+        and following.cues & REASONS
+        and not following.asks
+        and not is_plain(following)
+    ):
         item.why = book.quote(following.text, speaker)
         return True
     elif start := _REASON_STARTS.search(item.text, 8):
@@ -81,14 +87,13 @@ def watch(book: Book, step: Step) -> None:
         ledger.edits = dict(list(ledger.edits.items())[-MOST_EDITS:])
 
 
-def revive(book: Book, new: Item, near: Near) -> None:
+def revive(book: Book, said: Passage, near: Near) -> None:
     """Close the dead ends that are taken up again: by the user's order, or because they work after all."""
-    shown = cues(new.text)
-    ordered = new.source.speaker == "user" and bool(shown & {"choice", "directive"})
-    if not ("revival" in shown or ordered) or shown & {"negation", "contrast", "condition"} or new.text.endswith("?"):
+    ordered = isinstance(book.event, Prompt) and bool(said.cues & {"choice", "directive"})
+    if not ("revival" in said.cues or ordered) or said.cues & {"negation", "contrast", "condition"} or said.asks:
         return
-    for old, shared in near:
-        if old.kind == "dead_end" and old.source != new.source:
-            named = subject(_REASON_STARTS.split(old.text)[0]) if not old.about else topic(old)
-            if shared and len(named & subject(new.text)) * 2 >= max(len(named), 1):
+    for old, _ in near:
+        if old.kind == "dead_end" and not book.is_current(old):
+            named = topic(old) if old.about else subject(_REASON_STARTS.split(old.text)[0])
+            if len(named & subject(said.text)) * 2 >= max(len(named), 1):
                 book.close([old])

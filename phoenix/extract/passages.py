@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from phoenix.attention.cues import cues
@@ -33,16 +33,21 @@ class Passage:
     shape: str = "prose"  # or heading, intro (to a list or to code), bullet, row
     lead: str = ""  # the intro or heading that it stands under
     label: str = ""  # the number or letter of its place in a list: "2", "b", or "option 2"
+    option: str = ""  # the heading of the option that it describes
+    asks: bool = field(init=False)
 
-    @property
-    def asks(self) -> bool:
-        return self.text.rstrip("*)\" ").endswith(("?", "？"))
+    def __post_init__(self) -> None:
+        self.asks = self.text.rstrip('*)" ').endswith(("?", "？"))
+
+    @classmethod
+    def of(cls, text: str) -> "Passage":
+        return cls(text, cues(text), 0, len(text))
 
 
 def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]:
     """The passages of Markdown or plain text, code left out. A sentence with a cue of `apart` is joined to none."""
     found: list[Passage] = []
-    heading = intro = ""
+    heading = intro = option = ""
     for offset, line in _lines(text):
         marker = _MARKER.match(line)
         assert marker
@@ -58,10 +63,10 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
         lead = "" if shape == "heading" else (shape in ("bullet", "row") and intro) or heading
         for start, end, shown in _groups(body, shape in ("row", "heading"), apart):
             at = offset + marker.end()
-            found.append(Passage(one_line(body[start:end]), shown, at + start, at + end, shape, lead, label))
+            found.append(Passage(one_line(body[start:end]), shown, at + start, at + end, shape, lead, label, option))
             label = ""
         if shape == "heading":
-            heading, intro = found[-1].text, ""
+            heading, intro, option = found[-1].text, "", found[-1].text if named and not named[3] else ""
         elif body.rstrip("*").endswith((":", "：")):
             found[-1].shape, intro = "intro", found[-1].text
         elif shape == "prose":
@@ -98,8 +103,14 @@ def _groups(line: str, whole: bool, apart: frozenset[str]) -> list[tuple[int, in
 
 
 def _is_interjection(text: str, shown: frozenset[str]) -> bool:
-    """"Done." and "Found it!" are not quoted, but they colour what follows."""
-    return len(text) < _LABEL_SIZE and bool(shown & _FLOURISH) and "negation" not in shown and term_set(text) <= everyday() and "*" not in text
+    """ "Done." and "Found it!" are not quoted, but they colour what follows."""
+    return (
+        len(text) < _LABEL_SIZE
+        and bool(shown & _FLOURISH)
+        and "negation" not in shown
+        and term_set(text) <= everyday()
+        and "*" not in text
+    )
 
 
 def _pieces(line: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -7,10 +7,14 @@ from phoenix.extract.passages import MOST_LINES
 
 # A line of a terminal, a log, a diff, a stack trace, code or data.
 _MACHINE = re.compile(
-    r"""\s{0,40}(?:[❯$>⏺⎿│╰├└✓✗×{}\[\]<@+=]|//|\#\ |"[\w-]{1,40}":|\d{1,4}[-/:]\d\d[-/:]\d|[\w.-]{1,40}@[\w.-]{1,80}:
-    |(?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|npm\ \w{1,6}|Traceback|File\ ")[:(\ !]\W?(?:\S|$)
-    |[A-Z]{4,8}[:\]]\s|[a-z][\w.-]{1,40}:\ {1,9}[A-Z\[]|at\ \S{1,200}\ \(|[\w.]{1,30}(?:=\S|\ =\ |\(\S.{0,200}\);?$)
-    |[a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ ))|[a-z][\w-]{1,20}\ (?:[a-z-]{1,20}\ ){0,2}--?[a-zA-Z].{0,300}[-/\\]\S*$)""",
+    r"""\s{0,40}(?:
+    [❯$>⏺⎿│╰├└✓✗×{}\[\]<@+=] | // | \#\  | "[\w-]{1,40}": | \d{1,4}[-/:]\d\d[-/:]\d | [\w.-]{1,40}@[\w.-]{1,80}:
+    | (?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|Traceback)[:(] | npm\ ERR | File\ "
+    | Traceback\ \( | at\ \S{1,200}\ \( | [A-Z]{4,8}[:\]]\s | [a-z]{1,30}\.[\w.]{1,40}:\ {1,9}[A-Z\[]
+    | [a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ |[A-Z][a-z]+ing\ ))
+    | [\w.]{1,30}(?:=\S|\ =\ |\(\S.{0,200}\);?$)
+    | [a-z][\w-]{1,20}\ (?:[a-z-]{1,20}\ ){0,2}--?[a-zA-Z].{0,200}(?:\\|<<\S{1,20})$
+    )""",
     re.VERBOSE,
 )
 _PROMPT_SIGN = re.compile(r" (?=[❯⏺] )")  # a paste that starts in the middle of a line
@@ -75,7 +79,10 @@ def _unquoted(run: str, pasted: bool) -> list[tuple[str, bool]]:
     """Sets apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
     found, position = [], 0
     for match in () if pasted else _QUOTED.finditer(run):
-        if "paste" in cues(run[max(position, match.start() - 60) : match.start()]) and cues(match[0]) & {"ban", "standing"}:
+        if "paste" in cues(run[max(position, match.start() - 60) : match.start()]) and cues(match[0]) & {
+            "ban",
+            "standing",
+        }:
             found += [(run[position : match.start()].strip(), False), (match[0], True)]
             position = match.end()
     return [*found, (run[position:].strip(), pasted)]

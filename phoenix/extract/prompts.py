@@ -49,8 +49,8 @@ def hear(book: Book, event: Prompt) -> None:
             near = book.near(item.text)
             if not item.signals.keys() & {"pasted", "twin"}:
                 rules.retire(book, item, near)
-                dead_ends.revive(book, item, near)
-                threads.finish(book, item, near)
+                dead_ends.revive(book, said := Passage.of(item.text), near)
+                threads.finish(book, said, near)
             entered = book.add(item, near)
             if item.kind in ("dead_end", "decision") and not item.why:
                 exchange.unexplained = exchange.unexplained or entered.id
@@ -58,7 +58,11 @@ def hear(book: Book, event: Prompt) -> None:
 
 def _read(book: Book, typed: list[str], before: Exchange, event: Prompt) -> list[Item]:
     items: list[Item] = []
-    circumstances = [event.via, "long" * (sum(map(len, typed)) > _LONG), "interrupting" * (before.state == "interrupted")]
+    circumstances = [
+        event.via,
+        "long" * (sum(map(len, typed)) > _LONG),
+        "interrupting" * (before.state == "interrupted"),
+    ]
     for run in typed:
         said = [part for each in passages(run, apart=_APART) for part in rules.clauses(each)]
         numbered = sum(bool(each.label) for each in said) > 1
@@ -72,7 +76,9 @@ def _read(book: Book, typed: list[str], before: Exchange, event: Prompt) -> list
             kind, sure = _kind(this, following, "long" in circumstances or impersonal or book.ledger.turn == 1)
             if len(items) >= MOST_PASSAGES and not sure:
                 continue
-            signals = signals_of(this, *circumstances, "sure" * sure, "opening" * (not items), "impersonal" * impersonal)
+            signals = signals_of(
+                this, *circumstances, "sure" * sure, "opening" * (not items), "impersonal" * impersonal
+            )
             item = book.draft(kind, this.text, "user", signals)
             verdicts.attach(item, this, before, first=not items, numbered=numbered)
             _relabel(item, this, first=not items and book.ledger.turn > 1)
@@ -82,7 +88,7 @@ def _read(book: Book, typed: list[str], before: Exchange, event: Prompt) -> list
             room = TEXT_LIMIT if len(items) == 1 else _JOINED
             if plain and start is not None and not item.about and this.end - start <= room and this.shape != "clause":
                 joined = book.draft("words", run[start : this.end], "user", item.signals | items[-1].signals)
-                joined.signals |= signals_of(Passage(joined.text, frozenset(), 0, 0))
+                joined.signals |= signals_of(Passage.of(joined.text))
                 joined.about, items[-1] = items[-1].about, joined
             else:
                 items.append(item)
@@ -142,8 +148,15 @@ def _lead(book: Book, items: list[Item], before: Exchange, event: Prompt) -> Non
         return
     if event.via in ("typed", "command") and before.replies + before.steps + (before.state != "working"):
         requests.settle_all(book)
-    lead = min(asked, key=lambda item: (
-        "pasted" in item.signals, "permission" in item.signals, not opening and "request" not in item.signals, "sure" in item.signals))
+    lead = min(
+        asked,
+        key=lambda item: (
+            "pasted" in item.signals,
+            "permission" in item.signals,
+            not opening and "request" not in item.signals,
+            "sure" in item.signals,
+        ),
+    )
     if lead.kind != "words" and ("sure" in lead.signals or not opening):
         # "Fix it, but leave the schema alone" is a request for now, and a rule for good.
         lead = lead.model_copy(update={"id": item_id(lead.id, "request"), "why": None, "signals": {"twin": 1}})

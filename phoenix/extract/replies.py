@@ -1,51 +1,67 @@
 """What the assistant said. Most of it is narration; the passages that conclude something are kept."""
 
-from itertools import takewhile
+from dataclasses import dataclass
 
-from phoenix.attention.voices import TIERS, worth
 from phoenix.attention.cues import cues
+from phoenix.attention.voices import chance
 from phoenix.attention.words import subject, term_set
-from phoenix.extract import dead_ends, requests, threads, verdicts
+from phoenix.extract import dead_ends, offers, requests, threads, verdicts
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import signals_of
 from phoenix.model.event import Reply, Report
-from phoenix.model.item import Item
-from phoenix.text import one_line
+from phoenix.model.item import Item, Kind, Status
 
-MOST_OPTIONS = 10
-MOST_ITEMS = 16  # from one reply, besides its plain dead ends
+MOST_ITEMS = 12  # from one reply, besides its plain dead ends
+LEAST_CHANCE = 0.04  # of being needed, for a passage without a label
 
-_STOP = 300  # characters of the stopping point
 _BRIEF = 5  # passages: a shorter reply is a remark between two tool calls
+_ESSAY = 25
 _FRAGMENT = 70  # characters: a shorter entry of a list needs the list's heading
 _TELLING = frozenset({"unfinished", "deferral", "next", "drawback", "needless", "blocked"})  # as such a heading does
+_NARRATION = frozenset({"announcement", "request", "personal", "article", "statement", "cheer", "assent", "nowadays"})
+_REASON = dead_ends.REASONS | {"concession", "contrast", "negation"}
+
+
+@dataclass(slots=True)
+class _Candidate:
+    place: int
+    said: Passage
+    kind: Kind
+    status: Status | None
+    signals: dict[str, float]
+    chance: float
 
 
 def hear(book: Book, event: Reply) -> None:
     exchange, said = book.ledger.exchange, passages(event.text)
     if not said:
         return
-    ended = not (said[-1].shape == "intro" or ("announcement" in said[-1].cues and not said[-1].cues & {"offer", "next"}))
+    last = said[-1]
+    ended = last.shape != "intro" and ("announcement" not in last.cues or bool(last.cues & {"offer", "next"}))
     if ended and exchange.steps:
         threads.overtake_steps(book)
     if not exchange.replies:
-        verdicts.received(book, said[0].cues | said[1].cues if said[1:] else said[0].cues)
-    items = _read(book, said, ended)
-    best = max(items, key=worth, default=None)
-    explained = _explain(book, items)
-    ranked = sorted(items, key=worth, reverse=True)
-    kept = {item.id for n, item in enumerate(ranked) if n < MOST_ITEMS or "sure" in item.signals}
-    for item in items:
-        if item.id in kept or "done" in item.signals:
-            near = book.near(item.text)
-            threads.finish(book, item, near)
-            dead_ends.revive(book, item, near)
-            if item.id in kept and item is not explained and (item.kind != "insight" or worth(item) >= TIERS["COOL"]):
-                book.add(item, near)
-    exchange.gist = best and book.quote(best.text, "assistant")
-    _remember_offer(book, event.text, said)
-    book.ledger.stopping_point = book.quote(_stopping_point(event.text, said, ended), "assistant")
+        verdicts.received(book, frozenset().union(*(each.cues for each in said[:2])))
+    found = _candidates(book, said, ended)
+    ranked = sorted(found, key=lambda each: -each.chance)
+    wanted = {each.place for each in ranked[:MOST_ITEMS] if each.kind != "insight" or each.chance >= LEAST_CHANCE}
+    if ranked:
+        ranked[0].signals["peak"] = 1
+    quoted = {_explain(book, found)}
+    for each in found:
+        text = each.said.text
+        if each.place not in quoted and (each.place in wanted or "sure" in each.signals):
+            item, near = _item(book, each, said, quoted), book.near(text)
+            threads.finish(book, each.said, near)
+            dead_ends.revive(book, each.said, near)
+            book.add(item, near)
+        elif "revival" in each.said.cues or ("done" in each.said.cues and each.place < _BRIEF):
+            threads.finish(book, each.said, near := book.near(text))
+            dead_ends.revive(book, each.said, near)
+    if ranked or ended:
+        exchange.gist = book.quote(ranked[0].said.text, "assistant") if ranked else None
+    offers.remember(book, event.text, said, ended)
     exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, "", None
     exchange.state, exchange.fresh = "answered" if ended else "working", True
     if ended and not any(each.cues & {"next", "blocked"} and "announcement" in each.cues for each in said[-2:]):
@@ -59,95 +75,86 @@ def report(book: Book, event: Report) -> None:
     book.add(item)
 
 
-def _read(book: Book, said: list[Passage], ended: bool) -> list[Item]:
-    exchange = book.ledger.exchange
-    lead = book.get(exchange.lead)
-    asked = subject(lead.text) if lead else frozenset()
-    items: list[Item] = []
-    used = False
+def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate]:
+    exchange, found = book.ledger.exchange, []
+    asked = subject(lead.text) if (lead := book.get(exchange.lead)) else frozenset()
+    throughout = {"remark": len(said) < _BRIEF, "essay": len(said) > _ESSAY, "after_work": ended and exchange.steps > 3}
+    at_first = {
+        "early": True,
+        "answering": not exchange.replies,
+        "after_objection": exchange.objection and exchange.replies < 2,
+        "after_failure": bool(exchange.setback),
+        "undone": exchange.setback == "undone",
+    }
+    always, early = ([name for name, holds in each.items() if holds] for each in (throughout, at_first))
     for n, this in enumerate(said):
-        if used or this.shape == "heading" or len(term_set(this.text)) < 2 and "failure" not in this.cues:
-            used = False
+        closing = ended and n >= len(said) - 2
+        if this.shape == "heading" or (this.asks and not closing) or this.cues - _NARRATION == {"errand"}:
             continue
-        following, early = said[n + 1] if n + 1 < len(said) else None, n < 3
-        circumstances = {
-            "opening": n == 0,
-            "early": early,
-            "closing": ended and n >= len(said) - 3,
-            "remark": len(said) < _BRIEF,
-            "essay": len(said) > 25,
-            "answering": early and not exchange.replies,
-            "after_objection": early and exchange.objection and exchange.replies < 2,
-            "after_failure": early and bool(exchange.setback),
-            "undone": early and exchange.setback == "undone",
-            "on_topic": len(asked & subject(this.text)) > 1,
-            "after_work": ended and exchange.steps > 3,
-            "flagged": bool(this.lead and cues(this.lead) & _TELLING),
-            "explained": bool(this.lead and cues(this.lead) & {"finding", "cause"}),
-        }
-        item = book.draft("insight", this.text, "assistant", signals_of(this, *filter(circumstances.get, circumstances)))
-        if (sure := dead_ends.is_plain(this, following)) or dead_ends.is_implied(this, item.signals):
-            item.kind = "dead_end"
-            item.signals |= {"sure": 1} if sure else {}
-            used = dead_ends.explain(book, item, following)
-            if dead_ends.needs_subject(item.text) and "tried" not in this.cues:
-                item.about = book.quote(said[n - 1].text, "assistant") if n else exchange.offer
-        elif this.asks:
-            if not (ended and n >= len(said) - 2):
-                continue
-            item.kind, item.status = "thread", "needs-user-input"
-        elif left := threads.classify(this):
-            item.kind, item.status = left
-        elif "choice" in this.cues and "condition" not in this.cues:
-            item.kind = "decision"
-        if this.lead and not item.about and len(this.lead) < 90 and ("flagged" in item.signals or len(this.text) < _FRAGMENT):
-            item.about = book.quote(this.lead, "assistant")
-        items.append(item)
-    return items
+        if len(term_set(this.text)) < 2 and not this.cues & {"failure", "abandoned"}:
+            continue
+        signals = signals_of(this, *always, *(early if n < 3 else ()), "opening" * (not n), "closing" * closing)
+        if len(asked & subject(this.text)) > 1:
+            signals["on_topic"] = 1
+        if this.lead:
+            signals |= _under(this.lead)
+        kind, status = _kind(this, said[n + 1 : n + 2], signals)
+        found.append(_Candidate(n, this, kind, status, signals, chance(signals, kind)))
+    return found
 
 
-def _explain(book: Book, items: list[Item]) -> Item | None:
-    """The reason for a verdict is often in the reply to it. Returns the item that was used as one."""
+def _under(lead: str) -> dict[str, float]:
+    shown = cues(lead)
+    holds = {"flagged": shown & _TELLING, "explained": shown & {"finding", "cause"}}
+    return {name: 1 for name in holds if holds[name]}
+
+
+def _kind(said: Passage, following: list[Passage], signals: dict[str, float]) -> tuple[Kind, Status | None]:
+    if said.asks:
+        return "thread", "needs-user-input"
+    if dead_ends.is_plain(said, *following):
+        signals["sure"] = 1
+        return "dead_end", None
+    if dead_ends.is_implied(said, signals):
+        return "dead_end", None
+    decided = "choice" in said.cues and "condition" not in said.cues and said.shape == "prose"
+    return threads.classify(said) or ("decision" if decided else "insight", None)
+
+
+def _item(book: Book, found: _Candidate, said: list[Passage], quoted: set[int]) -> Item:
+    """The item, with as much from around it as it needs to make sense. `quoted` gains what became its reason."""
+    this, n = found.said, found.place
+    item = book.draft(found.kind, this.text, "assistant", found.signals)
+    item.status = found.status
+    if found.kind == "dead_end":
+        if dead_ends.explain(book, item, *said[n + 1 : n + 2]):
+            quoted.add(n + 1)
+        if dead_ends.needs_subject(item.text) and "tried" not in this.cues:
+            item.about = book.quote(said[n - 1].text, "assistant") if n else book.ledger.exchange.offer
+    heading = this.option or this.lead
+    if heading and not item.about and len(heading) < 90 and heading != this.text:
+        needed = this.option or "flagged" in item.signals or len(this.text) < _FRAGMENT
+        item.about = book.quote(heading, "assistant") if needed else None
+    return item
+
+
+def _explain(book: Book, found: list[_Candidate]) -> int:
+    """The reason for a verdict is often in the reply to it. Returns the place of the passage used as one, or -1."""
     exchange = book.ledger.exchange
     verdict = book.get(exchange.unexplained)
-    if exchange.replies:
+    if verdict and exchange.replies:
         exchange.unexplained = ""
     if not verdict or verdict.why:
-        return None
-    telling = dead_ends.REASONS | {"concession", "contrast", "negation"} if verdict.kind == "dead_end" else {"cause", "effect"}
-    reasons = [item for item in items[:4] if item.kind in ("insight", "dead_end") and cues(item.text) & telling]
-    reason = max((item for item in reasons if not item.signals.keys() & {"sure", "errand"}), key=worth, default=None)
-    if not reason:
-        return None
-    verdict.why, exchange.unexplained = book.quote(reason.text, "assistant"), ""
-    return None if reason.why else reason
-
-
-def _remember_offer(book: Book, text: str, said: list[Passage]) -> None:
-    exchange = book.ledger.exchange
-    offers = [
-        each.text
-        for each in said[-5:]
-        if (each.asks or (each.cues & {"offer", "advice", "announcement"} and "errand" not in each.cues))
-        and term_set(each.text)
-        and ("check_in" not in each.cues or len(subject(each.text)) > 3)
+        return -1
+    telling = _REASON if verdict.kind == "dead_end" else {"cause", "effect"}
+    reasons = [
+        each
+        for each in found[:4]
+        if each.kind in ("insight", "dead_end")
+        and each.said.cues & telling
+        and not each.signals.keys() & {"sure", "errand"}
     ]
-    if offers or len(said) >= _BRIEF:
-        exchange.offer = book.quote(offers[-1], "assistant") if offers else None
-    labelled = {each.label: each for each in said if each.label}
-    exchange.options = {
-        label: book.quote(one_line(text[each.start : each.start + 300].partition("\n")[0], 200), "assistant")
-        for label, each in list(labelled.items())[-MOST_OPTIONS:]
-    }
-
-
-def _stopping_point(text: str, said: list[Passage], ended: bool) -> str:
-    """The start of a closing reply says where things stand; the end of any other, what was about to happen."""
-    if not ended:
-        start = next((each.start for each in said if said[-1].end - each.start <= _STOP), said[-1].start)
-        return text[start : said[-1].end] if "```" not in text[start : said[-1].end] else said[-1].text
-    first = next((n for n, each in enumerate(said) if each.shape == "prose" and len(term_set(each.text)) > 2), 0)
-    start = 0 if first == 0 and said[0].start < 40 and said[0].shape == "prose" else said[first].start
-    run = takewhile(lambda each: each.end - start <= _STOP and each.shape == "prose", said[first + 1 :])
-    end = max((each.end for each in run if "```" not in text[start : each.end]), default=said[first].end)
-    return text[start:end]
+    if not (reason := max(reasons, key=lambda each: each.chance, default=None)):
+        return -1
+    verdict.why, exchange.unexplained = book.quote(reason.said.text, "assistant"), ""
+    return reason.place

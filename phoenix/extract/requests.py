@@ -15,7 +15,11 @@ def settle(book: Book, item: Item | None) -> None:
     if item.kind == "request":
         item.kind = "decision" if item.about and "assent" in item.signals else "words"
         plain = len(item.text) < _CHORE_SIZE and not item.about and not _LASTING & item.signals.keys()
-        if "twin" in item.signals or ("request" in item.signals and plain) or ("permission" in item.signals and len(item.text) < _CHORE_SIZE):
+        if (
+            "twin" in item.signals
+            or ("request" in item.signals and plain)
+            or ("permission" in item.signals and len(item.text) < _CHORE_SIZE)
+        ):
             book.close([item])
 
 

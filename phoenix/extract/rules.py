@@ -8,7 +8,9 @@ from phoenix.extract.book import Book, Near
 from phoenix.extract.passages import Passage
 from phoenix.model.item import Item
 
-_DESCRIBES = re.compile(r"\b(?:and|but|,) (?:never|always) \w{2,20}(?:[^s]s|ed)\b", re.IGNORECASE)  # "and never returns"
+_DESCRIBES = re.compile(
+    r"\b(?:and|but|,) (?:never|always) \w{2,20}(?:[^s]s|ed)\b", re.IGNORECASE
+)  # "and never returns"
 _AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|over|avoid|stop using|no more|no)\b|n't\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,;]|\bbut\b")
 _BUT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
@@ -61,15 +63,17 @@ def retire(book: Book, new: Item, near: Near) -> None:
     """Close the rules and decisions that the user's new words lift or reverse."""
     shown = cues(new.text)
     earlier = [item for item, _ in near if item.kind in ("rule", "decision") and not item.closed]
-    earlier = [item for item in earlier if item.source != new.source]
+    earlier = [item for item in earlier if not book.is_current(item)]
     favoured, refused = _sides(new.text)
     allows = "permission" in shown and "ban" not in shown and not new.text.endswith("?")
     for old in earlier:
         was_for, was_against = _sides(old.text)
-        if "lift" in shown or (allows and "passing" not in shown and ("nowadays" in shown or "passing" in cues(old.text))):
+        if "lift" in shown or (
+            allows and "passing" not in shown and ("nowadays" in shown or "passing" in cues(old.text))
+        ):
             named = was_against or was_for
             ended = old.kind == "rule" and _covers(term_set(new.text), named) and not _covers(refused, was_against)
-        elif new.kind in ("rule", "decision") or "directive" in shown:
+        elif "sure" in new.signals or new.kind == "decision" or "directive" in shown:
             reversal = _covers(favoured, was_against) and "directive" in shown
             ended = reversal or (_covers(refused, was_for) and not _covers(favoured, was_for))
         else:
@@ -82,10 +86,16 @@ def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
     """The subjects that a rule is for, and those that it is against. Its reason is neither."""
     favoured, refused = set[str](), set[str]()
     for clause in _CLAUSE.split(text):
-        if (favoured or refused) and not cues(clause) & {"ban", "directive", "standing"} and not _AGAINST.match(clause.strip()):
+        if (
+            (favoured or refused)
+            and not cues(clause) & {"ban", "directive", "standing"}
+            and not _AGAINST.match(clause.strip())
+        ):
             continue
         before, *after = _AGAINST.split(clause.partition(" because ")[0], maxsplit=1)
-        favoured |= subject(before.removesuffix("don").removesuffix("Don")) if len(before.split()) > 1 or not after else set()
+        favoured |= (
+            subject(before.removesuffix("don").removesuffix("Don")) if len(before.split()) > 1 or not after else set()
+        )
         refused |= subject("".join(after))
     return frozenset(favoured), frozenset(refused)
 

@@ -7,23 +7,27 @@ from phoenix.attention.voices import heard
 from phoenix.attention.words import subject
 from phoenix.extract.passages import Passage
 
-ALL = False
-_NAME = re.compile(r"`|\w[_./]\w|[a-z][A-Z]|\s--\w")
+_NAME = re.compile(r"[_./](?<=\w.)\w|[A-Z](?<=[a-z].)|--\w")
 _FIGURE = re.compile(r"\d(?:[\d,.]{2}|\s?(?:[%×xkKs]|ms|[MG]i?B)\b)")
+_FULL = 300  # bytes: more do not make a statement fuller
+_LOG = [round(log(max(n, 1)), 1) for n in range(_FULL + 1)]
 
 
 def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
+    """`circumstances` are further signals; empty ones are passed over."""
     text = said.text
-    found = dict.fromkeys(sorted(heard().intersection([*said.cues, said.shape, *circumstances]) if not ALL else {*said.cues, said.shape, *circumstances}-{""}), 1.0)
-    found["substance"] = round(log(1 + len(subject(text))), 1)
-    found["length"] = round(log(min(len(text.encode()), 300) / 100), 1)
+    found = dict.fromkeys(sorted(heard() & said.cues.union(circumstances, (said.shape,))), 1.0)
+    found["substance"] = _LOG[min(len(subject(text)) + 1, _FULL)]
+    found["length"] = _LOG[min(len(text.encode()), _FULL)]
     if said.shape in ("bullet", "row") and "statement" not in said.cues:
         found["fragment"] = 1
     if said.asks:
         found["question"] = 1
+    if said.option or (said.label and not said.label.isdecimal()):
+        found["option"] = 1
     if "**" in text:
         found["bold"] = 1
-    if _NAME.search(text):
+    if "`" in text or _NAME.search(text):
         found["names"] = 1
     if _FIGURE.search(text):
         found["figures"] = 1

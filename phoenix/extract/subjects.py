@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 from math import exp
 
-from phoenix.attention.words import UNSPACED, everyday, terms, words
+from phoenix.attention.words import everyday, is_unspaced, terms, words
 from phoenix.model.checkpoint import Well
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
@@ -17,8 +17,7 @@ _RECENT = 3  # turns
 
 _BREAK = re.compile(r"[,;:!?()\[\]\"*|—→]|\.\s|https?://\S+|\s-\s")
 _IDENTIFIER = re.compile(r"[^\W\d][\w-]*(?:[_.][^\W\d]|[a-z][A-Z])")
-_RUN = re.compile(f"[\u30a1-\u30fc]{{3,12}}|[\u3400-\u9fff]{{2,4}}|[\uac00-\ud7af]{{2,6}}")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_RUN = "[\u30a1-\u30fc]{3,12}|[\u3400-\u9fff]{2,4}|[\uac00-\ud7af]{2,6}"  # katakana, Han, Hangul
 _NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'")
 
 Named = tuple[str, str, float]  # key, as written, how much of a name it is
@@ -31,8 +30,8 @@ def _names(text: str) -> tuple[Named, ...]:
         before = None
         for word in words(clause):
             stems = terms(word)
-            if _UNSPACED.match(word):
-                runs = [run for run in _RUN.findall(word) if set(terms(run)) - everyday()]
+            if is_unspaced(word):
+                runs = [run for run in re.findall(_RUN, word) if set(terms(run)) - everyday()]
                 found |= {run: (run, run, 0.8) for run in runs}
             elif len(word) < 3 or len(word) > 50 or not stems or _NOT_A_NOUN.search(word):
                 before = None

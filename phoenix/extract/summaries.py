@@ -81,13 +81,22 @@ def _harvest(book: Book, text: str) -> None:
     said = passages("\n".join(line for line in text.split("\n") if not _OWN_OUTPUT.search(line)))
     found = []
     for this, following in zip(said, [*said[1:], None], strict=False):
-        if this.shape in ("heading", "intro") or this.asks or len(term_set(this.text)) < 4 or "retold" in cues(this.lead):
+        if (
+            this.shape in ("heading", "intro")
+            or this.asks
+            or len(term_set(this.text)) < 4
+            or "retold" in cues(this.lead)
+        ):
             continue
         item = book.draft("insight", this.text, "summary", signals_of(this))
         if dead_ends.is_plain(this, following):
             item.kind = "dead_end"
             dead_ends.explain(book, item, following)
-        elif "relayed" in this.cues and this.cues & {"ban", "standing", "negation", "wish"} and not this.cues & {"permission", "lift"}:
+        elif (
+            "relayed" in this.cues
+            and this.cues & {"ban", "standing", "negation", "wish"}
+            and not this.cues & {"permission", "lift"}
+        ):
             item.kind = "rule" if this.cues & {"ban", "standing"} else "insight"
         elif left := threads.classify(this):
             item.kind, item.status = left
@@ -98,6 +107,9 @@ def _harvest(book: Book, text: str) -> None:
     room = MOST_HARVESTED
     for item in sorted(found, key=worth, reverse=True):
         size = len(subject(item.text))
-        if room and not any(n >= _KNOWN * min(size, len(subject(old.text))) and (n > 1 or old.kind == "rule") for old, n in book.near(item.text)):
+        if room and not any(
+            n >= _KNOWN * min(size, len(subject(old.text))) and (n > 1 or old.kind == "rule")
+            for old, n in book.near(item.text)
+        ):
             book.add(item, [])
             room -= 1

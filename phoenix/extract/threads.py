@@ -5,7 +5,7 @@ from phoenix.attention.words import subject
 from phoenix.extract.book import Book, Near
 from phoenix.extract.passages import Passage, passages
 from phoenix.model.event import Plan, Tasks
-from phoenix.model.item import Item, Kind, Status
+from phoenix.model.item import Kind, Status
 
 MOST_TASKS = 40
 
@@ -14,7 +14,9 @@ def classify(said: Passage) -> tuple[Kind, Status | None] | None:
     """What an assistant's passage leaves open, by its own words or by the heading that it stands under."""
     if said.shape in ("heading", "intro", "row") or "condition" in said.cues:
         return None
-    above = cues(said.lead) if said.shape == "bullet" and "done" not in said.cues and len(said.lead) < 100 else frozenset()
+    above = (
+        cues(said.lead) if said.shape == "bullet" and "done" not in said.cues and len(said.lead) < 100 else frozenset()
+    )
     shown = said.cues | above
     if "blocked" in shown:
         return "thread", "blocked"
@@ -27,27 +29,22 @@ def classify(said: Passage) -> tuple[Kind, Status | None] | None:
     return ("forming", None) if "tension" in said.cues else None
 
 
-def finish(book: Book, new: Item, near: Near) -> None:
-    """Close what the new words report as done."""
-    shown = cues(new.text)
-    if "done" in shown and not shown & {"unfinished", "deferral", "next", "negation", "condition"}:
+def finish(book: Book, said: Passage, near: Near) -> None:
+    """Close what the passage reports as done."""
+    if "done" in said.cues and not said.cues & {"unfinished", "deferral", "next", "negation", "condition"}:
         book.close(
             old
             for old, shared in near
             if (old.kind in ("thread", "step", "forming") or (old.kind == "request" and old.source.session))
-            and old.source != new.source
+            and not book.is_current(old)
             and shared >= 0.6 * len(subject(old.text))
         )
 
 
 def overtake_steps(book: Book) -> None:
     """Steps announced before work that has now ended are no longer next. The task list speaks for itself."""
-    line = book.event.line
-    book.close(
-        item
-        for item in book.ledger.live("step")
-        if "task" not in item.signals and not item.source.session and item.source.line != line
-    )
+    steps = book.ledger.live("step")
+    book.close(item for item in steps if not ("task" in item.signals or item.source.session or book.is_current(item)))
 
 
 def track(book: Book, event: Tasks) -> None:
@@ -86,5 +83,7 @@ def answer(book: Book, text: str, *, verdict: bool) -> None:
         if item.status == "needs-user-input" and "plan" not in item.signals:
             latest = item.turn >= book.ledger.turn - 1
             shared = len(subject(item.text) & subject(text))
-            if shared >= 2 or (latest and (verdict or shared or "offer" in item.signals or "request" not in cues(text))):
+            if shared >= 2 or (
+                latest and (verdict or shared or "offer" in item.signals or "request" not in cues(text))
+            ):
                 book.close([item])

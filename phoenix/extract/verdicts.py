@@ -2,12 +2,12 @@
 
 import re
 
+from phoenix.attention.cues import cues
 from phoenix.extract import dead_ends, rules
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage
-from phoenix.attention.cues import cues
 from phoenix.model.event import Answer
-from phoenix.model.item import Item, Quote
+from phoenix.model.item import TEXT_LIMIT, Item, Quote
 from phoenix.model.ledger import Exchange
 from phoenix.text import one_line
 
@@ -78,10 +78,15 @@ def _brief(quote: Quote, limit: int = 120) -> Quote:
 def menu(book: Book, event: Answer) -> None:
     """An answer in a menu: a decision if it is one of the options, else the user's own words."""
     chosen = [label for label in event.options if label == event.text or label in event.text.split(", ")]
-    said = Passage(one_line(event.text), cues(event.text[:400]), 0, 0)
+    said = Passage.of(one_line(event.text, TEXT_LIMIT))
     sure = not chosen and rules.is_plain(said)
     signals = dict.fromkeys(["pick"] if chosen else ["sure"] if sure else [], 1.0)
-    item = book.draft("rule" if sure else "words" if not chosen and (said.asks or "request" in said.cues) else "decision", event.text, "user", signals)
+    item = book.draft(
+        "rule" if sure else "words" if not chosen and (said.asks or "request" in said.cues) else "decision",
+        event.text,
+        "user",
+        signals,
+    )
     item.about = book.quote(event.question, "assistant")
     if chosen:
         passed = [label for label in event.options if label not in chosen]
@@ -89,5 +94,9 @@ def menu(book: Book, event: Answer) -> None:
         item.why = _brief(book.quote(reason, "assistant"), 200) if (reason := event.options[chosen[0]]) else None
     if not sure and rules.is_permission(event.text, event.question):
         item.signals["permission"] = 1
-    book.close(old for old in book.ledger.live("decision") if old.about and old.about.text == item.about.text and old.source != item.source)
+    book.close(
+        old
+        for old in book.ledger.live("decision")
+        if old.about and old.about.text == item.about.text and old.source != item.source
+    )
     book.add(item)

@@ -32,7 +32,11 @@ _SCRATCH = ("/tmp/", "/dev/", "/var/folders/", "/private/")
 
 def test_result(step: Step) -> str:
     """How a test run ended, as in "1 failed, 6 passed". Empty if the step is no test run."""
-    if step.outcome not in ("ok", "failed") or step.tool not in ("Bash", "PowerShell") or not _test_command(step.command):
+    if (
+        step.outcome not in ("ok", "failed")
+        or step.tool not in ("Bash", "PowerShell")
+        or not _test_command(step.command)
+    ):
         return ""
     counts: Counter[str] = Counter()
     for line in step.output.split("\n"):

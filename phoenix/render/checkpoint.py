@@ -46,9 +46,13 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
     made = {
         "cycle": ledger.cycle,
         "goal": goal and _entry(goal),
-        "gravity_wells": [well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells(ledger)],
+        "gravity_wells": [
+            well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells(ledger)
+        ],
         "momentum": {"rising": rising(ledger), "almost_formed": lists.pop("almost_formed")},
-        "key_files": [{"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]],
+        "key_files": [
+            {"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]
+        ],
         "work": {
             "branch": (repo and repo.branch) or ledger.branch,
             "commit": repo.commit if repo else "",
@@ -86,7 +90,8 @@ def _entry(item: Item) -> dict[str, Any]:
 
 def ledger_of(checkpoint: Checkpoint) -> Ledger:
     """The ledger that a checkpoint shows, whoever wrote it. What its note quoted goes first into the next one."""
-    work, items = checkpoint.work, {}
+    work = checkpoint.work
+    items: dict[str, Item] = {}
     for kind, entries in checkpoint.sections().items():
         for entry in entries:
             if entry.text.strip():

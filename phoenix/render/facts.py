@@ -65,5 +65,9 @@ def drift_lines(drift: Drift) -> list[str]:
     if drift.commits:
         subjects = ", ".join(quoted(one_line(subject, 72)) for subject in drift.subjects[:3])
         lines.append(f"{count(drift.commits, 'commit')} since{': ' if subjects else ''}{subjects}.")
-    lines += [f"{name}: {_listed(paths, 240)}." for name, paths in (("Changed since", drift.changed), ("Gone", drift.gone)) if paths]
+    lines += [
+        f"{name}: {_listed(paths, 240)}."
+        for name, paths in (("Changed since", drift.changed), ("Gone", drift.gone))
+        if paths
+    ]
     return lines

@@ -28,15 +28,16 @@ SECTIONS = {
     "dead_end": ("Dead ends", ""),
     "decision": ("Decisions", ""),
     **dict.fromkeys(("thread", "step", "forming", "intention", "idea"), (OPEN, "")),
-    **dict.fromkeys(("words", "insight"), ("What else was said (by the assistant unless marked; none of it pending)", "assistant")),
+    **dict.fromkeys(
+        ("words", "insight"), ("What else was said (by the assistant unless marked; none of it pending)", "assistant")
+    ),
 }
 FOREIGN = SECTIONS | {"rule": ("Its author's rules, not this user's", "")}
 
 _RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly stated; more of them compete as usual
 _IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
-_SHARP = 1
 _EXTRA = 50
-_USER = 1.2  # the user's words go before equally likely ones of the assistant
+_USER = 1.1  # the user's words go before equally likely ones of the assistant
 
 
 def note(ledger: Ledger, occasion: Occasion) -> Note:
@@ -60,7 +61,9 @@ class _Writer:
         self.quoted: set[str] = set()  # as what an item answers, or as its reason
         self.lacking: set[str] = set()
         if occasion.summary:
-            self.lacking = {i.id for i in self.items if self.scores[i.id] >= TIERS["WARM"] and not holds(occasion.summary, i)}
+            self.lacking = {
+                i.id for i in self.items if self.scores[i.id] >= TIERS["WARM"] and not holds(occasion.summary, i)
+            }
         headings = [PINS, GOAL, DRIFT, *(heading for heading, _ in self.sections.values()), SUBJECTS, FILES]
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.page = Page(self._top(), [*headings, *self.extras, LEFT_OUT], occasion.budget)
@@ -136,13 +139,17 @@ class _Writer:
             stale = STALE if any(name in stop.text for name in self.changed) else ""
             if self.page.put(GOAL, f"Stopped at. {cited(stop)}{stale}", len(self.items)):
                 self.said |= subject(stop.text)
-                self.shown |= {i.id: i for i in self.items if i.source == stop.source and i.kind == "insight" and i.text in stop.text}
+                self.shown |= {
+                    i.id: i
+                    for i in self.items
+                    if i.source == stop.source and i.kind == "insight" and i.text in stop.text
+                }
 
     def _plainly_stated(self, kind: str, share: float) -> None:
         heading, implied = self.sections[kind]
         spare = max(self.page.room - int(self.occasion.budget * share), 0)
         sure = [item for item in self.items if item.kind == kind and "sure" in item.signals]
-        for item in sorted(reversed(sure), key=lambda item: (item.id not in self.lacking, -worth(item))):
+        for item in sorted(sure, key=lambda item: (item.id not in self.lacking, -worth(item), -item.turn)):
             if kind == "rule" or not self.occasion.summary or item.id in self.lacking:
                 self._put(heading, item, line_of(item, implied, self.user), spare)
 
@@ -159,10 +166,14 @@ class _Writer:
             page.put(SUBJECTS, ", ".join(names) + (f". Rising: {', '.join(new)}." if new else "."), spare=spare)
 
     def _the_rest(self) -> None:
-        items = [i for i in self.items if i.id not in self.shown and i.kind in self.sections and self.scores[i.id] >= TIERS["WARM"]]
+        items = [
+            i
+            for i in self.items
+            if i.id not in self.shown and i.kind in self.sections and self.scores[i.id] >= TIERS["WARM"]
+        ]
         bids = []
         for item in items:
-            value = min(self.scores[item.id], 0.8) ** _SHARP * (_USER if item.source.speaker == "user" else 1)
+            value = min(self.scores[item.id], 0.8) * (_USER if item.source.speaker == "user" else 1)
             if self.occasion.summary and item.id not in self.lacking and item.kind != "rule":
                 value *= _IN_SUMMARY
             size = sum(len(quote.text) + 25 for quote in (item, item.about, item.why, *item.others) if quote) + _EXTRA
@@ -177,7 +188,16 @@ class _Writer:
 
     def _left_out(self, lesser: int) -> str:
         own = [item for item in self.ledger.items if item.id not in self.order]
-        kinds = Counter("finished request" if i.settled else "lifted rule" if i.kind == "rule" and i.closed else "" if i.closed else "permission" for i in own)
+        kinds = Counter(
+            "finished request"
+            if i.settled
+            else "lifted rule"
+            if i.kind == "rule" and i.closed
+            else ""
+            if i.closed
+            else "permission"
+            for i in own
+        )
         parts = [count(n, noun) for noun, n in (*kinds.items(), ("lesser item", lesser)) if noun and n]
         return f"{', '.join(parts)}: `{one_line(self.occasion.pointer)}`." if parts else ""
 
@@ -193,5 +213,7 @@ def instructions(ledger: Ledger) -> str:
     headings = {"rule": "The user's rules", "dead_end": "Dead ends, with their reasons"}
     page = Page(top, [PINS, *headings.values()], INSTRUCTIONS_LIMIT)
     ranked = sorted(wanted, key=lambda item: -score(item, ledger))[:40]
-    fitted = [page.put(PINS if item.pinned else headings[item.kind], line_of(item), item.source.line) for item in ranked]
+    fitted = [
+        page.put(PINS if item.pinned else headings[item.kind], line_of(item), item.source.line) for item in ranked
+    ]
     return str(page) if any(fitted) else ""

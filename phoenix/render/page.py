@@ -28,7 +28,9 @@ class Page:
         parts = [self.top]
         for heading, section in self._sections.items():
             if section:
-                groups = sorted((sorted(group, key=lambda each: each[0]) for group in section.values()), key=lambda g: g[0][0])
+                groups = sorted(
+                    (sorted(group, key=lambda each: each[0]) for group in section.values()), key=lambda g: g[0][0]
+                )
                 parts.append("\n- ".join([f"## {heading}", *(_text([line for _, line in group]) for group in groups)]))
         return "\n\n".join(parts)
 

@@ -25,8 +25,9 @@ from phoenix.render.note import note
 from phoenix.transcript import read
 from phoenix.yamlio import table
 
-PULL = 8.0  # how strongly a weight is held to its prior
+PULL = 12.0  # how strongly a weight is held to its prior
 PASSAGE = 400
+TRAIN = dict(MOST_ITEMS=999, LEAST_CHANCE=0)
 PRIORS = {name: prior for signals in table("voices")["voices"].values() for name, (prior, _) in signals.items()}
 HEADING = "# Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.\n"
 
@@ -79,8 +80,8 @@ def use(weights):
 def examples(case):
     """Every passage that could be kept, with how much of a label it holds. Those that hold the same one share it."""
     ledger = Ledger()
-    use({"user": {"bias": -2.0}, "assistant": {"bias": -4.0}})
-    with patch.object(book.Book, "prune"), patch.object(replies, "MOST_ITEMS", 999), patch.dict(voices.TIERS, COOL=0):
+    use({"user": {"bias": -3.5}, "assistant": {"bias": -5.5}})
+    with patch.object(book.Book, "prune"), patch.multiple(replies, **TRAIN):
         advance(ledger, case.events)
     items = [item for item in ledger.items if item.source.speaker != "summary"]
     texts, shares = [whole(item) for item in items], np.zeros(len(items))
@@ -117,7 +118,11 @@ def retention(case):
         advance(ledger, [event for event in case.events if done < event.line <= line])
         text = note(ledger, Occasion("this session", "same", summary=ledger.summary, root=ledger.folder)).text
         for label in case.live(done := line):
-            yield f"{'later' if n else 'first'} compaction", carries(ledger.summary, label) or carries(text, label), label
+            yield (
+                f"{'later' if n else 'first'} compaction",
+                carries(ledger.summary, label) or carries(text, label),
+                label,
+            )
     advance(ledger, [event for event in case.events if event.line > done])
     for figure, budget in (("end", FULL_NOTE), ("startup", STARTUP_NOTE)):
         text = note(ledger, Occasion("an earlier session", "next", budget, root=ledger.folder)).text

@@ -1,0 +1,48 @@
+"""What a reply leaves on the table: its proposal, its options, and the point at which the work stands."""
+
+from itertools import takewhile
+
+from phoenix.attention.words import subject, term_set
+from phoenix.extract.book import Book
+from phoenix.extract.passages import Passage
+from phoenix.text import one_line
+
+MOST_OPTIONS = 10
+
+_TAIL = 5  # passages at the end of a reply, among which its proposal is
+_STOP = 300  # characters of the stopping point
+
+
+def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
+    ledger, exchange = book.ledger, book.ledger.exchange
+    offer = next((each for each in reversed(said[-_TAIL:]) if _proposes(each)), None)
+    if offer or len(said) >= _TAIL:
+        exchange.offer = book.quote(offer.text, "assistant") if offer else None
+    labelled = {each.label: each.start for each in said if each.label}
+    if labelled or exchange.options:
+        exchange.options = {
+            label: book.quote(one_line(text[start : start + 300].partition("\n")[0], 200), "assistant")
+            for label, start in list(labelled.items())[-MOST_OPTIONS:]
+        }
+    ledger.stopping_point = book.quote(_opening(text, said) if ended else _ending(text, said), "assistant")
+
+
+def _proposes(said: Passage) -> bool:
+    if not said.asks and (said.cues.isdisjoint({"offer", "advice", "announcement"}) or "errand" in said.cues):
+        return False
+    return bool(term_set(said.text)) and ("check_in" not in said.cues or len(subject(said.text)) > 3)
+
+
+def _opening(text: str, said: list[Passage]) -> str:
+    """The start of a closing reply says where things stand."""
+    first = next((n for n, each in enumerate(said) if each.shape == "prose" and len(term_set(each.text)) > 2), 0)
+    start = 0 if first == 0 and said[0].start < 40 and said[0].shape == "prose" else said[first].start
+    run = takewhile(lambda each: each.end - start <= _STOP and each.shape == "prose", said[first + 1 :])
+    return text[start : max((each.end for each in run if "```" not in text[start : each.end]), default=said[first].end)]
+
+
+def _ending(text: str, said: list[Passage]) -> str:
+    """The end of any other says what was about to happen."""
+    end = said[-1].end
+    start = next((each.start for each in said if end - each.start <= _STOP), said[-1].start)
+    return said[-1].text if "```" in text[start:end] else text[start:end]
