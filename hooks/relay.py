@@ -114,11 +114,25 @@ def is_disabled(env: "dict[str, str]") -> bool:
     return env.get("PHOENIX_DISABLE", "").lower() not in ("", "0", "false", "no", "off")
 
 
+def _also_installed(env: "dict[str, str]") -> bool:
+    """Whether `phoenix install` has registered the hooks too. The plugin's then keep still."""
+    user = env.get("CLAUDE_CONFIG_DIR") or f"{user_home(env)}/.claude"
+    for path in (f"{user}/settings.json", f"{env.get('CLAUDE_PROJECT_DIR')}/.claude/settings.local.json"):
+        try:
+            with open(path, "rb") as file:
+                settings = file.read()
+        except OSError:
+            continue
+        if b"tick.py" in settings and b"phoenix-sessions" in settings:
+            return True
+    return False
+
+
 def reply_to(role: str) -> bytes:
     """The reply to the payload on standard input."""
     env = passed_on(environment())
     payload = sys.stdin.buffer.read(MESSAGE_LIMIT)
-    if is_disabled(env) or len(payload) == MESSAGE_LIMIT:
+    if is_disabled(env) or len(payload) == MESSAGE_LIMIT or (sys.argv[-1] == "plugin" and _also_installed(env)):
         while sys.stdin.buffer.read(1 << 20):
             pass
         return b""

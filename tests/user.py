@@ -69,6 +69,7 @@ class User:
         (tools / "git").symlink_to(shutil.which("git"))
         self.env = {"HOME": str(self.home), "PATH": str(tools), "USER": "tester", "PHOENIX_DAEMON": "false"}
         self.relayed = False  # whether hooks run as processes, as the client runs them
+        self.wrapper = []  # a command that such a process is run under
         self._clients = []
         self.project = self.repository("shop")
 
@@ -162,7 +163,7 @@ class Session(Script):
         payload, env = self.payload(event, **fields), self.owner.env | self.env
         if not self.owner.relayed:
             return Output(lifecycle.handle(payload, env))
-        command = registration.command(registration.SCRIPTS.get(event, "statusline"))
+        command = self.owner.wrapper + registration.command(registration.SCRIPTS.get(event, "statusline"))
         done = subprocess.run(command, input=json.dumps(payload).encode(), env=env, capture_output=True, timeout=120)
         assert (done.returncode, done.stderr) == (0, b"")
         return Output(done.stdout.decode())

@@ -61,10 +61,11 @@ def record_file(env: Env) -> Path:
 
 def install(target: Target, version: Version | None) -> list[Change]:
     changes: list[Change] = []
+    hooks = registration.hooks(version)
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)
     with _editing(target.settings, "hooks, permission rules and status line", changes) as settings:
-        rules = registration.add(settings, version, status_line=not has_line)
+        rules = registration.add(settings, hooks, status_line=not has_line)
     with _editing(target.state, "MCP server", changes) as state:
         servers = _holder(state, target).setdefault("mcpServers", {})
         if servers.get("phoenix", {"args": _SERVER}).get("args") == _SERVER:

@@ -28,9 +28,10 @@ PERMISSIONS = ("Bash(phoenix show *)", "mcp__phoenix__recall", "mcp__phoenix__ex
 
 # `python missing.py` exits 2, which blocks the prompt. Opened like this, a missing script is silence.
 _BOOT = "import sys\ntry:f=open(sys.argv[1],'rb')\nexcept OSError:sys.exit()\nexec(f.read(),{'__file__':f.name})"
-# Clients before 2.1.101 ignore a whole settings file that names an event which they lack.
-_SINCE = {"PostCompact": (2, 1, 76), "PostToolBatch": (2, 1, 119), "SessionEnd": (1, 0, 85)}
-_ARGS_SINCE = (2, 1, 139)  # from here on a hook can be started without a shell
+# From this version on a hook can be started without a shell, and every event above exists. An older client may
+# ignore a whole settings file that names an event which it lacks, so it gets only those that 2.0 had.
+_CURRENT_FROM = (2, 1, 139)
+_OLDER_EVENTS = {"PostToolBatch": "PostToolUse", "PostCompact": ""}
 _END_TIMEOUT = 30  # seconds; unless told, the client gives SessionEnd 1.5
 
 
@@ -54,19 +55,15 @@ def command(script: str) -> list[str]:
 
 def hooks(version: Version | None) -> dict[str, Json]:
     """The handler for each event that this client has. An unknown client counts as a current one."""
+    if version and version < (2,):
+        raise Refusal("Phoenix needs the hooks of Claude Code 2.0 or later. Run `claude update`.")
+    older = bool(version and version < _CURRENT_FROM)
     found: dict[str, Json] = {}
     for event, script in SCRIPTS.items():
-        if version and version < _SINCE.get(event, ()):
-            if event != "PostToolBatch":
-                continue
-            event = "PostToolUse"
         words = command(script)
-        in_shell = version and version < _ARGS_SINCE
-        found[event] = {"type": "command"} | (
-            {"command": f"exec {shlex.join(words)}"} if in_shell else {"command": words[0], "args": words[1:]}
-        )
-        if event == "SessionEnd":
-            found[event]["timeout"] = _END_TIMEOUT
+        run: Json = {"command": f"exec {shlex.join(words)}"} if older else {"command": words[0], "args": words[1:]}
+        if name := _OLDER_EVENTS.get(event, event) if older else event:
+            found[name] = {"type": "command"} | run | ({"timeout": _END_TIMEOUT} if event == "SessionEnd" else {})
     return found
 
 
@@ -89,14 +86,10 @@ def registered(settings: Json) -> Iterator[tuple[str, Json]]:
             yield from ((event, handler) for handler in _handlers(group) if is_ours(handler))
 
 
-def add(settings: Json, version: Version | None, *, status_line: bool) -> list[str]:
+def add(settings: Json, wanted: dict[str, Json], *, status_line: bool) -> list[str]:
     """Bring the settings up to date, in place. Returns the permission rules that were not there before."""
-    wanted = hooks(version)
-    if (
-        list(registered(settings))
-        != [(event, wanted[event]) for event in _object(settings, "hooks") if event in wanted]
-        or wanted.keys() - _object(settings, "hooks").keys()
-    ):
+    present = list(registered(settings))
+    if len(present) != len(wanted) or dict(present) != wanted:
         _remove_hooks(settings)
         settings["hooks"] = _object(settings, "hooks")
         for event, handler in wanted.items():

@@ -1,0 +1,78 @@
+"""The files that are made from the code. `make docs` writes them, and test_generated.py holds them to it."""
+
+import json
+import os
+import re
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+from phoenix import cli
+from phoenix.cli.demo import Demo
+from phoenix.host import registration
+from phoenix.model.checkpoint import Checkpoint
+from phoenix.paths import CONFIG
+from phoenix.store import checkpoints
+
+ROOT = Path(__file__).parents[1]
+
+
+def schema():
+    found = Checkpoint.model_json_schema(mode="serialization")
+    found["required"] = list(Checkpoint().data())
+    return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema"} | found, indent=2) + "\n"
+
+
+def plugin_hooks():
+    def handler(script):
+        return {"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/plugin", "args": [script]}
+
+    hooks = {event: [{"hooks": [handler(script)]}] for event, script in registration.SCRIPTS.items()}
+    return json.dumps({"hooks": hooks}, indent=2) + "\n"
+
+
+def example():
+    """The demo's checkpoint, without what differs from run to run: times and the temporary folder."""
+    with tempfile.TemporaryDirectory() as home:
+        demo = Demo(Path(home).resolve())
+        list(demo.play())
+        demo.keeper.database.close()
+        (path,) = Path(home).rglob(f"*{checkpoints.SUFFIX}")
+        text = path.read_text(encoding="utf-8")
+    text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+Z", "2026-03-02T11:40:12Z", text.partition("\n")[2])
+    return re.sub(r"^origin:.*\n(?: .*\n)*", "", text, flags=re.MULTILINE)
+
+
+def commands():
+    parts = [(ROOT / "docs/commands.md").read_text(encoding="utf-8").partition("\n## ")[0]]
+    (subparsers,) = [action for action in cli.parser(*cli.COMMANDS)._actions if action.dest == "command"]
+    for name, parser in subparsers.choices.items():
+        with mock.patch.dict(os.environ, {"COLUMNS": "400", "NO_COLOR": "1"}):
+            usage = " ".join(parser.format_usage().split()).removeprefix("usage: ").replace(" [-h]", "")
+        rows = [
+            f"| `{' '.join([', '.join(a.option_strings), a.metavar or '']).strip() or a.dest}` | {a.help} |\n"
+            for a in parser._actions
+            if a.help and a.dest not in ("help", "json")
+        ]
+        table = "\n| argument | meaning |\n|---|---|\n" + "".join(rows) if rows else ""
+        about = " ".join(filter(None, [f"{parser.description[0].upper()}{parser.description[1:]}.", parser.epilog]))
+        parts.append(f"## {name}\n\n{about}\n\n    {usage}\n{table}")
+    return "\n".join(parts)
+
+
+def configuration():
+    before = (ROOT / "docs/configuration.md").read_text(encoding="utf-8").partition("\n## Settings")[0]
+    return f"{before}\n## Settings\n\n```yaml\n{(CONFIG / 'default.yaml').read_text(encoding='utf-8')}```\n"
+
+
+FILES = {
+    "config/checkpoint.schema.json": schema,
+    "hooks/hooks.json": plugin_hooks,
+    "sessions/2026-03-02-parcel-labels.phoenix.yaml": example,
+    "docs/commands.md": commands,
+    "docs/configuration.md": configuration,
+}
+
+if __name__ == "__main__":
+    for name, make in FILES.items():
+        (ROOT / name).write_text(make(), encoding="utf-8")

@@ -1,0 +1,103 @@
+"""Requests typed as a prompt."""
+
+import pytest
+
+from phoenix.lifecycle.requests import parse
+from tests.user import RULE
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Create a Phoenix checkpoint",
+        "Create a Phoenix State checkpoint",
+        '"create a phoenix checkpoint"',
+        "Could you please make a quick Phoenix checkpoint?",
+        "ok, save a phoenix checkpoint before we go on",
+        "Looks good. Now take another Phoenix checkpoint, then run the tests.",
+        "Commit this and create a Phoenix checkpoint",
+        "checkpoint this session with Phoenix",
+        "Phoenix checkpoint please",
+        "phoenix checkpoint",
+        "Save the Phoenix state!",
+        "I’d like a Phoenix checkpoint now",
+        "/phoenix",
+    ],
+)
+def test_a_request_is_recognised(prompt):
+    assert parse(prompt) == ("checkpoint", "")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "What is a Phoenix checkpoint?",
+        "How do I create a Phoenix checkpoint?",
+        "Don't create a Phoenix checkpoint",
+        "Do not create a Phoenix checkpoint now.",
+        "Did you create a Phoenix checkpoint?",
+        "Create a Phoenix checkpoint parser",
+        "Create a Phoenix checkpoint-format document",
+        'The docs say "Create a Phoenix checkpoint" works.',
+        "Add a test for `create a phoenix checkpoint`.",
+        "When the context fills, hooks create a Phoenix checkpoint.",
+        "Save a checkpoint every epoch",
+        "/phoenixes rise",
+    ],
+)
+def test_talk_about_checkpoints_is_not(prompt):
+    assert parse(prompt) is None
+
+
+def test_a_request_writes_at_once_tells_both_and_asks_once_for_a_self_report(user):
+    session = user.session().work()
+    first, second = session.ask("Create a Phoenix checkpoint"), session.ask("/phoenix checkpoint halfway through")
+    assert session.triggers[-2:] == ["manual", "manual"]
+    assert str(session.file) in first.user
+    assert str(session.file) in first.model
+    assert ("```phoenix" in first.model, "```phoenix" in second.model) == (True, False)
+    assert "halfway through" in session.checkpoint["resurrection_notes"]
+    assert "Create a Phoenix" not in session.end().checkpoint["resurrection_notes"]
+
+
+@pytest.mark.parametrize("env", [{"CLAUDE_CODE_SESSION_ATTENDED": "0"}, {"PHOENIX_SELF_REPORT": "no"}])
+def test_no_self_report_is_asked_for_when_headless_or_switched_off(user, env):
+    assert "```" not in user.session(**env).work().ask("/phoenix").model
+
+
+def test_a_self_report_rewrites_the_checkpoint_and_a_malformed_one_costs_nothing(user):
+    session = user.session().work()
+    session.turn("/phoenix", "```phoenix\n}{ :::\n")
+    session.turn("/phoenix", "```phoenix\ndecision: Keys live in Postgres | why: they commit with the charge\n```")
+    found = session.checkpoint
+    assert (found["trigger"], found["decisions"][0]["why"]) == ("manual", "they commit with the charge")
+    assert found["rules"][0]["text"] == RULE
+
+
+def test_remember_show_and_forget(user):
+    session = user.session().work()
+    assert "pinned" in session.ask("/phoenix remember dead-end Polling the gateway --why it is rate limited").user
+    assert "it is rate limited" in session.ask("/phoenix show").user
+    assert "forgot" in session.ask("/phoenix forget polling").user
+    assert "Polling" not in session.compaction().model
+    assert "Usage" in session.ask("/phoenix dance").user
+
+
+def test_fresh_drops_what_was_inherited_and_resume_brings_it_back(user):
+    first = user.session().work().end()
+    session = user.session()
+    session.ask("/phoenix fresh")
+    assert RULE not in session.compaction().model
+    session.end()
+    session = user.session()
+    assert session.started.text == ""
+    assert RULE in session.ask(f"/phoenix resume {first.session_id[:8]}").model
+    assert RULE in session.compaction().model
+
+
+def test_off_stops_reading_and_speaking(user):
+    session = user.session()
+    session.ask("/phoenix off")
+    session.work()
+    assert session.compaction().text == session.clear().started.text == user.session().started.text == ""
+    assert b"ledger_v1" not in user.stored_bytes()

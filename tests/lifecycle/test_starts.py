@@ -1,0 +1,186 @@
+"""What each kind of start is handed."""
+
+import shutil
+import time
+from unittest import mock
+
+import pytest
+
+from phoenix.text import units
+from tests.user import RULE
+
+OTHER = "Never rename the invoice templates."
+HEADLESS = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}
+
+
+def other_work(session):
+    session.turn(f"Translate the reminder emails into Welsh. {OTHER}")
+    return session
+
+
+def test_the_first_start_says_nothing(user):
+    assert user.session().started.text == ""
+
+
+def test_a_new_session_gets_the_last_one_s_note_and_the_user_one_line(user):
+    user.session().work().end()
+    started = user.session().started
+    assert RULE in started.model
+    assert "PgBouncer" in started.model
+    assert "1 rule, 1 dead end" in started.user
+    assert "\n" not in started.user
+
+
+def test_notes_fit_the_client_s_cap_and_say_what_was_left_out(user):
+    session = user.session()
+    for n in range(150):
+        session.user(
+            f"Never use 🦊🦊🦊 widget{n} in the module{n * 7} screen, since customer{n * 3} 日本語 complained."
+        )
+        session.assistant("Noted.")
+    notes = session.compaction().model, session.clear().end().started.model, user.session().started.model
+    assert [4000 < units(note) <= cap for note, cap in zip(notes, (9500, 9500, 5000), strict=True)] == [True] * 3
+    assert all("phoenix show" in note for note in notes)
+
+
+def test_two_sessions_in_one_folder_each_get_their_own(user):
+    first, second = user.session().work(), other_work(user.session())
+    for session, own, foreign in ((first, RULE, OTHER), (second, OTHER, RULE)):
+        note = session.compaction().model
+        assert (own in note, foreign in note) == (True, False)
+    second.end("clear")
+    notes = first.clear().started.model, user.session("clear", client=second.client).started.model
+    assert [(RULE in note, OTHER in note) for note in notes] == [(True, False), (False, True)]
+
+
+def test_a_running_session_is_only_named(user):
+    running = user.session().work()
+    note = user.session().started.model
+    assert (running.session_id[:8] in note, "still running" in note, RULE in note) == (True, True, False)
+
+
+def test_a_chain_of_clears_loses_nothing_and_each_has_its_own_goal(user):
+    session = other_work(user.session().work().clear())
+    for _ in range(5):
+        session = session.clear()
+    assert RULE in session.started.model
+    assert OTHER in session.started.model
+    session.turn("Add an export of the refunds as CSV.")
+    assert session.end().checkpoint["goal"]["text"] == "Add an export of the refunds as CSV."
+
+
+def test_a_subagent_neither_receives_nor_resets_the_parent_s_state(user):
+    session = user.session().work()
+    writes = session.triggers
+    for event in ("PreCompact", "SessionStart", "PostCompact", "PostToolBatch", "SubagentStop"):
+        assert session.hook(event, source="compact", agent_id="a7", agent_type="Explore").text == ""
+    assert session.triggers == writes
+
+
+def test_restoring_works_when_precompact_never_ran(user):
+    session = user.session()
+    session.user(f"Stop the duplicate charges. {RULE}").assistant("On it.")
+    note = session.hook("SessionStart", source="compact").model
+    assert ("after compaction 1" in note, RULE in note) == (True, True)
+
+
+def test_twenty_compactions_that_repeat_the_note_change_no_item(user):
+    session = user.session().work()
+    note = session.compaction().model
+    before = session.end().checkpoint
+    for _ in range(20):
+        note = session.compaction(note).model
+    after = session.end().checkpoint
+    keys = ("goal", "rules", "paths_not_taken", "decisions", "key_insights", "open_threads", "user_words")
+    assert [after[key] for key in keys] == [before[key] for key in keys]
+    assert ("after compaction 21" in note, after["cycle"]) == (True, 22)
+
+
+def test_twenty_resumes_stack_no_notes(user):
+    session = user.session().work().end()
+    user.commit("billing.py", "x = 1\n", "Cap the retries")
+    user.git("checkout", "-qb", "other")
+    notes = []
+    for _ in range(20):
+        notes.append(session.hook("SessionStart", source="resume").model)
+        session.end()
+    assert ("other" in notes[0], RULE in notes[0], set(notes[1:])) == (True, False, {""})
+
+
+def test_a_fork_keeps_what_its_original_inherited(user):
+    original = other_work(user.session().work().clear()).end("resume")
+    fork = type(original)(user, user.project, user.client(), {})
+    shutil.copy(original.path, fork.path)
+    assert fork.hook("SessionStart", source="fork").text == ""
+    assert {RULE, OTHER} == {rule["text"] for rule in fork.end().checkpoint["rules"]}
+
+
+def test_the_note_is_checked_against_the_repository(user):
+    user.commit("billing/charge.py", "a\n")
+    user.commit("billing/old.py", "a\n")
+    session = user.session().work()
+    session.edit("billing/charge.py").edit("billing/old.py").bash("pytest", "3 passed in 0.1s").end()
+    user.git("rm", "-q", "billing/old.py")
+    user.commit("billing/charge.py", "changed\n", "Rework the charge")
+    user.git("checkout", "-qb", "hotfix")
+    note = user.session().started.model
+    assert all(fact in note for fact in ("hotfix", "Rework the charge", "billing/old.py", "stale"))
+
+
+def test_this_branch_s_session_is_preferred(user):
+    user.session().work().end()
+    user.git("checkout", "-qb", "welsh")
+    session = user.session()
+    session.ask("/phoenix fresh")
+    other_work(session).end()
+    user.git("checkout", "-q", "main")
+    note = user.session().started.model
+    assert (RULE in note, OTHER in note, "branch welsh" in note) == (True, False, True)
+
+
+def test_neither_a_headless_run_nor_an_idle_session_displaces_an_attended_one(user):
+    attended = user.session().work().end()
+    headless = user.session(**HEADLESS)
+    other_work(headless).end()
+    idle = user.session()
+    idle.turn("hi")
+    idle.end()
+    note = user.session().started.model
+    assert (RULE in headless.started.model, attended.session_id[:8] in note.splitlines()[0], OTHER in note) == (
+        True,
+        True,
+        False,
+    )
+    assert user.session(**HEADLESS, PHOENIX_HEADLESS_NOTES="false").started.text == ""
+
+
+def test_after_two_weeks_only_pins_and_a_pointer_come(user):
+    old = user.session().work().end()
+    user.run("remember", "rule", OTHER)
+    with mock.patch("time.time", return_value=time.time() + 15 * 86400):
+        note = user.session().started.model
+    assert (OTHER in note, f"phoenix resume {old.session_id[:8]}" in note, RULE in note) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("amount", "expected"), [("full", (True, True)), ("pointer", (False, True)), ("off", (False, False))]
+)
+def test_each_source_can_be_turned_down(user, amount, expected):
+    user.configure("".join(f"on_{source}: {amount}\n" for source in ("startup", "clear", "compact", "resume")))
+    session = user.session().work()
+    notes = [session.compaction().model, session.end().hook("SessionStart", source="resume").model]
+    notes += [session.clear().end().started.model, user.session().started.model]
+    assert [(RULE in note, bool(note)) for note in notes] == [expected] * 4
+
+
+def test_worktrees_share_pins_but_not_sessions_and_namesakes_share_nothing(user):
+    user.git("worktree", "add", "-q", tree := user.folder / "tree")
+    in_tree = user.session(folder=tree).work().end()
+    user.run("remember", "rule", OTHER, folder=tree)
+    note = user.session().started.model
+    assert (OTHER in note, RULE in note) == (True, False)
+    assert user.session(folder=user.repository("elsewhere/shop")).started.text == ""
+    (link := user.folder / "link").symlink_to(tree)
+    assert RULE in user.session(folder=link).started.model
+    user.git("worktree", "remove", tree)
+    assert RULE in user.run("resume", in_tree.session_id[:8]).out
