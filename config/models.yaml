@@ -4,7 +4,7 @@
 # `auto` is the window that the client uses in place of a larger one unless told otherwise.
 # `ahead: false` marks models that it compacts only once the API has refused a request as too long.
 models:
-  - {match: 'claude-3|(opus|sonnet|haiku)-4(-[015])?(\[|@|-\d{8}|$)', window: 200000, ahead: false}
+  - {match: 'claude-3|(opus|sonnet|haiku)-4(-[015])?(\[|@|-\d{8}|$)|opus-4-6\[1m', window: 200000, ahead: false}
   - {match: '(opus|sonnet)-4-6', window: 200000}
   - {match: 'opus-4-[7-9]|(opus|sonnet|haiku|fable)-[5-9]', window: 1000000, auto: 400000}
 

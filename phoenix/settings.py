@@ -86,7 +86,7 @@ def _load(files: tuple[tuple[Path, str], ...], variables: tuple[tuple[str, str],
             values[name] = (*values[name], *value) if name == "exclude" else value
         except Refusal as error:
             problems.append(f"{where}: {error}")
-            if name == "exclude" and not project:
+            if "`exclude`" in str(error) and not project:  # misspelt, too
                 _exclude_all(values, problems)
 
     for index, (file, exists) in enumerate(files):
@@ -136,7 +136,7 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
 
 def _folder(path: str, home: Path) -> str:
     if "\0" in path:
-        raise Refusal("a folder's name cannot hold a zero byte.")
+        raise Refusal("`exclude` and `model_dir`: a folder's name cannot hold a zero byte.")
     return os.path.realpath(
         home / path.strip().removeprefix("~/").removeprefix("~").removesuffix("/**").removesuffix("/*")
     )

@@ -15,7 +15,7 @@ from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Keeper, Visit
 from phoenix.model.repo import Project
 from phoenix.paths import Env, data_home, relay
-from phoenix.store.database import Damaged
+from phoenix.store.database import Damaged, Unusable
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,15 @@ def _current(visit: Visit) -> Visit:
 
 
 @contextmanager
-def here() -> Iterator[Here]:
-    """Open the store for the working folder. Afterwards, do the deferred jobs and show any warnings."""
+def here(*, reading: bool = False) -> Iterator[Here]:
+    """Open the store for the working folder. Afterwards, do the deferred jobs and show any warnings.
+
+    A command that is only `reading` also works where the store cannot be opened, as in the client's sandbox.
+    """
     env = relay.passed_on(dict(os.environ))
     project = repo.project_at(Path.cwd())
-    keeper = Keeper(data_home(env))
-    found = Here(env, keeper, project, settings.load(env, project.root))
-    for problem in found.settings.problems:
+    keeper, chosen = Keeper(data_home(env)), settings.load(env, project.root)
+    for problem in chosen.problems:
         warn(problem)
     waiting = keeper.trouble.pending()
     try:
@@ -80,7 +82,12 @@ def here() -> Iterator[Here]:
         except Damaged as damage:
             warn(str(damage))
             upkeep.rebuild(keeper, project, env, most=50)
-        yield found
+        except Unusable as problem:
+            if not reading:
+                raise
+            warn(f"{problem} This comes from the checkpoints.")
+            upkeep.rebuild(keeper := keeper.stand_in(), project, env, most=10)
+        yield Here(env, keeper, project, chosen)
         keeper.finish()
     finally:
         if keeper.trouble.pending() != waiting or keeper.trouble.unwritten:

@@ -16,7 +16,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place:
+    with here(reading=True) as place:
         visit = place.look(args.session)
         ledger = visit.view()
     session = visit.session

@@ -15,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place:
+    with here(reading=True) as place:
         endings.bury_dead(place.keeper, place.project.key)
         sessions = place.keeper.sessions
         found = sessions.find() if args.all else sessions.find(project=place.project.key)

@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place:
+    with here(reading=True) as place:
         reader = Visit(place.keeper, new_session("", place.project, place.env), saved=False)
         saving.look_at_repo(reader)
         if not (args.what or place.current()):

@@ -23,7 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place:
+    with here(reading=True) as place:
         if not (args.what or place.current()) and place.keeper.curated(place.project.key).added:
             visit = Visit(place.keeper, new_session("", place.project, place.env), saved=False)  # only pins so far
             document, ledger = saving.current(visit), visit.view()

@@ -17,7 +17,7 @@ _DATA = (
     "phoenix.log*",
     "curation.jsonl",
     "installs.json",
-    "projects/*-????????",
+    "projects/*-" + "[0-9a-f]" * 8,
     "run",
     "vocabulary",
     ".*.tmp",

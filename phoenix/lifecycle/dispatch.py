@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from phoenix import repo, settings
 from phoenix.host import config, process
@@ -13,7 +13,7 @@ from phoenix.lifecycle.keeper import Busy, Keeper, Visit, new_session
 from phoenix.model.session import Session
 from phoenix.monitor import pressure
 from phoenix.paths import Env, data_home
-from phoenix.store.database import Damaged
+from phoenix.store.database import Damaged, Unusable
 
 _TICKS = ("UserPromptSubmit", "PostToolBatch", "PostToolUse", "Stop", "PostCompact", "StatusLine")
 _SPOKEN_AT = ("SessionStart", "UserPromptSubmit", "PostToolBatch", "PostToolUse", "Stop")
@@ -41,6 +41,11 @@ def handle(data: object, env: Env, keeper: Keeper | None = None) -> str:
         except Damaged as damage:
             keeper.trouble.warn(str(damage))
             to_model, to_user = _visit(keeper, payload, env)
+        except Unusable as problem:
+            keeper.trouble.warn(str(problem))
+            if not is_tick(payload):
+                with closing((stand_in := keeper.stand_in()).database):
+                    to_model, to_user = _visit(stand_in, payload, env)
     keeper.finish()
     if own:
         keeper.database.close()

@@ -17,7 +17,7 @@ from phoenix.model.repo import Project
 from phoenix.model.session import Session
 from phoenix.paths import Env
 from phoenix.store.curations import Curations
-from phoenix.store.database import Database
+from phoenix.store.database import Database, StandIn
 from phoenix.store.files import locked
 from phoenix.store.sessions import Sessions
 from phoenix.transcript.blocks import digest
@@ -53,6 +53,13 @@ class Keeper:
         self._deferred: dict[str, Job] = {}
         self._slots: dict[str, _Slot] = {}
         self._lock = threading.Lock()
+
+    def stand_in(self) -> "Keeper":
+        """One without the store, which `upkeep.rebuild` can fill from checkpoints and transcripts."""
+        other = Keeper(self.home)
+        other.database = other.sessions.database = StandIn(self.home)
+        other.trouble = self.trouble
+        return other
 
     def later(self, key: str, job: Job, delay: float = 0) -> None:
         """Do a job once the reply is ready: in the daemon, on another thread. Waiting jobs with one key are one job."""

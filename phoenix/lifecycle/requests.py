@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -12,44 +11,19 @@ from phoenix.lifecycle.follow import follow, start_over
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.item import Scope
 from phoenix.model.ledger import Ledger
-from phoenix.transcript import human_text
-from phoenix.yamlio import table
+from phoenix.transcript import asking, human_text
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | resume [FILE or SESSION] | "
     "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | fresh | off]"
 )
-_COMMAND = re.compile(r"/(?:phoenix:)?(phoenix|handoff)(?:\s+|$)", re.IGNORECASE)
-_QUOTED = re.compile(r"```.{0,5000}?```|`[^`\n]{0,200}`|\"[^\"\n]{0,200}\"|“[^”\n]{0,200}”|^>.{0,1000}?$", re.S | re.M)
-
-
-@cache
-def _asking() -> re.Pattern[str]:
-    words = {name: "|".join(each) for name, each in table("requests")["checkpoint"].items()}
-    return re.compile(
-        r"(?:^|[.!?;,:\n] ?| and | then )(?:(?:{lead})[, ]{{1,2}}){{0,4}}"
-        r"(?:(?:{verb}) (?:(?:{filler}) ){{0,4}}(?:{noun})|{whole})"
-        r"(?: ?(?:$|[.!?;,:\n—-](?!\w))| (?:{trail})\b)".format(**words)
-    )
 
 
 def parse(prompt: str) -> tuple[str, str] | None:
     """The action that a prompt asks for, and its words. None for any other prompt."""
-    prompt = prompt.strip()
-    if command := _COMMAND.match(prompt):
-        words = prompt[command.end() :]
-        if command[1].lower() == "handoff":
-            return "handoff", words
-        action, *rest = words.split(maxsplit=1) or ["checkpoint"]
-        return action.lower(), "".join(rest)
-    if "phoenix" not in prompt.lower():
-        return None
-    said = human_text(prompt).lower().replace("’", "'")
-    said = said if len(said) < 2000 else said[:500].rpartition("\n")[0] + "\n" + said[-500:].partition("\n")[2]
-    said = re.sub(
-        r"[^\S\n]+", " ", _QUOTED.sub("…", said.strip('"') if said.count('"') == 2 and said[0] == said[-1] else said)
-    )
-    return ("checkpoint", "") if said.rstrip(".!") in table("requests")["bare"] or _asking().search(said) else None
+    if "phoenix" in prompt.lower() and not asking.command(prompt):
+        return None if asking.beside_checkpoint(human_text(prompt)) is None else ("checkpoint", "")
+    return asking.command(prompt)
 
 
 def serve(visit: Visit, action: str, words: str) -> str:

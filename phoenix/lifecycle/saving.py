@@ -89,9 +89,7 @@ def current(visit: Visit) -> Checkpoint:
         cycle=ledger.cycle,
         history=session.history,
         context=Context(tokens=found.tokens or 0, window=found.window or 0),
-        origin=Origin(
-            project=session.project, folder=session.folder, transcript=session.transcript, attended=session.attended
-        ),
+        origin=Origin(**session.model_dump(include=set(Origin.model_fields))),
     )
     edits.restore_unknown(document, session.unknown)
     return document

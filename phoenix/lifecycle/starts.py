@@ -58,7 +58,7 @@ def clear(visit: Visit) -> str:
         if listing.id != session.id and listing.project == session.project:
             source = visit.keeper.peek(listing.id)
             earlier = source.session
-            if earlier.client_born == session.client_born and (earlier.cleared or earlier.state == "live"):
+            if earlier.client_born in (session.client_born, "") and (earlier.cleared or session.client):
                 session.lineage = [*earlier.lineage[-50:], earlier.id]
                 follow(source)
                 if (

@@ -5,16 +5,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from phoenix.errors import Refusal
+from phoenix.host import process
 from phoenix.lifecycle import recall
 from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.checkpoint import Checkpoint
+from phoenix.model.checkpoint import Checkpoint, Origin
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import Project, RepoState
 from phoenix.model.session import Session
 from phoenix.paths import Env
 from phoenix.render.checkpoint import ledger_of
 from phoenix.store import checkpoints
+from phoenix.store.database import Unusable
 
 _DAY = 86400
 
@@ -52,7 +54,8 @@ def rebuild(keeper: Keeper, project: Project, env: Env, *, most: int | None = No
             if not stored or len(stored.history) < len(document.history):
                 keeper.sessions.save(_revived(keeper, document, file, env))
                 restored += 1
-    keeper.sessions.learn(project.key)
+    with suppress(Unusable):  # it is locked: the next start looks again
+        keeper.sessions.learn(project.key)
     return restored
 
 
@@ -63,12 +66,13 @@ def rebuild_all(keeper: Keeper, here: Project, env: Env) -> int:
 
 def _revived(keeper: Keeper, document: Checkpoint, file: Path, env: Env) -> Session:
     assert document.origin
+    running = document.trigger not in ("session_end", "crash") and process.is_running(document.origin.client, "")
     ledger = ledger_of(document)
     ledger.items = [item for item in ledger.items if not item.pinned]  # the curation file has those
     session = Session(
         id=document.session_id,
-        **document.origin.model_dump(include={"project", "folder", "transcript", "attended"}),
-        state="crashed" if document.trigger == "crash" else "ended",  # its next event, if any, makes it live
+        **document.origin.model_dump(include=set(Origin.model_fields)),
+        state="live" if running else "ended" if document.trigger == "session_end" else "crashed",
         env=env,
         created=document.created.timestamp() if document.created else 0,
         active=document.updated.timestamp() if document.updated else file.stat().st_mtime,

@@ -97,6 +97,7 @@ class Origin(Part):
     folder: str = ""
     transcript: str = ""
     attended: bool = True
+    client: int = 0
 
 
 class Checkpoint(Part):

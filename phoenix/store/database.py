@@ -12,10 +12,15 @@ from phoenix.store.files import locked, open_private, set_aside
 from phoenix.store.migrations import migrate
 
 _IDLE_CONNECTIONS = 3
+_ADVICE = "Check free space, permissions and any sandbox."
 
 
 class Damaged(Refusal):
     """The store was corrupt and has been set aside. Trying again works, on the backup or on a new one."""
+
+
+class Unusable(Refusal):
+    """The store is locked, or its disk is full, read-only or denied. Nothing is wrong with the file."""
 
 
 class Database:
@@ -38,6 +43,10 @@ class Database:
                 db.close()
                 db = None
             raise self._explained(error, inode) from error
+        except OSError as error:
+            if db:
+                raise
+            raise Unusable(f"The store {self.path} cannot be used: {error.strerror}. {_ADVICE}") from error
         finally:
             if db and len(self._idle) < _IDLE_CONNECTIONS:
                 self._idle.append((db, inode))
@@ -123,10 +132,10 @@ class Database:
         draft.replace(self.path)
 
     def _explained(self, error: sqlite3.DatabaseError, inode: int) -> Refusal:
-        if not _is_corruption(error):  # locked, full, read-only or denied: nothing is wrong with the file
+        if not _is_corruption(error):
             busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-            advice = "Another program is holding it." if busy else "Check free space, permissions and any sandbox."
-            return Refusal(f"The store {self.path} cannot be used: {error}. {advice}")
+            advice = "Another program is holding it." if busy else _ADVICE
+            return Unusable(f"The store {self.path} cannot be used: {error}. {advice}")
         self.close()
         with locked(self.path.parent / "run" / "store.lock", 5):
             if inode and self._inode() == inode:
@@ -136,6 +145,23 @@ class Database:
         return Damaged(
             f"The store was damaged. It is set aside in {self.path.parent}, and rebuilt from the checkpoints."
         )
+
+
+class StandIn(Database):
+    """An empty store in memory, for one event or command while the real one is unusable."""
+
+    def __init__(self, home: Path) -> None:
+        super().__init__(home)
+        self._db = sqlite3.connect(":memory:", isolation_level=None)
+        self._db.row_factory = sqlite3.Row
+        migrate(self._db, self.path)
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        yield self._db
+
+    def close(self) -> None:
+        self._db.close()
 
 
 def _is_corruption(error: sqlite3.Error) -> bool:

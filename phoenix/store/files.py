@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 
@@ -66,11 +66,10 @@ def try_lock(descriptor: int) -> bool:
 @contextmanager
 def locked(path: Path, patience: float) -> Iterator[None]:
     """Keep other processes out. After `patience` seconds go ahead anyway: a stopped process must not stop us."""
-    descriptor = open_private(path, os.O_CREAT | os.O_RDWR)
-    try:
-        deadline = time.monotonic() + patience
-        while not try_lock(descriptor) and time.monotonic() < deadline:
-            time.sleep(0.005)
+    with ExitStack() as stack:
+        with suppress(OSError):  # where no lock can be had, the write itself will say what is wrong
+            stack.callback(os.close, descriptor := open_private(path, os.O_CREAT | os.O_RDWR))
+            deadline = time.monotonic() + patience
+            while not try_lock(descriptor) and time.monotonic() < deadline:
+                time.sleep(0.005)
         yield
-    finally:
-        os.close(descriptor)

@@ -129,7 +129,7 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
     if not text or row.get("isMeta") or not _from_a_person(row):
         return found
     event = spoken(where, text)
-    if not results and (isinstance(event, Prompt) or text.startswith("<command-")):
+    if not results and (isinstance(event, Prompt) or human_text(text)):
         found += _rewound(where, row, cursor)
     if isinstance(event, Prompt):
         cursor.taken = [each for each in cursor.taken if each.text not in event.text]

@@ -3,6 +3,7 @@
 import re
 
 from phoenix.model.event import Event, Interrupt, Prompt
+from phoenix.transcript.asking import is_only_a_request
 from phoenix.transcript.blocks import Where, ends
 
 PROSE_LIMIT = 200_000  # characters of one message; the middle of a longer one is passed over
@@ -71,7 +72,7 @@ def spoken(where: Where, text: str, *, queued: bool = False) -> Event | None:
     """The event for the text of a user's row, if it is one."""
     if text.startswith(INTERRUPTED):
         return Interrupt(*where)
-    if not (text := human_text(text)):
+    if not (text := human_text(text)) or is_only_a_request(text):
         return None
     if text.startswith(("<command-name>", "<command-message>")):
         return _command(where, between(text, "command-name"), between(text, "command-args"))

@@ -33,7 +33,7 @@ def add_plugin(user, source, environment=True):
 def test_the_plugin_and_its_marketplace_are_valid(user, source):
     for manifest in ("plugin.json", "marketplace.json"):
         run = rig.run(user, args=["plugin", "validate", str(source / ".claude-plugin" / manifest)])
-        assert (run.code, "warning" in run.output) == (0, False), run.output
+        assert (run.code, run.output.strip().endswith("Validation passed")) == (0, True), run.output
     assert json.loads((source / ".claude-plugin/plugin.json").read_text())["version"] == __version__
 
 

@@ -68,7 +68,8 @@ WINDOWS = {
 @pytest.mark.parametrize(("model", "env", "window", "compacts_at"), WINDOWS.values(), ids=WINDOWS)
 def test_the_pressure_checkpoint_comes_once_a_cycle_before_the_compaction(user, model, env, window, compacts_at):
     rig.install(user)
-    rig.run(user, [GOAL], [step(window * 70 // 100), {"tokens": window * 70 // 100}], model=model, **env)
+    under = window * 70 // 100
+    rig.run(user, [GOAL], [step(9000), step(under), {"tokens": under}], model=model, **env)
     assert triggers(user) == [("session_end", 1)]
     over = window * 81 // 100
     cycle = [step(over), step(over + 500), {"tokens": over + 900}, step(compacts_at + 2000), {"tokens": 9000}]

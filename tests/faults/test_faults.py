@@ -105,6 +105,7 @@ def test_on_a_disk_that_takes_no_write_the_note_still_comes_and_nothing_is_calle
     user.env["PATH"] += ":/usr/bin:/bin"
     started = session.compaction()
     assert (RULE in started.model, "Phoenix warning" in started.user, "damaged" in started.user) == (True, True, False)
+    assert RULE in session.clear().started.model or "tmpfs" in mount
     assert_whole(user)
 
 

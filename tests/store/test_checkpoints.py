@@ -67,12 +67,13 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("goal: x\nrules:\n  - text: ok\n  - text: [1]", "line 4: `rules.text`"),
         ("goal: x\nrules: [a\nwork: {}", "line 3"),
         ("goal: !!python/object/apply:os.getcwd []", "line 1"),
-        ("goal: " + "[" * 100_000, "nested deeper"),
+        ("goal: " + "[" * 40 + "]" * 40, "nested deeper"),
+        ("goal: " + "[" * 100_000, "nest"),
         (BOMB, "counting aliases"),
         ("goal: &a [*a]", "counting aliases"),
         ("name: my-app", "not a Phoenix checkpoint"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
