@@ -1,7 +1,7 @@
 """YAML in and out: safe, bounded, and with errors that name the line."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import yaml
@@ -16,7 +16,8 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # What may be written without quotes: nothing that YAML 1.1 would retype or take for syntax.
 _BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w./-]*(?: [\w./-]+)*", re.ASCII)
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]')
-_NO_BLOCK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|\\A\\s|\\s\n\\Z")
+_NO_BLOCK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NESTED = (dict, list)
 _SHORT_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
 
@@ -78,15 +79,18 @@ def dump(data: dict[str, Any]) -> str:
 
     PyYAML's dumper builds a node for every value in Python, which alone would spend the time that a hook has.
     """
-    return "".join(f"{line}\n" for line in _block(data, ""))
+    return "\n".join([*_block(data, ""), ""])
 
 
 def _block(data: dict[str, Any], indent: str) -> list[str]:
     lines = []
     for key, value in data.items():
-        head = f"{indent}{_flow(key)}:"
-        if isinstance(value, str) and value.endswith("\n") and not _NO_BLOCK.search(value):
-            lines += [f"{head} |", *(line and f"{indent}  {line}" for line in value[:-1].split("\n"))]
+        head = f"{indent}{_string(key)}:"
+        if isinstance(value, str):
+            if value.endswith("\n") and _fits_a_block(value):
+                lines += [f"{head} |", *(line and f"{indent}  {line}" for line in value[:-1].split("\n"))]
+            else:
+                lines.append(f"{head} {_string(value)}")
         elif isinstance(value, dict) and not _is_brief(value):
             lines += [head, *_block(value, indent + "  ")]
         elif isinstance(value, list) and any(isinstance(each, dict) for each in value):
@@ -102,17 +106,26 @@ def _block(data: dict[str, Any], indent: str) -> list[str]:
     return lines
 
 
+def _fits_a_block(text: str) -> bool:
+    return not (text[0].isspace() or text[-2].isspace() or _NO_BLOCK.search(text))
+
+
 def _is_brief(data: dict[str, Any]) -> bool:
-    return not any(isinstance(v, dict | list) or (isinstance(v, str) and len(v) > 60) for v in data.values())
+    return not [v for v in data.values() if (len(v) > 60 if isinstance(v, str) else isinstance(v, _NESTED))]
+
+
+@lru_cache(maxsize=2048)  # most of a checkpoint is as it was the last time
+def _string(text: str) -> str:
+    if _BARE.fullmatch(text):
+        return text
+    return '"' + _ESCAPED.sub(lambda m: _SHORT_ESCAPES.get(m[0]) or f"\\u{ord(m[0]):04x}", text) + '"'
 
 
 def _flow(value: Any) -> str:
     if isinstance(value, str):
-        if _BARE.fullmatch(value):
-            return value
-        return '"' + _ESCAPED.sub(lambda m: _SHORT_ESCAPES.get(m[0]) or f"\\u{ord(m[0]):04x}", value) + '"'
+        return _string(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(key)}: {_flow(each)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join([f"{_string(key)}: {_flow(each)}" for key, each in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_flow, value)) + "]"
     if isinstance(value, float):

@@ -20,7 +20,7 @@ class Part(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _as_people_write(cls, data: Any) -> Any:
-        known = cls.model_fields
+        known = cls.__pydantic_fields__  # as `model_fields`, which is too slow for every entry of every write
         if isinstance(data, str) and (first := next((key for key in ("text", "name", "path") if key in known), None)):
             return {first: data}
         if not isinstance(data, dict):

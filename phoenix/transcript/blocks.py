@@ -1,5 +1,6 @@
 """The shapes that all rows share."""
 
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -8,7 +9,7 @@ from phoenix.redact import redact
 Row = dict[str, Any]
 Where = tuple[int, float, str]  # an event's line, time and row
 
-_MARGIN = 600  # longer than any secret of one line, so that a cut never hides one from `redact`
+_MARGIN = 250  # more than `redact` needs to see of a secret, so that a cut never hides one from it
 
 
 def blocks(content: Any) -> list[Row]:
@@ -31,6 +32,16 @@ def digest(text: str) -> str:
 def head(text: str, limit: int) -> str:
     """The redacted start of a text of any size."""
     return redact(text[: limit + _MARGIN])[:limit] if text else ""
+
+
+@lru_cache(maxsize=512)
+def _name(text: str) -> str:
+    return head(text, 500)
+
+
+def name(text: str) -> str:
+    """The same for a tool's name or a path, which come up again and again."""
+    return _name(text[: 500 + _MARGIN])
 
 
 def ends(text: str, first: int, last: int) -> str:

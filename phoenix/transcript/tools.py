@@ -6,7 +6,7 @@ from typing import Any
 from phoenix.model.cursor import Call, Cursor
 from phoenix.model.event import Answer, Event, Outcome, Plan, Prompt, Step, Task, Tasks
 from phoenix.text import one_line
-from phoenix.transcript.blocks import Row, Where, digest, ends, head, keep_latest, text_of
+from phoenix.transcript.blocks import Row, Where, digest, ends, head, keep_latest, name, text_of
 from phoenix.transcript.speech import INTERRUPTED, human_text, prose
 
 _SHELLS = ("Bash", "PowerShell")
@@ -23,8 +23,8 @@ _TOOL_ERROR = re.compile(
 
 def called(where: Where, block: Row, cursor: Cursor) -> list[Event]:
     """Remember a call until its result comes."""
-    tool, given = head(block["name"], 100), block.get("input") or {}
-    call = Call(tool=tool, path=head(given.get("file_path") or given.get("notebook_path") or "", 500))
+    tool, given = name(block["name"]), block.get("input") or {}
+    call = Call(tool=tool, path=name(given.get("file_path") or given.get("notebook_path") or ""))
     cursor.calls[str(block.get("id"))] = call
     keep_latest(cursor.calls, 64)
     if tool in _SHELLS:
@@ -66,7 +66,7 @@ def returned(where: Where, block: Row, row: Row, cursor: Cursor) -> list[Event]:
         *where, call.tool, outcome, call.path, call.command, "", len(text), call.before, call.after, call.excerpt
     )
     if outcome == "failed" or (outcome == "ok" and call.tool in _SHELLS):
-        step.output = ends(text, 400, 900)
+        step.output = ends(text, 400, 900) if outcome == "failed" else ends(text, 150, 500)
     elif call.tool == "Read":
         step.after = digest(text)
     events: list[Event] = [step]

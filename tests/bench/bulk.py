@@ -3,9 +3,23 @@
 import random
 from itertools import product
 
-NOUNS = (
-    ["invoice", "refund", "ledger", "gateway", "webhook", "worker", "queue", "cache", "schema", "token", "retry", "charge", "tenant", "report", "export"]
-)
+NOUNS = [
+    "invoice",
+    "refund",
+    "ledger",
+    "gateway",
+    "webhook",
+    "worker",
+    "queue",
+    "cache",
+    "schema",
+    "token",
+    "retry",
+    "charge",
+    "tenant",
+    "report",
+    "export",
+]
 VERBS = ["reads", "writes", "retries", "validates", "caches", "drops", "locks", "parses", "sends", "merges"]
 NAMES = [f"{a}_{b}_{c}" for a, b, c in product(VERBS, NOUNS, NOUNS)]
 PROMPTS = (
@@ -63,7 +77,8 @@ class Bulk:
             )
         else:
             text = f"{self.code(self.chance.randint(2, 40))}\n{self.chance.randint(1, 90)} passed in 1.2s"
-            script.tool("Bash", {"command": f"pytest -q {path}"}, text, toolUseResult={"stdout": text, "stderr": ""})
+            command = self.chance.choice(("pytest -q", "git diff", "grep -n def", "ruff check"))
+            script.tool("Bash", {"command": f"{command} {path}"}, text, toolUseResult={"stdout": text, "stderr": ""})
 
     def grow(self, megabytes):
         script = self.script

@@ -94,8 +94,26 @@ def run(user, turns=(), main=(), *, compact=(), model="claude-sonnet-4-6", args=
         "script": {"main": list(main), "compact": list(compact)},
         "turns": list(turns),
         "kill": kill,
-        "isolated": bool(_isolation()),
     }
+    return _isolated(job)
+
+
+def run_in_terminal(user, keys, main=(), *, compact=(), model="claude-sonnet-4-6"):
+    """One attended client, in a private tmux. Each of `keys` is a line to type and the text to wait for after it."""
+    return _isolated(
+        {
+            "command": [shutil.which("tmux"), "-u", "-S", str(user.folder / "tmux"), "-f", "/dev/null"],
+            "client": [binary(), "--model", model],
+            "folder": str(user.project),
+            "env": environment(user) | {"TERM": "xterm-256color"},
+            "script": {"main": list(main), "compact": list(compact)},
+            "keys": list(keys),
+        }
+    )
+
+
+def _isolated(job):
+    job["isolated"] = bool(_isolation())
     command = [*_isolation(), sys.executable, "-m", "tests.client.rig"]
     done = subprocess.run(
         command, input=json.dumps(job), cwd=ROOT, env={}, stdout=subprocess.PIPE, text=True, check=True
@@ -103,17 +121,37 @@ def run(user, turns=(), main=(), *, compact=(), model="claude-sonnet-4-6", args=
     return Run(**json.loads(done.stdout))
 
 
-def raise_loopback():
+def _raise_loopback():
     with socket.socket() as handle:
         fcntl.ioctl(handle, 0x8914, struct.pack("16sH22x", b"lo", 0x41))  # SIOCSIFFLAGS: up and running
 
 
-def _drive(command, folder, env, script, turns, kill, isolated):
-    if isolated:
-        raise_loopback()
-    api, output = Api(script), []
+def _type(command, client, folder, env, keys):
+    def tmux(*words):
+        return subprocess.run([*command, *words], env=env, cwd=folder, capture_output=True, encoding="utf-8").stdout
+
+    tmux("new-session", "-d", "-x", "170", "-y", "120", *client)
+    screens = []
+    try:
+        for line, awaited in [("", "❯"), *keys]:
+            if line:
+                tmux("send-keys", "-l", line)
+                time.sleep(0.6)
+                tmux("send-keys", "Enter")
+            deadline = time.monotonic() + 60
+            while awaited not in (screen := tmux("capture-pane", "-p")) and time.monotonic() < deadline:
+                time.sleep(0.2)
+            time.sleep(1)
+            screens.append(tmux("capture-pane", "-p") or screen)
+    finally:
+        tmux("kill-server")
+    return "\f".join(screens), 0
+
+
+def _send(command, folder, env, turns, kill):
+    output = []
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    client = subprocess.Popen(command, cwd=folder, env=env | {"ANTHROPIC_BASE_URL": api.url}, encoding="utf-8", **pipes)
+    client = subprocess.Popen(command, cwd=folder, env=env, encoding="utf-8", **pipes)
     watchdog = threading.Timer(240, client.kill)
     watchdog.start()
     for turn in turns:
@@ -128,7 +166,15 @@ def _drive(command, folder, env, script, turns, kill, isolated):
         client.kill()
     output.append(client.communicate()[0])
     watchdog.cancel()
-    return {"requests": api.requests, "output": "".join(output), "code": client.returncode}
+    return "".join(output), client.returncode
+
+
+def _drive(isolated, script, env, **job):
+    if isolated:
+        _raise_loopback()
+    api = Api(script)
+    output, code = (_type if "keys" in job else _send)(env=env | {"ANTHROPIC_BASE_URL": api.url}, **job)
+    return {"requests": api.requests, "output": output, "code": code}
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
 from phoenix.errors import Refusal
 from phoenix.model.cursor import Cursor
@@ -239,5 +240,5 @@ def test_no_row_stops_the_reader_or_leaves_a_cursor_that_cannot_be_stored(tmp_pa
     cursor = Cursor()
     events = list(read(script.path, cursor))
     assert events[-1].text == "The end"
-    assert Cursor.model_validate_json(cursor.model_dump_json()) == cursor
+    assert TypeAdapter(Cursor).validate_json(TypeAdapter(Cursor).dump_json(cursor)) == cursor
     assert repr(events).encode() and "\\ud8" not in repr([getattr(event, "text", "") for event in events])
