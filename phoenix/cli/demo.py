@@ -5,10 +5,13 @@ import tempfile
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from phoenix.lifecycle import handle
+from phoenix.cli.output import add_json, emit
+from phoenix.cli.report import add_output, save
+from phoenix.lifecycle import handle, report
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.paths import data_home
 from phoenix.transcript.writer import Writer
@@ -18,17 +21,25 @@ SESSION = "6f1c2a90-5d3e-4b7a-9c41-0e8d7f6a5b34"
 
 
 def arguments(parser: ArgumentParser) -> None:
-    pass
+    add_output(parser, "a new temporary folder")
+    add_json(parser)
 
 
 def run(args: Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="phoenix-demo-") as home:
         demo = Demo(Path(home))
-        print("An invented session, with a 200,000-token window. Nothing of yours is read or changed.\n")
-        for line in demo.play():
-            print(line.replace(str(demo.keeper.home), "…"))
-        print(f"\nThis is what the model was handed after the last compaction:\n\n{demo.note}")
-        demo.keeper.database.close()
+        with closing(demo.keeper.database):
+            lines = [line.replace(str(demo.keeper.home), "…") for line in demo.play()]
+            html = report.of_session(demo.keeper.peek(SESSION))
+    path = save(html, args.output or Path(tempfile.mkdtemp(prefix="phoenix-demo-"), "report.html"))
+    parts = (
+        "An invented session, with a 200,000-token window. Nothing of yours is read or changed.",
+        "\n".join(lines),
+        "This is what the model was handed after the last compaction:",
+        demo.note,
+        f"Open the session's report in a browser: {path}",
+    )
+    emit(args.json, {"played": lines, "note": demo.note, "report": str(path)}, "\n\n".join(parts))
 
 
 class Demo:
@@ -78,4 +89,6 @@ class Demo:
         reply = json.loads(output) if output and event != "PreCompact" else {}
         if event == "SessionStart" and "hookSpecificOutput" in reply:
             self.note = reply["hookSpecificOutput"]["additionalContext"]
+        elif event == "UserPromptSubmit" and "hookSpecificOutput" in reply:
+            yield f"  (to the model) {reply['hookSpecificOutput']['additionalContext']}"
         yield from (f"  {line}" for line in reply.get("systemMessage", "").splitlines())

@@ -1,0 +1,40 @@
+"""`phoenix report`: one self-contained HTML page on the project, or on one session."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from phoenix.cli.common import here
+from phoenix.cli.output import add_json, emit
+from phoenix.errors import Refusal
+from phoenix.lifecycle import report
+from phoenix.store.files import write_atomically
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("session", nargs="?", metavar="SESSION", help="only this one; default: the project's sessions")
+    add_output(parser, "the data folder")
+    add_json(parser)
+
+
+def add_output(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"the page to write; default: in {default}")
+
+
+def run(args: Namespace) -> None:
+    with here(reading=True) as place:
+        visit = place.look(args.session)
+        html = report.of_session(visit) if args.session else report.of_project(visit)
+    path = save(html, args.output or report.default_path(place.keeper.home, visit.session.project))
+    emit(args.json, {"path": str(path), "session_id": visit.session.id}, str(path))
+
+
+def save(html: str, named: Path) -> Path:
+    """Write a page for the owner alone, and return its whole path."""
+    if named.exists() and not named.is_file():
+        raise Refusal(f"{named} is not a regular file. Name one, as in `-o report.html`.")
+    path = named.resolve()
+    try:
+        write_atomically(path, html)
+    except OSError as error:  # its own message would name the draft
+        raise Refusal(f"Could not write {path}: {error.strerror}.") from None
+    return path

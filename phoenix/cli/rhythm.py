@@ -1,0 +1,55 @@
+"""`phoenix rhythm`: how a session unfolded, or all of a project's."""
+
+import shutil
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from phoenix.cli.common import Here, here
+from phoenix.cli.output import add_json, emit, print_table
+from phoenix.lifecycle import report, rhythm
+from phoenix.model.rhythm import SessionRhythm
+from phoenix.render.rhythm import across, drawing, sparkline
+from phoenix.rhythm import files
+from phoenix.store import checkpoints
+
+
+def arguments(parser: ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("session", nargs="?", metavar="SESSION", help="or a rhythm file; default: the current session")
+    which.add_argument("--all", action="store_true", help="this project's sessions, one a line")
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    with here(reading=True) as place:
+        if args.all:
+            _project(place, args.json)
+            return
+        if isinstance(named := place.find(args.session), Path):
+            path = files.beside(named) if named.name.endswith(checkpoints.SUFFIX) else named
+            found = files.load(path, SessionRhythm)
+        else:
+            found = rhythm.of(place.look(named).session)
+    emit(args.json, found.model_dump(mode="json"), drawing(found, shutil.get_terminal_size().columns))
+
+
+def _project(place: Here, as_json: bool) -> None:
+    rows, index = report.overview(place.keeper, place.project.key)
+    if as_json or not rows:
+        emit(as_json, index.model_dump(mode="json"), "No sessions here yet. `phoenix import` reads the earlier ones.")
+        return
+    print_table(
+        ("session", "started", "turns", "pulse", "fatigue", "rhythm"),
+        (
+            (
+                row.entry.session_id[:8],
+                f"{row.entry.started.astimezone():%Y-%m-%d}" if row.entry.started else "",
+                row.entry.total_turns,
+                sparkline(row.pulses, 14),
+                sparkline(row.fatigues, 14),
+                row.entry.signature.dominant_rhythm.replace("_", " ") + ", unresolved" * row.entry.unresolved,
+            )
+            for row in rows
+        ),
+    )
+    print(f"\n{across(index.cross_session_rhythm)}")

@@ -1,0 +1,39 @@
+"""The names and the text of rhythm files."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from phoenix.errors import NewerData, Refusal
+from phoenix.model.rhythm import SCHEMA_VERSION, RhythmIndex, SessionRhythm
+from phoenix.text import read_text
+
+SUFFIX = ".rhythm.json"
+INDEX = "rhythm_index.json"
+
+File = TypeVar("File", SessionRhythm, RhythmIndex)
+
+
+def beside(checkpoint: Path) -> Path:
+    return checkpoint.with_name(checkpoint.with_suffix("").stem + SUFFIX)
+
+
+def load(path: Path, kind: type[File]) -> File:
+    """Raises `NewerData`, another `Refusal` if the file is damaged or of another kind, or `OSError`."""
+    try:
+        data = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise Refusal(f"{path}, line {error.lineno}: this is not a rhythm file, which is JSON: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise Refusal(f"{path} is not a rhythm file: it is nested too deeply, or a number is too long.") from None
+    version = data.get("schema_version") if isinstance(data, dict) else None
+    if isinstance(version, int | float) and version > SCHEMA_VERSION:
+        raise NewerData(path)
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"])) or "its top level"
+        raise Refusal(f"{path} is not a rhythm file: `{key}`: {first['msg']}.") from None
