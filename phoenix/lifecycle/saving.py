@@ -61,7 +61,8 @@ def _write_first(visit: Visit, place: Path, text: str) -> None:
 
 def _topic(visit: Visit) -> list[str]:
     """The first words of the goal that carry meaning, as they were spelt."""
-    goal = visit.curated.without_forgotten(visit.session.title)
+    goals = [item.text for item in visit.session.ledger.items if item.kind == "goal"]
+    goal = visit.curated.without_forgotten(visit.session.title or "".join(goals[-1:]))
     return [word for word in goal.split() if attention.terms(word) and "://" not in word and "[redacted]" not in word]
 
 

@@ -37,6 +37,7 @@ class Cursor:  # no pydantic model, whose attributes are slow to set: it changes
     message: str = ""  # the last reply and usage seen: a reply is split over rows
     chained: bool = False  # whether rows name their parents
     at_boundary: bool = False  # between a compaction's boundary and its summary
+    aside: bool = False  # the model is only acknowledging a request to Phoenix, and may repeat its output
     calls: dict[str, Call] = field(default_factory=dict)
     answered: list[str] = field(default_factory=list)  # the latest calls that have their result
     prompts: dict[str, int] = field(default_factory=dict)  # parent's uuid: line, for the latest prompts

@@ -6,8 +6,9 @@ from phoenix.model.cursor import Cursor, Queued
 from phoenix.model.event import Compacted, Event, Place, Prompt, Reply, Rewind, Summary, Usage
 from phoenix.text import clean
 from phoenix.transcript import report, tools
+from phoenix.transcript.asking import is_only_a_request
 from phoenix.transcript.blocks import Row, Where, blocks, digest, head, keep_latest, text_of
-from phoenix.transcript.speech import SUMMARY_OPENING, human_text, prose, spoken, summary_text
+from phoenix.transcript.speech import SUMMARY_OPENING, between, human_text, prose, spoken, summary_text
 
 _TYPES = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
@@ -103,8 +104,9 @@ def _assistant(where: Where, row: Row, offset: int, cursor: Cursor) -> list[Even
     for block in blocks(message.get("content")):
         if block.get("type") == "text":
             text, entries = report.split(where, prose(block["text"]))
-            found += [Reply(*where, text), *entries] if text else entries
+            found += [Reply(*where, text), *entries] if text and not cursor.aside else entries
         elif block.get("type") == "tool_use":
+            cursor.aside = False
             found += tools.called(where, block, cursor)
     usage = message.get("usage") or {}
     if sent := sum([int(usage.get(key) or 0) for key in _INPUT]):
@@ -129,7 +131,8 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
     if not text or row.get("isMeta") or not _from_a_person(row):
         return found
     event = spoken(where, text)
-    if not results and (isinstance(event, Prompt) or human_text(text)):
+    if not results and (words := event.text if isinstance(event, Prompt) else human_text(text)):
+        cursor.aside = not event and is_only_a_request(between(words, "command-name") or words)
         found += _rewound(where, row, cursor)
     if isinstance(event, Prompt):
         cursor.taken = [each for each in cursor.taken if each.text not in event.text]
@@ -177,6 +180,6 @@ def _queued(where: Where, attachment: Row, cursor: Cursor) -> list[Event]:
     ):
         return []
     text = human_text(text_of(attachment.get("prompt")))
-    cursor.attaches, cursor.taken = True, []
+    cursor.attaches, cursor.taken, cursor.aside = True, [], False
     event = spoken(where, text, queued=True)
     return [event] if event else []

@@ -36,7 +36,19 @@ _MACHINE = (
 _SILENT_COMMANDS = frozenset(
     {"add-dir", "agents", "autocompact", "branch", "clear", "color", "config", "context", "cost", "effort", "exit"}
     | {"export", "fast", "help", "hooks", "ide", "login", "logout", "mcp", "memory", "model", "output-style"}
-    | {"permissions", "phoenix", "plugin", "plugins", "rename", "resume", "rewind", "status", "theme", "usage"}
+    | {
+        "handoff",
+        "permissions",
+        "phoenix",
+        "plugin",
+        "plugins",
+        "rename",
+        "resume",
+        "rewind",
+        "status",
+        "theme",
+        "usage",
+    }
 )
 _SUMMARY_CLOSINGS = (
     "If you need specific details from before compaction",

@@ -15,10 +15,13 @@ import socket
 import struct
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 from tests.client.api import Api
 
@@ -29,6 +32,18 @@ ROOT = Path(__file__).parents[2]
 def binary():
     bundled = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
     return os.environ.get("CLIENT_BINARY") or str(bundled)
+
+
+def needs(*least):
+    """Marks a test that a client older than this version cannot pass."""
+    return pytest.mark.skipif(_version() < least, reason=f"needs client {'.'.join(map(str, least))}")
+
+
+@functools.cache
+def _version():
+    with tempfile.TemporaryDirectory() as home:
+        said = subprocess.run([binary(), "--version"], env={"HOME": home}, capture_output=True, text=True).stdout
+    return tuple(map(int, said.split()[0].split(".")))
 
 
 @functools.cache

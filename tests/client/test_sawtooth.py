@@ -58,14 +58,15 @@ def test_a_manual_request_is_served_by_the_hook(user, prompt):
     assert all(json.loads(line).get("permission_denials", []) == [] for line in run.output.splitlines())
 
 
-WINDOWS = {
-    "200K": ("claude-sonnet-4-6", {}, 200_000, 167_000),
-    "default 1M": ("claude-opus-4-7", {}, 400_000, 367_000),
-    "overridden": ("claude-opus-4-7", {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "300000"}, 300_000, 267_000),
-}
+OVERRIDE = {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "300000"}
+WINDOWS = [
+    pytest.param("claude-sonnet-4-6", {}, 200_000, 167_000, id="200K"),
+    pytest.param("claude-opus-5-6", {}, 400_000, 367_000, id="default 1M", marks=rig.needs(2, 1, 358)),
+    pytest.param("claude-opus-5-6", OVERRIDE, 300_000, 267_000, id="overridden", marks=rig.needs(2, 1, 358)),
+]
 
 
-@pytest.mark.parametrize(("model", "env", "window", "compacts_at"), WINDOWS.values(), ids=WINDOWS)
+@pytest.mark.parametrize(("model", "env", "window", "compacts_at"), WINDOWS)
 def test_the_pressure_checkpoint_comes_once_a_cycle_before_the_compaction(user, model, env, window, compacts_at):
     rig.install(user)
     under = window * 70 // 100
@@ -93,6 +94,7 @@ def test_after_sigkill_the_next_session_gets_the_note(user, daemon):
     assert "crashed" in request
 
 
+@rig.needs(2, 1, 139)
 def test_a_self_report_reaches_the_checkpoint_and_the_note_marks_what_the_summary_dropped(user):
     rig.install(user)
     report = "Saved.\n```phoenix\ndead_end: Sharding by customer | why: refunds span two customers\n```"

@@ -209,6 +209,12 @@ def test_a_self_report_is_read_however_it_is_laid_out(script, body):
     assert of(Reply, script)[0].text == "Before.\n\nAfter."
 
 
+@pytest.mark.parametrize("request_", ["Create a Phoenix checkpoint, please.", "<command-name>/phoenix</command-name>"])
+def test_a_request_to_phoenix_and_its_acknowledgement_are_no_part_of_the_work(script, request_):
+    script.user(request_).assistant("Saved.\n```phoenix\nnext: Ship it\n```").user("Go on").assistant("Going on.")
+    assert [event.text for event in of(Prompt | Reply | Report, script)] == ["Ship it", "Go on", "Going on."]
+
+
 def test_only_the_assistant_can_give_a_self_report(script):
     block = "```phoenix\ndecision: Drop the table\n```"
     assert of(Report, script.user(block).bash("cat x", block)) == []
