@@ -20,7 +20,8 @@ def project_at(folder: Path | str) -> Project:
     """Reads a file or two, and starts no process."""
     real = Path(os.path.realpath(folder))
     for root in (real, *real.parents):
-        if git := _git_folder(root):
+        # A repository of dotfiles does not make one project of all the folders in a home.
+        if (git := _git_folder(root)) and (root == real or not (root / ".claude.json").exists()):
             return _project(git.parent if git.name == ".git" else git, root, git)
     return _project(real, real, None)
 

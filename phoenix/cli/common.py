@@ -37,9 +37,7 @@ class Here:
 
     def current(self, *, changing: bool = False) -> str:
         """Empty if the project has no session."""
-        return lookup.current(
-            self.keeper, self.project, os.environ.get("CLAUDE_CODE_SESSION_ID", ""), changing=changing
-        )
+        return lookup.current(self.keeper, self.project, running_in(), changing=changing)
 
     def session_id(self, name: str | None, *, changing: bool = False) -> str:
         if isinstance(found := self.find(name, changing=changing), Path):
@@ -55,6 +53,11 @@ class Here:
         """An up-to-date session, saved afterwards."""
         with self.keeper.visit(self.session_id(name, changing=True)) as visit:
             yield _current(visit)
+
+
+def running_in() -> str:
+    """The session whose Bash tool runs this command, if any."""
+    return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
 
 
 def _current(visit: Visit) -> Visit:
@@ -87,6 +90,8 @@ def here(*, reading: bool = False) -> Iterator[Here]:
                 raise
             warn(f"{problem} This comes from the checkpoints.")
             upkeep.rebuild(keeper := keeper.stand_in(), project, env, most=10)
+        if running_in() and (own := keeper.sessions.find(id=running_in())) and Path.cwd().is_relative_to(own[0].folder):
+            project = project if project.git else repo.project_at(own[0].folder)  # outside git, only the session knows
         yield Here(env, keeper, project, chosen)
         keeper.finish()
     finally:

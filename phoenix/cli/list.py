@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 
-from phoenix.cli.common import here
+from phoenix.cli.common import here, running_in
 from phoenix.cli.output import add_json, emit, print_table
 from phoenix.lifecycle import endings
 from phoenix.lifecycle.notes import ago
@@ -16,7 +16,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        endings.bury_dead(place.keeper, place.project.key)
+        endings.bury_dead(place.keeper, place.project.key, but=running_in())
         sessions = place.keeper.sessions
         found = sessions.find() if args.all else sessions.find(project=place.project.key)
         found = [each for each in found if each.title or each.file or each.state == "live"]

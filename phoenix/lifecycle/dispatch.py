@@ -80,7 +80,9 @@ def _visit(keeper: Keeper, payload: Payload, env: Env) -> tuple[str, list[str]]:
     with keeper.visit(payload.session_id, new, tick=is_tick(payload)) as visit:
         session = visit.session
         _attend(visit, payload, env)
-        if visit.settings.excludes(folder) or visit.settings.excludes(payload.folder or folder):
+        if visit.settings.excludes(folder):
+            return "", []
+        if visit.settings.excludes(payload.folder or folder):
             session.off = True  # it has moved into an excluded folder, whose work its transcript now holds
         silent = session.off and payload.event != "SessionEnd" and not requests.parse(payload.prompt)
         to_model = "" if silent else HANDLERS[payload.event](visit, payload)
@@ -106,5 +108,11 @@ def _attend(visit: Visit, payload: Payload, env: Env) -> None:
             gauge.flag = config.size(process.option(pid, "--autocompact"))
         by_sdk = env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
         session.attended = env.get("CLAUDE_CODE_SESSION_ATTENDED", "0" if by_sdk else "1") != "0"
+    if (
+        not visit.tick
+        and os.path.isabs(payload.folder)
+        and (at := repo.project_at(payload.folder)).key == session.project
+    ):
+        session.folder = str(at.root)  # it may have entered a worktree
     pressure.use_model(gauge, payload.model)
     gauge.nominal = payload.window or gauge.nominal

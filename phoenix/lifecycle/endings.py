@@ -7,6 +7,7 @@ from phoenix.host import process
 from phoenix.lifecycle import recall, saving
 from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Keeper, Visit
+from phoenix.model.ledger import Ledger
 from phoenix.model.session import Listing, Session
 
 _SILENCE = 12 * 3600  # seconds after which a client that cannot be looked for counts as dead
@@ -28,6 +29,8 @@ def end(visit: Visit, *, crashed: bool = False, cleared: bool = False) -> None:
             saving.write(visit, "crash" if crashed else "session_end")
         with visit.keeper.trouble.contained("recall"):
             recall.on_end(visit)
+    elif not session.cursor.rows:  # all that it holds is a copy of what it inherited
+        session.ledger = Ledger()
 
 
 def has_died(session: Session | Listing) -> bool:

@@ -26,7 +26,7 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
     """Read new rows, for about `seconds` at most. Returns whether all are read. A missing transcript has none."""
     session = visit.session
     path = Path(session.transcript)
-    if session.off or not path.is_file():
+    if session.off or not path.is_file() or visit.settings.excludes(session.folder):
         return True
     size = path.stat().st_size
     if size == session.cursor.offset and visit.tick:

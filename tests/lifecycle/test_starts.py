@@ -173,6 +173,21 @@ def test_each_source_can_be_turned_down(user, amount, expected):
     assert [(RULE in note, bool(note)) for note in notes] == [expected] * 4
 
 
+def test_a_repository_of_dotfiles_does_not_join_the_folders_in_a_home(user):
+    (user.project / ".claude.json").write_text("{}")
+    for name in "ab":
+        (user.project / name).mkdir()
+    user.session(folder=user.project / "a").work().end()
+    assert user.session(folder=user.project / "b").started.text == ""
+
+
+def test_a_session_that_enters_a_worktree_records_that_one_s_branch(user):
+    session = user.session().work()
+    user.git("worktree", "add", "-qb", "side", tree := user.project / ".claude/worktrees/side")
+    session.folder = str(tree)
+    assert session.end().checkpoint["work"]["branch"] == "side"
+
+
 def test_worktrees_share_pins_but_not_sessions_and_namesakes_share_nothing(user):
     user.git("worktree", "add", "-q", tree := user.folder / "tree")
     in_tree = user.session(folder=tree).work().end()
