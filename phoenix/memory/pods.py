@@ -19,8 +19,10 @@ def is_pod(item: Item) -> bool:
 
 
 def subject(item: Item) -> Vector:
-    """What was parked. "Not now" names nothing, so the words that it answers count too."""
-    return vector(item.text, item.about.text if item.about else "")
+    """What was parked. "Not now, separate ticket" does not say, so the words that it answers count too."""
+    own = vector(item.text)
+    thin = len(own) < table("rhythm")["pods"]["enough"]
+    return vector(f"{item.about.text} {item.text}") if item.about and thin else own
 
 
 def similarity(pod: Vector, talk: Vector) -> float:
@@ -47,11 +49,13 @@ def ripen(rhythm: Rhythm, items: list[Item], prompt: Prompt, pinned_at: Mapping[
     limits, talk = measures.thresholds(beat), vector(prompt.text)
     # When the talk goes in circles, a looser likeness may be the way out.
     needed = limits.pod_soft if measures.status(measures.fatigue(beat), limits) == "hard" else limits.pod_high
+    shown = [subject(item) for item in items if state(rhythm, item) == "unveiled"]
     due = []
     for item in items[-_MOST_PODS:]:
         pod, parked = rhythm.pods.get(item.id) or Pod(), subject(item)
         near = similarity(parked, talk)
-        if not near or pod.state == "unveiled":
+        # One idea is often parked twice, by the user and again in the reply.
+        if not near or pod.state == "unveiled" or any(similarity(parked, other) >= limits.pod_high for other in shown):
             continue
         if _was_left(rhythm, item, parked, pinned_at.get(item.id, 0), limits.pod_soft):
             if near >= min(ripeness(rhythm, pod), needed):

@@ -60,9 +60,11 @@ class Story:
 
     @cached_property
     def losses(self) -> list[Loss]:
-        """Each lists first what no earlier compaction had dropped."""
+        """Those that the ledger still itemises. Each lists first what no earlier one had dropped."""
         ledger, restored, found, before = self.ledger, self.session.restored, [], set[str]()
         for number, compaction in enumerate(ledger.compactions, ledger.cycle - len(ledger.compactions)):
+            if not (compaction.kept or compaction.dropped):
+                continue
             returned = set(restored.get(number, ()))
             gone = returned.union(compaction.dropped)
             items = sorted((item for item in self._ranked if item.id in gone), key=lambda item: item.id in before)

@@ -37,7 +37,8 @@ def advance(rhythm: Rhythm, events: Iterable[Event]) -> None:
 def next_beat(rhythm: Rhythm, prompt: Prompt) -> tuple[Beat, Heard]:
     """The turn that this prompt makes. Nothing is changed."""
     before = rhythm.beats[-1] if rhythm.beats else None
-    said = vector(prompt.text, rhythm.reply)
+    said = vector(prompt.text, rhythm.reply, rhythm.recent[-1].vector if rhythm.recent else None)
+    said = said or {prompt.text[:40].lower(): 1.0}  # with no term at all, it is like nothing but itself
     near = [measures.closeness(cosine(said, each.vector)) for each in rhythm.recent[: -measures.WINDOW : -1]]
     heard = Heard(said, near)
     # Words typed mid-turn, or into the dialogue that refuses a call, waited for nothing.
@@ -45,7 +46,7 @@ def next_beat(rhythm: Rhythm, prompt: Prompt) -> tuple[Beat, Heard]:
     delay = round(prompt.at - rhythm.stopped, 1) if waited else None
     unheard = set(said).difference(*[each.vector for each in rhythm.recent])
     novelty = round(sum([said[term] ** 2 for term in unheard]), 4)
-    turning = round(1 - max(near), 3) if near and said else 0
+    turning = round(1 - max(near), 3) if near else 0
     pace = measures.pace(delay, before)
     pulse = measures.pulse(before, pace, novelty, turning, len(prompt.text.encode()))
     parts = measures.components([*rhythm.recent, heard])

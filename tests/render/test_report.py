@@ -160,6 +160,16 @@ def test_a_compaction_s_figures_are_those_of_diff(user):
     assert f"Phoenix put back {diff['restored']}." in text
 
 
+def test_a_compaction_too_old_to_be_itemised_is_drawn_but_given_no_figures(user):
+    session = user.session().work()
+    for _ in range(30):
+        session.assistant("Going on.", 150_000).compact()
+    text = written(user).read_text()
+    assert text.count('class="fall"') == 30
+    assert 0 < text.count("The summary kept") < 30
+    assert "kept 0 and dropped 0" not in text
+
+
 @pytest.mark.parametrize(("words", "trace"), [(RULE, "ledger_v1"), ("duplicate charges", "duplicate")])
 def test_forgotten_words_are_nowhere_on_the_page(user, words, trace):
     session = user.session().work()

@@ -40,6 +40,10 @@ def test_repetition_is_fatigue_and_unrelated_messages_are_not():
     assert (apart.fatigue, apart.fatigue_status, set(apart.components.model_dump().values())) == (0, "fresh", {0})
 
 
+def test_repetition_counts_even_without_a_content_word():
+    assert heard(paced(30, ["No!"] * 5), reply="Okay.").samples[-1].fatigue == 1
+
+
 def test_going_back_and_forth_keeps_no_direction_but_turns_nowhere_new():
     parts = heard(paced(30, EXPLORING[:2] * 4)).samples[-1].components
     assert parts.DP < 0.5 < 0.7 < min(parts.SC, parts.CC)
@@ -54,6 +58,17 @@ def test_going_back_and_forth_keeps_no_direction_but_turns_nowhere_new():
 )
 def test_circling_is_seen_in_other_scripts(prompts):
     assert heard(paced(30, prompts * 2)).samples[-1].fatigue_status != "fresh"
+
+
+def test_complaints_that_name_no_subject_are_about_the_last_one():
+    complaints = ["it fails again", "same error", "no, it still doesn't work", "try again", "no luck"]
+    found = heard(paced(30, [EXPLORING[0], *complaints]), reply="Done.")
+    assert found.signature.dominant_rhythm == "fatiguing"
+
+
+def test_short_questions_on_new_subjects_are_fresh_even_if_each_reply_is_the_same():
+    subjects = ["logging", "billing", "layout", "email", "quotas", "ranking"]
+    assert heard(paced(15, [f"What about {each}?" for each in subjects])).signature.peak_fatigue == 0
 
 
 def test_yes_takes_its_subject_from_what_it_answers():
@@ -113,7 +128,8 @@ def test_a_rewind_takes_its_turns_back():
 def test_the_state_is_bounded():
     found = heard(paced(30, [f"word{n} " * 50 for n in range(MOST_BEATS + 50)]))
     assert (found.total_turns, len(found.samples), found.samples[0].turn) == (MOST_BEATS + 50, MOST_BEATS, 51)
-    assert len(folded(events(paced(30, [" ".join(map(str, range(50_000)))] * 20))).model_dump_json()) < 40_000
+    for prompts in ([" ".join(map(str, range(50_000)))] * 20, [f"word{n} again" for n in range(300)]):
+        assert len(folded(events(paced(30, prompts))).model_dump_json()) < 40_000
 
 
 _texts = st.sampled_from(CIRCLING + EXPLORING) | st.text(max_size=30)

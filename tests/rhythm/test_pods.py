@@ -39,9 +39,21 @@ def test_a_deferred_thread_is_unveiled_once_when_the_talk_comes_near(user, parke
     assert unveilings(user) == [6]
 
 
+def test_an_idea_that_was_parked_twice_is_unveiled_once(user, parked):
+    user.run("remember", "idea", IDEA)
+    assert sum(map(bool, say(parked, *EXPLORING[:3], NEAR, NEAR, NEAR))) == 1
+
+
 def test_staying_near_what_was_just_parked_unveils_nothing(parked):
     assert not any(say(parked, NEAR, "Is search autocomplete hard?", "Who asked for search autocomplete?", NEAR))
     assert PARKING in say(parked, EXPLORING[0], NEAR)[-1]
+
+
+def test_a_bare_deferral_parks_what_it_answers(user):
+    session = user.session()
+    session.turn("Speed up the product page.", "It is fast now. Should I add autocomplete to the search box?")
+    told = say(session, "not now, later", *EXPLORING[:3], NEAR)[-1]
+    assert ("add autocomplete" in told, "not now, later" in told) == (True, True)
 
 
 def test_a_remembered_idea_is_a_pod(user):
