@@ -1,0 +1,1 @@
+"""HANDOFF.md, handoff.json and the concept map, out and in."""

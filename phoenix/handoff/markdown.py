@@ -1,0 +1,82 @@
+"""Markdown as people write it, read as headings with entries."""
+
+import re
+from collections.abc import Container, Iterator
+
+from phoenix.yamlio import table
+
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|(?=[A-Z]))(.+)")
+_BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[([ xX])\]\s*)?(.*)")
+_LABEL = re.compile(r"[*_]{0,3}([^:：*_]{2,40})(?:[*_]{0,3}[:：][*_]{0,3}|[*_]{1,3}$)\s*(.*)")
+_RULE = re.compile(r"[-=*_|: ]+")
+_ESCAPE = re.compile(r"^\\(?=[#>*+=|~_`-])|\\(?=<[a-zA-Z/!?]|!\[)")
+
+
+def key(name: object) -> str:
+    """`## 2. Next_Steps (by priority):` and `nextSteps` both give `next steps`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)[:100].partition("(")[0])
+    return " ".join(re.findall(r"[^\W\d_]+", spaced.replace("'", "").replace("’", "").casefold()))
+
+
+def labelled(line: str, known: Container[str]) -> tuple[str, str] | None:
+    """The two halves of `**Label:** text`, if the label's key is known."""
+    found = _LABEL.match(line)
+    return (found[1], found[2]) if found and key(found[1]) in known else None
+
+
+def is_nothing(text: str) -> bool:
+    return text.strip(" .*_()-—").casefold() in table("handoff")["nothing"]
+
+
+def sections(text: str, known: Container[str]) -> list[tuple[str, list[str]]]:
+    """Each heading with its entries: bullets, paragraphs, a table's rows. What precedes all has the empty heading.
+
+    A `known` name also opens a section as a label or a bare line, and lesser headings under it stay part of it.
+    """
+    found: list[tuple[str, list[str]]] = [("", [])]
+    depth, lead, open_entry = 0, "", False  # of the known heading in force; a lesser one; whether a line continues
+    for level, line in _lines(text):
+        entries, bare = found[-1][1], line.strip()
+        bullet = None if level else _BULLET.match(line)
+        label = None if level or bullet else labelled(bare, known)
+        if level and level > depth > 0 and key(bare) not in known:
+            lead = f"{bare.strip('*_: ')}: "
+        elif level or label or (not bullet and not open_entry and len(bare) < 40 and key(bare) in known):
+            name, rest = label or labelled(bare, known) or (bare, "")
+            found.append((name, [rest] if rest else []))
+            depth, lead = level * (key(name) in known and level > 1), ""
+        elif bullet and not (len(bullet[1].expandtabs(4)) > 1 and open_entry and entries[-1].endswith(":")):
+            entries.append(("Done: " if bullet[2] in ("x", "X") else lead) + bullet[3])
+        elif bare.startswith("|"):
+            entries.append(lead + " | ".join(cell.strip() for cell in bare.strip("|").split("|")))
+        elif bare and open_entry:
+            entries[-1] = f"{entries[-1][:2000]} {bullet[3] if bullet else bare}"
+        elif bare:
+            entries.append(lead + bare.removeprefix("> "))
+        open_entry = bool(bare and not level and found[-1][1])
+    return [(name, [_ESCAPE.sub("", each.strip()) for each in lines if not is_nothing(each)]) for name, lines in found]
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its level as a heading, or 0. Comments, fences and rules are gone; fenced text is no heading."""
+    lines, fenced, hidden = text.split("\n"), False, False
+    for number, line in enumerate(lines):
+        bare, below = line.strip(), "".join(lines[number + 1 : number + 2]).strip()
+        if hidden or (bare.startswith("<!--") and not fenced):
+            hidden = "-->" not in bare
+        elif bare.startswith(("```", "~~~")) and bare.count("```") < 2:
+            fenced = not fenced and not (bare.strip("`~ ") in ("markdown", "md") and not number)
+        elif fenced:
+            yield 0, f"`{bare}`" if bare else ""
+        elif _RULE.fullmatch(bare) or (below.startswith("|") and _RULE.fullmatch(below)):  # or a table's head
+            yield 0, ""
+        elif heading := _HEADING.match(line):
+            yield len(heading[1]), heading[2].rstrip("# \t")
+        elif bare and len(below) > 2 and below.strip(below[0]) == "" and below[0] in "=-" and _is_title(bare):
+            yield 1 if below[0] == "=" else 2, bare
+        else:
+            yield 0, line
+
+
+def _is_title(line: str) -> bool:
+    return len(line) < 40 and not (_BULLET.match(line) or line.endswith(".") or ": " in line)

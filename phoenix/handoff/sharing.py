@@ -1,0 +1,83 @@
+"""The part of a ledger that teammates may read."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import subject
+from phoenix.model.item import Item
+from phoenix.model.ledger import Ledger
+
+CARRIED_SESSIONS = 3  # a rule or a dead end of somebody else's passes through so many handoffs
+
+Scrub = Callable[[str], str]
+
+_START, _END = r"(?<![\w.~-])", r"(?![\w-]|\.\w)"
+_ANY_HOME = r"(?:/(?:home|Users)/|[A-Za-z]:\\Users\\)[\w.-]{1,40}(?=[/\\])"
+
+
+def scrubber(root: Path, home: Path, aliases: Iterable[str] = ()) -> Scrub:
+    """What makes the paths in a text relative to the project, and a home folder `~`.
+
+    `aliases` are folders by which the session may have known the project: through a link, or before it was moved.
+    """
+    names = {str(root)}
+    for alias in map(Path, filter(os.path.isabs, aliases)):
+        linked = {str(each) for each in (alias, *alias.parents) if os.path.realpath(each) == str(root)}
+        names |= linked if linked or alias.exists() else {str(alias)}
+    roots = "|".join(map(re.escape, sorted(names - {os.sep}, key=len, reverse=True))) or "(?!)"
+    project = re.compile(rf"{_START}(?:{roots})(?:([/\\](?=[\w.]))|{_END})")
+    homes = re.compile(rf"{_START}(?:{re.escape(str(home)) if home.name else '(?!)'}{_END}|{_ANY_HOME})")
+    return lambda text: homes.sub("~", project.sub(lambda found: "" if found[1] else ".", text))
+
+
+def shared(view: Ledger, scrub: Scrub) -> Ledger:
+    """A copy without the user's other words, permissions, global pins, or anything of this machine's folders."""
+    goal = view.goal
+    items = [item for item in view.live() if is_shared(item) and (item.kind != "goal" or item is goal)]
+    kept = {"turn", "items", "stopping_point", "files", "last_test", "branch"}
+    ledger = Ledger.model_validate(_mapped(view.model_copy(update={"items": items}).model_dump(include=kept), scrub))
+    ledger.files = {file.path: file for file in ledger.files.values() if _is_relative(file.path)}
+    ledger.earlier_cycles = view.cycle - 1
+    return ledger
+
+
+def is_shared(item: Item) -> bool:
+    return item.kind != "words" and item.pinned != "global" and "permission" not in item.signals
+
+
+def _is_relative(path: str) -> bool:
+    return not (path.startswith(("/", "~", "..")) or PureWindowsPath(path).drive)
+
+
+def _mapped(value: Any, scrub: Scrub) -> Any:
+    if isinstance(value, dict):
+        return {key: _mapped(each, scrub) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_mapped(each, scrub) for each in value]
+    return scrub(value) if isinstance(value, str) and ("/" in value or "\\" in value) else value
+
+
+def carried(earlier: Ledger, author: str, own: Ledger, is_local: Callable[[str], bool]) -> list[Item]:
+    """The rules and dead ends that the last handoff brought from elsewhere, which a new one would otherwise erase.
+
+    `author` is the session that wrote it. Those that this session said again, lifted or revived are left behind.
+    """
+    said = {item.text.casefold() for item in own.items}
+    lifts = [subject(item.text) for item in own.items if item.source.speaker == "user" and _lifts(item.text)]
+    items = []
+    for item in earlier.live("rule", "dead_end"):
+        item.source.session, item.pinned, about = item.source.session or author, None, subject(item.text)
+        lifted = any(len(about & lift) * 2 >= len(about) for lift in lifts)
+        if not (lifted or item.text.casefold() in said or is_local(item.source.session)):
+            items.append(item)
+    sessions = list(dict.fromkeys([author, *(item.source.session for item in reversed(items))]))
+    latest = [session for session in sessions if not is_local(session)][:CARRIED_SESSIONS]
+    return [item for item in items if item.source.session in latest]
+
+
+def _lifts(text: str) -> bool:
+    return bool(cues(text) & {"lift", "revival"})

@@ -1,0 +1,123 @@
+"""Checks a session's decisions and definitions against the concept map. Only the user's words change the map."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from phoenix.attention import sentences, terms
+from phoenix.handoff.buffer import Buffer
+from phoenix.handoff.concepts import ConceptMap, mentions, spelt
+from phoenix.handoff.sharing import Scrub
+from phoenix.model.handoff import Check, Concept, Verdict
+from phoenix.model.item import Item
+from phoenix.model.ledger import Ledger
+from phoenix.text import count, one_line
+from phoenix.yamlio import table
+
+_SAME = 0.8  # a definition says nothing new if the old one has this share of its terms
+_QUOTED = 160
+
+
+@cache
+def _patterns(name: str) -> list[re.Pattern[str]]:
+    parts = table("handoff")["concepts"]
+    return [re.compile(pattern.format(**parts["parts"]), re.IGNORECASE) for pattern in parts[name]]
+
+
+def _says(name: str, text: str) -> bool:
+    return any(pattern.search(text) for pattern in _patterns(name))
+
+
+def definition(sentence: str) -> tuple[str, str] | None:
+    """The term that a sentence defines, and its meaning."""
+    for pattern in _patterns("defines") if not sentence.endswith(("?", "？")) else ():
+        if found := pattern.search(sentence):
+            term, base = found["term"].strip(), found["base"].strip(" .。")
+            bare = term.strip("\"'“”‘’`*「」")
+            if terms(base) and not _says("no_meaning", base) and (bare != term or not _says("no_term", term)):
+                return bare, base
+    return None
+
+
+def validate(buffer: Buffer, view: Ledger, session: str, scrub: Scrub) -> list[Check]:
+    """Change the map as the user's words say, log what was checked, and return this session's part of the log.
+
+    Words that the log already answers are not applied again: the user may have corrected the map since.
+    """
+    passed: Counter[str] = Counter()
+    for item in filter(_is_checked, view.items):
+        for sentence in sentences(scrub(item.text)):
+            quote = f'"{one_line(sentence, _QUOTED)}"'
+            if any(check.detail.startswith(quote) for check in buffer.checks):
+                continue
+            for term, status, detail in _judged(buffer.concepts, item, sentence):
+                if status == "PASS":
+                    passed[term] += not item.source.session
+                else:
+                    buffer.log(Check(term, status, quote + detail, session))
+    # A PASS would hide an open question, or repeat what this session's log has.
+    logged = {check.check for check in [*buffer.questions(), *(c for c in buffer.checks if c.session == session)]}
+    for term, uses in passed.items():
+        if uses and term not in logged:
+            buffer.log(Check(term, "PASS", f"In {count(uses, 'decision')} or definition, without conflict.", session))
+    return [check for check in buffer.checks if check.session == session]
+
+
+def _is_checked(item: Item) -> bool:
+    if (item.closed and not item.settled) or item.pinned == "global" or {"pasted", "permission"} & item.signals.keys():
+        return False
+    return item.source.speaker == "user" or item.kind == "decision"
+
+
+def _judged(concepts: ConceptMap, item: Item, sentence: str) -> list[tuple[str, Verdict, str]]:
+    by_user, context = item.source.speaker == "user", f"{item.about.text} {sentence}" if item.about else sentence
+    used = concepts.used_in(context)
+    promoted: list[tuple[str, Verdict, str]] = []
+    for concept in used if by_user else ():
+        for link in concept.suggest:
+            if _confirms(item, sentence, link):
+                concepts.promote(concept.term, link)
+                promoted.append((concept.term, "PROMOTED", f" confirms: {link}"))
+    if promoted:
+        return promoted
+    if defined := definition(sentence):
+        term, base = defined
+        known = concepts.get(term)
+        if known and _agree(known.base, base):
+            return [(known.term, "PASS", "")]
+        if known and known.base_system:
+            return [(known.term, "NEEDS_USER_INPUT", " would change a founding term, which was left as it is.")]
+        if by_user:
+            concepts.define(term, base)
+            return [(known.term, "CHANGED", f" replaces: {known.base or 'nothing'}") if known else (term, "NEW", "")]
+        return []
+    questioned = [concept for concept in used if _questions(concept, sentence)]
+    found: list[tuple[str, Verdict, str]] = [
+        (concept.term, "NEEDS_USER_INPUT", " questions a founding term, which was left as it is.")
+        for concept in questioned
+        if concept.base_system
+    ]
+    return found + [(each.term, "PASS", "") for each in used if each not in questioned and item.kind == "decision"]
+
+
+def _agree(old: str, new: str) -> bool:
+    said = set(terms(new))
+    return len(said & set(terms(old))) >= _SAME * len(said) and _says("negates", old) == _says("negates", new)
+
+
+def _confirms(item: Item, sentence: str, link: str) -> bool:
+    """The user says that the two are one, or agrees when asked whether they are."""
+    wanted, asked = set(terms(link.partition("(")[0] or link)), item.about.text if item.about else ""
+
+    def equates(text: str) -> bool:
+        return len(wanted & set(terms(text))) * 2 > len(wanted) and _says("equates", text)
+
+    if sentence.endswith(("?", "？")) or _says("negates", sentence) or _says("hedges", sentence):
+        return False
+    return equates(sentence) or (equates(asked) and not _says("negates", asked) and _says("agrees", sentence))
+
+
+def _questions(concept: Concept, sentence: str) -> bool:
+    text = re.sub("[\"“”`*]|(?<!\\w)'|'(?!\\w)", "", spelt(sentence.replace("’", "'")))
+    places = mentions(spelt(concept.term), text)
+    return any(_says("questions", f"{text[:start]}TERM{text[end:]}") for start, end in places)

@@ -1,0 +1,178 @@
+"""Writes a session's handoff into its project."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+
+from phoenix import attention
+from phoenix.errors import NewerData, Refusal
+from phoenix.handoff import boot, page, places, reading, sharing, validation
+from phoenix.handoff import commit as git
+from phoenix.handoff.buffer import Buffer
+from phoenix.handoff.outline import clip, outline, ranked, said
+from phoenix.lifecycle import saving
+from phoenix.lifecycle.keeper import Visit
+from phoenix.model.checkpoint import Checkpoint
+from phoenix.model.handoff import Saved
+from phoenix.model.item import TEXT_LIMIT, Item, Source
+from phoenix.model.ledger import Ledger
+from phoenix.model.occasion import Occasion
+from phoenix.paths import user_home
+from phoenix.render.checkpoint import checkpoint, ledger_of
+from phoenix.render.note import note
+from phoenix.store import checkpoints
+from phoenix.store.files import set_aside
+from phoenix.text import count, one_line, read_text
+
+_MOST_DONE = 10
+
+
+def write(visit: Visit, *, force: bool = False, commit: bool = False, message: str = "", again: bool = False) -> Saved:
+    """Raises `Refusal` before any file is written. `again` brings a handoff up to date, and is no new one.
+
+    `message` is a next step in the user's words.
+    """
+    session, root, view = visit.session, visit.project.root, visit.view()
+    if session.off or not root.is_dir():
+        raise Refusal("It is off for this session." if session.off else f"The session's folder, {root}, is gone.")
+    if not (view.live() or view.stopping_point):
+        raise Refusal("This session has nothing to hand off yet.")
+    page_path, buffer_path = places.inside(root, places.PAGE), places.inside(root, places.BUFFER)
+    scrub = sharing.scrubber(root, user_home(visit.env), (view.folder, visit.env.get("CLAUDE_PROJECT_DIR", "")))
+    with places.lock(visit.keeper.home):
+        if not force:
+            _check_is_ours(page_path)
+        buffer = _buffer(buffer_path, force)
+        ledger = sharing.shared(view, scrub)
+        ledger.items += _carried(visit, buffer, view)
+        if message:
+            step, by = one_line(scrub(message), TEXT_LIMIT), Source(speaker="user")
+            ledger.items.insert(0, Item(id="message", kind="step", text=step, source=by, pinned="session"))
+        name = _name(visit, buffer, ledger)
+        paths = [page_path, buffer_path, places.inside(root, name)]
+        private = saving.write(visit, None if again else "handoff")
+        document, lines = _document(visit, ledger), outline(ledger)
+        checks = validation.validate(buffer, view, session.short, scrub)
+        lines.questions[:0] = [
+            f"Confirm or redefine the term “{clip(each.check, 60)}” (`phoenix concepts`)."
+            for each in buffer.questions()[-2:]
+        ]
+        buffer.describe(document, ledger, lines, name, [scrub(each) for each in _done(visit, ledger)])
+        texts = [page.text_of(lines, name), buffer.text(), checkpoints.text_of(document)]
+        for path, text in reversed(list(zip(paths, texts, strict=True))):  # the file that names the others goes last
+            places.write(path, text)
+    files = [str(path.relative_to(os.path.realpath(root))) for path in paths]
+    lasting = boot.missing_from_memory(ledger, root, visit.env)
+    saved = Saved(session.id, str(private), files, texts[0], checks, lasting, _uncommitted(visit, ledger))
+    if commit:
+        try:
+            saved.commit = git.commit(visit.project, visit.env, files)
+            saving.look_at_repo(visit)  # or the next session would be told of this commit as a change
+        except Refusal as error:
+            saved.not_committed = str(error)
+    return saved
+
+
+def _check_is_ours(path: Path) -> None:
+    try:
+        text = read_text(path, reading.PAGE_LIMIT) if path.exists() else ""
+    except Refusal:
+        text = "unreadable"
+    if text.strip() and not page.is_untouched(text):
+        how = "was not written by Phoenix" if page.checkpoint_of(text) is None else "was edited after Phoenix wrote it"
+        raise Refusal(f"{path} {how}, so nothing was written. Move it away, or add --force to replace it.")
+
+
+def _buffer(path: Path, force: bool) -> Buffer:
+    try:
+        return Buffer.load(path)
+    except Refusal as error:
+        if isinstance(error, NewerData) or not path.is_file():
+            raise
+        if not force:
+            raise Refusal(f"{error} It holds the concept map, so nothing was written; --force sets it aside.") from None
+    set_aside(path)
+    return Buffer({})
+
+
+def _carried(visit: Visit, buffer: Buffer, view: Ledger) -> list[Item]:
+    if not (earlier := reading.shared_checkpoint(visit.project.root, buffer.meta("checkpoint"))):
+        return []
+    ledger = visit.curated.view(ledger_of(earlier))
+    ledger.items = [item for item in ledger.items if item.id not in visit.curated.added and sharing.is_shared(item)]
+
+    # A checkpoint does not say which of its entries were plainly stated. The summary gives a label to those alone.
+    labelled = " ".join(entry for entry in buffer.summary() if entry.startswith(("Rule: ", "Dead end: ")))
+    for item in ledger.items:
+        if clip(item.text, 400)[:30] not in labelled:
+            item.signals.pop("sure", None)
+
+    def is_local(session_id: str) -> bool:
+        return session_id == visit.session.id or bool(visit.keeper.sessions.revision(session_id))
+
+    return sharing.carried(ledger, earlier.session_id or "unknown", view, is_local)
+
+
+def _name(visit: Visit, buffer: Buffer, ledger: Ledger) -> str:
+    """`sessions/DATE-handoff-TOPIC.phoenix.yaml`. The private checkpoint may lie beside it."""
+    session, last = visit.session, buffer.meta("checkpoint")
+    if buffer.meta("session_id") == session.id and reading.is_shared_name(last) and "-handoff" in last:
+        return last
+    goal = ledger.goal.text if ledger.goal else ""
+    topic = [word for word in goal.split() if attention.terms(word) and not {*word} & {*"/[~"}]
+    place = visit.project.root / places.SESSIONS
+    return f"{places.SESSIONS}/{checkpoints.free_name(place, session.id, session.created, ['handoff', *topic]).name}"
+
+
+def _document(visit: Visit, ledger: Ledger) -> Checkpoint:
+    session, settings = visit.session, visit.settings
+    occasion = Occasion(f"the handoff of session {session.short}", "next", repo=session.repo, pointer="this file")
+    document = checkpoint(
+        ledger,
+        note(ledger, occasion).text,
+        session.repo,
+        session_id=session.id,
+        created=datetime.fromtimestamp(int(session.created), UTC),
+        updated=datetime.now(UTC).replace(microsecond=0),
+        operator=settings.operator or session.operator,
+        domain=settings.domain or visit.project.name,
+        trigger="handoff",
+        history=[each for each in session.history if each.trigger == "handoff"][-1:],
+    )
+    if (lacking := _uncommitted(visit, ledger)) and document.work.model_extra is not None:
+        document.work.model_extra["uncommitted"] = lacking
+    return document
+
+
+def _uncommitted(visit: Visit, ledger: Ledger) -> list[str]:
+    dirty = visit.session.repo.dirty if visit.session.repo else {}
+    folders = tuple(path for path in dirty if path.endswith("/"))
+    changed = (file.path for file in ledger.files.values() if file.role != "read")
+    return sorted(path for path in changed if path in dirty or path.startswith(folders))
+
+
+def _done(visit: Visit, ledger: Ledger) -> list[str]:
+    """The session's commits, and what the assistant reported as done."""
+    session = visit.session
+    reported = [item for item in ranked(ledger, "insight") if "done" in item.signals and not item.source.session]
+    commits = git.subjects_since(visit.project, visit.env, session.created, session.operator)
+    return [*commits, *map(said, reported)][:_MOST_DONE]
+
+
+def report(saved: Saved, committing: str) -> str:
+    """What was saved, for the user. `committing` is the command that would commit it."""
+    lines = [f"Handoff saved: {', '.join(saved.files)}", "", saved.page.partition("-->\n")[2].strip(), ""]
+    noted = [check for check in saved.checks if check.status != "PASS"]
+    lines += [f"Concept map: {check.status} {check.check}: {check.detail}" for check in noted]
+    if passed := len(saved.checks) - len(noted):
+        lines.append(f"Concept map: PASS for {count(passed, 'term')}.")
+    if saved.for_memory:
+        lines += ["These will last, and belong in MEMORY.md, which is left to you:"]
+        lines += [f"- {each}" for each in saved.for_memory]
+    if saved.uncommitted:
+        lines.append(f"Not in any commit, so a clone will lack them: {one_line(', '.join(saved.uncommitted), 300)}")
+    if saved.commit:
+        lines.append(f"Committed these three files as {saved.commit[:7]}. Nothing was pushed.")
+    else:
+        lines.append(f"Not committed: {saved.not_committed or f'`{committing}` commits these three files only.'}")
+    return "\n".join(lines)

@@ -1,0 +1,67 @@
+"""Hands off each transcript of a folder, and measures the command and its files.
+
+python -m tests.bench.handoff FOLDER [--show]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.resources import files
+from pathlib import Path
+from statistics import median
+
+from phoenix.handoff import codex, page
+from phoenix.model.cursor import Cursor
+from phoenix.model.event import Place
+from phoenix.monitor import tokens
+from phoenix.transcript import read_whole
+from tests.user import User
+
+
+def measure(source, user):
+    """The transcript is played as if it had been made in the user's repository."""
+    folder = next(event.folder for event in read_whole(source, Cursor()) if isinstance(event, Place))
+    user.git("config", "user.name", "Tester")
+    user.git("config", "user.email", "tester@example.invalid")
+    session = user.session()
+    session.path.write_bytes(source.read_bytes().replace(folder.encode(), bytes(user.project)))
+    session.end()
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "phoenix", "handoff", "--commit", "--json"]
+    done = subprocess.run(command, cwd=user.project, env=user.env, stdout=subprocess.PIPE, check=True)
+    seconds, saved = time.perf_counter() - began, json.loads(done.stdout)
+    assert saved["commit"], saved["not_committed"]
+    texts = [(user.project / name).read_text(encoding="utf-8") for name in saved["files"]]
+    return seconds, saved, texts
+
+
+def main(folder, *options):
+    coder = tokens.encoding(Path(str(files("tiktoken_ext") / "data/cl100k_base.tiktoken")))
+    times, sizes, faults, leaks, savings = [], [], 0, 0, []
+    for source in sorted(Path(folder).glob("*.jsonl")):
+        with tempfile.TemporaryDirectory() as place:
+            user = User(Path(place).resolve())
+            try:
+                seconds, saved, texts = measure(source, user)
+            finally:
+                user.close()
+        data, size = json.loads(texts[1]), len(texts[0].encode())
+        problems = page.problems(texts[0], size)
+        short, plain = data["compact_summary"], codex.decode(data["compact_summary"], data["codex"])
+        encoding = data["codex"]["encoding"]
+        cost = len(coder.encode(json.dumps(encoding, ensure_ascii=False))) - 1
+        savings += [len(coder.encode(plain)) - len(coder.encode(short)) - cost] if encoding else []
+        times, sizes, faults = [*times, seconds], [*sizes, size], faults + bool(problems)
+        leaks += sum(text.count(place) + text.count("/home/") + text.count("/Users/") for text in texts)
+        print(f"{source.stem:32} {seconds:.2f} s  {size} bytes", *problems, *saved["checks"], sep="  ")
+        if "--show" in options:
+            print(texts[0], *saved["for_memory"], sep="\n")
+    print(f"{len(times)} transcripts; `handoff --commit`: median {median(times):.2f} s, slowest {max(times):.2f} s")
+    print(f"HANDOFF.md: {min(sizes)}-{max(sizes)} bytes, {faults} out of form; {leaks} paths of the machine shared")
+    print(f"tokens that a codex saved, net of its entries, where it has any: {savings}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

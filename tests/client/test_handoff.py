@@ -1,0 +1,38 @@
+"""A handoff from one real client to another."""
+
+import json
+
+from tests.client import rig
+from tests.user import DEAD_END, RULE, User, until
+
+NEXT = "Make handle_webhook skip settled attempts."
+
+
+def test_a_handoff_committed_in_one_clone_is_resumed_in_another_with_an_empty_home(user):
+    user.git("config", "user.name", "Ada")
+    user.git("config", "user.email", "ada@example.invalid")
+    rig.install(user)
+    replies = [{"text": DEAD_END}, {"text": f"```phoenix\nnext: {NEXT}\n```\nThe handoff is written."}]
+    first = rig.run(user, [f"Stop the duplicate charges in the retry path. {RULE}", "/handoff --commit"], replies)
+    assert "almost_formed:" in first.main[-1] and "has written HANDOFF.md" in first.main[-1]
+    assert len(first.main) == 2 and "Phoenix warning" not in first.output
+    assert all(json.loads(line).get("permission_denials", []) == [] for line in first.output.splitlines())
+    until(lambda: user.git("log", "-1", "--format=%s") == "Write a handoff")
+    (folder := user.folder / "other").mkdir()
+    other = User(folder)
+    try:
+        other.git("clone", "-q", user.project, folder / "clone")
+        rig.install(other)
+        note = rig.run(other, ["Good morning."], folder=folder / "clone").main[0].partition("# Phoenix note")[2]
+    finally:
+        other.close()
+    assert note.startswith(": the repository's handoff")
+    assert all(words in note for words in (RULE, "advisory lock", "PgBouncer drops it", NEXT))
+
+
+def test_a_loop_and_a_repeated_correction_each_reach_the_model_once(user):
+    rig.install(user)
+    failing, listing = ({"tools": [{"name": "Bash", "input": {"command": each}}]} for each in ("ls missing", "ls"))
+    turns = ["Tidy the page. Don't add comments.", "I told you, don't add comments."]
+    run = rig.run(user, turns, [*[failing] * 5, {"text": "It is not there."}, listing, listing, listing])
+    assert [run.main[-1].count(words) for words in ("with the same error", "more than once")] == [1, 1]
