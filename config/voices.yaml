@@ -102,4 +102,4 @@ half_lives:
 # The same, in sessions that inherited it.
 sessions_half_life: 3
 # The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.
-floors: {request: 0.9, step: 0.2, forming: 0.08, sure: 0.6}
+floors: {request: 0.9, step: 0.2, forming: 0.08, sure: 0.9}

@@ -57,3 +57,6 @@ leaning: >-
   it it's its that that's this these those they they're so which but however otherwise instead because hence therefore thus
   except unless both neither not only eso esto pero porque isso mas ça cela mais car das es aber weil это но поэтому потому
   但 因为 因為 所以 这 這 它 しかし それ これ ただし なぜなら でも 하지만 그래서 왜냐하면 그것 이것
+
+# The files in cues/ whose languages are not written in the Latin alphabet.
+other_scripts: [ru, zh, ja, ko]

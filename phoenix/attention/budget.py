@@ -8,8 +8,8 @@ from typing import NamedTuple
 from phoenix.attention.cues import cues
 from phoenix.attention.words import sentences
 
-_FLOOR, _POW = 0.4, 1
-_REPEAT = 0.1  # with a smaller share of new terms, a quotation repeats what is already there
+_REPEAT = 0.85  # a quotation with this share of its terms in one other repeats it
+_OLD_NEWS = 0.3  # what is left of a quotation's value when others, taken together, have all its terms
 _ESSENTIAL = frozenset(
     {"negation", "cause", "effect", "limit", "contrast", "passing", "surprise", "condition", "hedge"}
 )
@@ -22,22 +22,33 @@ class Bid(NamedTuple):
     distinct: bool = False  # it is wanted even if others use the same terms
 
 
-def best_first(bids: Sequence[Bid], said: set[str]) -> Iterator[int]:
-    """Yield the place of each bid that adds something, best first. The caller adds to `said` the terms that it takes.
+class Said:
+    """The terms of what has been quoted so far."""
 
-    A bid's gain only falls as others are taken, so it is worked out again only when it reaches the top.
-    """
-    heap = [(-bid.value / bid.cost, place) for place, bid in enumerate(bids)]
-    heapify(heap)
-    while heap:
-        _, place = heappop(heap)
-        value, cost, terms, distinct = bids[place]
-        new = 1 if distinct or not terms else len(terms - said) / len(terms)
-        gain = value / cost * (_FLOOR + (1 - _FLOOR) * new**_POW)
-        if heap and gain < -heap[0][0]:
-            heappush(heap, (-gain, place))
-        elif new >= _REPEAT:
-            yield place
+    def __init__(self) -> None:
+        self._all: set[str] = set()
+        self._each: list[frozenset[str]] = []
+
+    def add(self, terms: frozenset[str]) -> None:
+        self._all |= terms
+        self._each.append(terms)
+
+    def best_first(self, bids: Sequence[Bid]) -> Iterator[int]:
+        """Yield the place of each bid that repeats nothing, best first. The caller `add`s those that it takes.
+
+        A bid's gain only falls as others are taken, so it is worked out again only when it reaches the top.
+        """
+        heap = [(-bid.value / bid.cost, place) for place, bid in enumerate(bids)]
+        heapify(heap)
+        while heap:
+            _, place = heappop(heap)
+            value, cost, terms, distinct = bids[place]
+            new = 1 if distinct or not terms else len(terms - self._all) / len(terms)
+            gain = value / cost * (_OLD_NEWS + (1 - _OLD_NEWS) * new)
+            if heap and gain < -heap[0][0]:
+                heappush(heap, (-gain, place))
+            elif new > 1 - _REPEAT or all(len(terms & other) < _REPEAT * len(terms) for other in self._each):
+                yield place
 
 
 @lru_cache(maxsize=2048)

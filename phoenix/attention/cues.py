@@ -1,12 +1,12 @@
 """The ways of speaking that a sentence shows, by the phrases in config/cues/.
 
-All phrases of all languages are in one tree of words, so a sentence is read once however many there are.
+The phrases of all languages are in one tree of words, so a sentence is read once however many there are.
 """
 
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import chain, compress, count, pairwise, product
 from typing import Any
 
 from phoenix.attention.words import FAR_LETTER, UNSPACED
@@ -15,72 +15,83 @@ from phoenix.yamlio import table
 
 Tree = dict[str, Any]  # a word: what may follow it. The empty key: the cues of the phrase that ends here.
 
-_MARKS = "[,;:.!?(—–，。；：！？、✅❌✓✗⚠]| - "
-_TOKEN = re.compile(rf"\w[\w'/-]*(?:\.\w+)*|{_MARKS}")
+_PAUSE = ","
+_PAUSES = ";:.!?(—–，。；：！？、"
+_TOKEN = re.compile(rf"\w[\w'/-]*(?:\.\w+)*|[,{_PAUSES}✅❌✓✗⚠]")
+_SAME = dict.fromkeys(_PAUSES, _PAUSE) | {"ca": "can", "wo": "will"}
 _CODE = re.compile(r"`[^`]{0,200}`")
 _CHOICE = re.compile(r"\(([^()]*)\)")
-_PAUSE = ","
-_SAME = dict.fromkeys([*";:.!?(—–，。；：！？、", " - "], _PAUSE) | {"ca": "can", "wo": "will"}
-_BARE_NEGATION = re.compile(r"\b(do|does|did|is|was|ca|wo|should|would|could|have|are)nt\b")
+_BARE_NEGATION = re.compile(r"nt (?:(?<=\b[dw]ont )|(?<=\bcant )|(?<=[sd]nt )|(?<=\bhavent )|(?<=\barent ))")
 
 
 def _tokens(text: str) -> list[str]:
-    text = text.lower().replace("’", "'").replace("n't", " not").replace("cannot", "can not")
-    if "nt " in text:
-        text = _BARE_NEGATION.sub(r"\1 not", text)
-    if not text.isascii() and FAR_LETTER.search(text):
-        text = re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
+    text = text.lower()
+    if not text.isascii():
+        text = re.sub(f"[{UNSPACED}]", r" \g<0> ", text) if FAR_LETTER.search(text) else text.replace("’", "'")
+    text = _BARE_NEGATION.sub(" not ", text).replace("n't", " not").replace("cannot", "can not").replace(" - ", ",")
     found = _TOKEN.findall(text)
     return list(map(_SAME.get, found, found))
 
 
+class _Phrases:
+    def __init__(self, latin: bool) -> None:
+        self.opening: Tree = {}
+        self.anywhere: Tree = {}
+        self.fillers, self.joints = set[str](), {_PAUSE}
+        # Reading the other scripts' files is left until a text needs them.
+        for path in sorted((CONFIG / "cues").glob("*.yaml")):
+            if not (latin and path.stem in table("words")["other_scripts"]):
+                for name, listed in table(f"cues/{path.stem}").items():
+                    self._add(name, listed)
+        self.single = {word: node[""] for word, node in self.anywhere.items() if "" in node}
+        self.pairs = {(word, following) for word, node in self.anywhere.items() for following in node}
+
+    def _add(self, name: str, listed: str) -> None:
+        if name in ("filler", "joint"):
+            (self.fillers if name == "filler" else self.joints).update(listed.split())
+            return
+        for phrase in _expanded(listed):
+            node = self.opening if phrase[0] == "^" else self.anywhere
+            for token in phrase.lstrip("^").split() if phrase.isascii() and "'t" not in phrase else _tokens(phrase):
+                node = node.setdefault(token, {})
+            node[""] = (*node.get("", ()), name)
+
+
+_phrases = cache(_Phrases)
+
+
+def _expanded(listed: str) -> Iterator[str]:
+    """`a (b|c); d` gives `a b`, `a c` and `d`."""
+    for pattern in map(str.strip, listed.split(";")):
+        if "(" in pattern:
+            yield from map("".join, product(*(part.split("|") for part in _CHOICE.split(pattern))))
+        elif pattern:
+            yield pattern
+
+
 @lru_cache(maxsize=2048)
 def cues(sentence: str) -> frozenset[str]:
-    """The names of the cues in a sentence. Of phrases that start at the same word, the longest counts."""
-    anywhere, opening, fillers, joints = _tables()
-    tokens = [*_tokens(_CODE.sub(" code ", sentence) if "`" in sentence else sentence), _PAUSE, "\n"]
-    found: set[str] = set()
-    trees: tuple[Tree, ...] = (opening, anywhere)
-    resume = 0
-    for start, token in enumerate(tokens):
-        for tree in trees:
-            if token in tree and start >= resume:
-                node, end, names = tree[token], start + 1, ()
-                while node:
-                    names = node.get("", names)
-                    node, end = node.get(tokens[end]), end + 1
-                if "idiom" in names:
-                    resume = end - 1
-                found.update(names)
-        if token in joints:
-            trees = (opening, anywhere)
-        elif token not in fillers:
-            trees = (anywhere,)
-    return frozenset(found)
+    """The names of the cues in a sentence. Of longer phrases that start at the same word, only the longest counts."""
+    known = _phrases(sentence.isascii() or not re.search(r"[^\W\x00-\u02ff]", sentence))
+    tokens = _tokens(_CODE.sub(" code ", sentence) if "`" in sentence else sentence)
+    tokens += (_PAUSE, "\n")
+    starts = [(start, known.anywhere) for start in compress(count(), map(known.pairs.__contains__, pairwise(tokens)))]
+    for start in (0, *compress(count(1), map(known.joints.__contains__, tokens))):
+        while tokens[start] in known.fillers:
+            starts.append((start, known.opening))
+            start += 1
+        starts.append((start, known.opening))
+    found = [match for start, tree in starts if tokens[start] in tree and (match := _longest(tree, tokens, start))]
+    for start, end, _ in [match for match in found if "idiom" in match[2]]:
+        tokens[start:end] = [""] * (end - start)
+        found = [match for match in found if not start < match[0] < end]
+    return frozenset(chain(*[names for _, _, names in found], *filter(None, map(known.single.get, tokens))))
 
 
-@cache
-def _tables() -> tuple[Tree, Tree, set[str], set[str]]:
-    anywhere: Tree = {}
-    opening: Tree = {}
-    fillers, joints = set[str](), {_PAUSE}
-    for path in sorted((CONFIG / "cues").glob("*.yaml")):
-        for name, listed in table(f"cues/{path.stem}").items():
-            if name in ("filler", "joint"):
-                (fillers if name == "filler" else joints).update(listed.split())
-                continue
-            for phrase in _phrases(listed):
-                node = opening if phrase[0] == "^" else anywhere
-                for token in phrase.lstrip("^").split() if phrase.isascii() and "'" not in phrase else _tokens(phrase):
-                    node = node.setdefault(token, {})
-                node[""] = (*node.get("", ()), name)
-    return anywhere, opening, fillers, joints
-
-
-def _phrases(listed: str) -> Iterator[str]:
-    """`a (b|c); d` gives `a b`, `a c` and `d`."""
-    for pattern in listed.split(";"):
-        if "(" in pattern:
-            yield from map("".join, product(*(part.split("|") for part in _CHOICE.split(pattern.strip()))))
-        elif pattern.strip():
-            yield pattern.strip()
+def _longest(node: Tree, tokens: list[str], start: int) -> tuple[int, int, tuple[str, ...]] | None:
+    match, end = None, start
+    while tokens[end] in node:
+        node, end = node[tokens[end]], end + 1
+        if "" in node:
+            match = (start, end, node[""])
+    return match

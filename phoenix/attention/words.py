@@ -14,7 +14,9 @@ _NEAR_WORD = re.compile(_ASCII_WORD.pattern)
 FAR_LETTER = re.compile(r"[^\W\x00-\u07ff]")
 _GRAMMAR = re.compile("[\u3041-\u309f]{2}|.?[的了吗呢吧].?")  # pairs that hold no subject: hiragana, particles
 _END = re.compile(
-    r"""[.!?।؟](?<!\.\.)(?<!\b[ei]\.[ge]\.)(?<!\bvs\.)(?<!\betc\.)(?<!\bcf\.)[)"'”*_]{0,3}\s+|[。！？]+[」』）”]?\s*"""
+    r"""[.!?।؟。！？] (?: (?<=[。！？]) [！？」』）”]{0,3} \s*
+    | (?=[\s)"'”*_]) (?<!\.\.) (?<!\b[ei]\.[ge]\.) (?<!\b[vc][sf]\.) (?<!\betc\.) [)"'”*_]{0,3} \s+ )""",
+    re.VERBOSE,
 )
 _RUSSIAN_ENDING = re.compile("(?<=[а-я]{3})(?:ами|ями|ого|его|ать|ить|[аяоеыиую][йемхюя]|ов|[аяоеыиуюь])$")
 _ASIDE = 300  # a bracket or backtick that is still open after so many characters was never meant to close

@@ -18,6 +18,7 @@ from phoenix.text import one_line
 MOST_ITEMS = 200
 MOST_TEXT = 70_000  # characters in all quotations, after a pruning
 _KEPT = 160  # items that a pruning leaves, so that it is not needed again at once
+_OF_A_KIND = 60  # so that a flood of one kind cannot push out the others
 _SAME = 0.8  # a passage with this share of its terms in an item says nothing new
 _LETTERS = (b"abcdefghjkmnpqrstuvwxyz" * 12)[:256]
 _CHARACTERS = b"abcdefghjkmnpqrstuvwxyz023456789" * 8
@@ -47,6 +48,10 @@ class Book:
                 index[term].append(place)
         return index
 
+    @cached_property
+    def _by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.ledger.items}
+
     def near(self, text: str) -> Near:
         """The items that share terms of a text's subject, open or closed, oldest first, and how many each shares."""
         index, items, terms = self._index, self.ledger.items, subject(text)
@@ -55,7 +60,7 @@ class Book:
         return [(items[place], shared[place]) for place in sorted([p for p, n in shared.items() if n >= least])]
 
     def get(self, name: str) -> Item | None:
-        return next((item for item in reversed(self.ledger.items) if item.id == name), None) if name else None
+        return self._by_id.get(name) if name else None
 
     def is_current(self, item: Item) -> bool:
         """Whether the item is of the message being read."""
@@ -72,11 +77,11 @@ class Book:
 
     def add(self, item: Item, near: Near | None = None) -> Item:
         """Enter an item, and return it, or the earlier one that it restates."""
-        restated = None
+        restated, enough = self.get(item.id), _SAME * len(subject(item.text))
         for other, shared in self.near(item.text) if near is None else near:
             if other.closed:
                 continue
-            if other.id == item.id or (shared >= _SAME * len(subject(item.text)) and _restates(item, other)):
+            if shared >= enough and _restates(item, other):
                 restated = other
             elif item.source.speaker == "summary" or shared < 2 or shared * 2 < len(subject(other.text)):
                 continue
@@ -99,6 +104,7 @@ class Book:
         if familiar:
             item.signals["familiar"] = round(log(1 + familiar), 1)
         items.append(item)
+        self._by_id[item.id] = item
 
     def latest(self, line: int) -> list[Item]:
         """The items said from that line on."""
@@ -120,6 +126,7 @@ class Book:
     def keep(self, items: list[Item]) -> None:
         self.ledger.items = items
         vars(self).pop("_index", None)
+        vars(self).pop("_by_id", None)
 
     def prune(self) -> None:
         """Past the limits, drop what matters least. A closed item outlasts trivia: it stops a summary reviving it."""
@@ -132,10 +139,15 @@ class Book:
                 return 0.3 if item.kind in ("rule", "dead_end") or item.closed >= ledger.exchange.line else 0
             return 3 if item.kind == "goal" or item.id == ledger.exchange.lead else score(item, ledger)
 
-        kept, size = set(), 0
-        for item in reversed(sorted(ledger.items, key=rank)[-_KEPT:]):
-            if (size := size + _size(item)) <= MOST_TEXT:
+        kept, size, kinds, bar = set[str](), 0, Counter[str](), 0.0
+        for item in reversed(sorted(ledger.items, key=rank)):  # noqa: C413  # of equals, the newest first
+            kinds[item.kind] += 1
+            if len(kept) < _KEPT and size < MOST_TEXT and (kinds[item.kind] <= _OF_A_KIND or item.kind in _PLAIN):
                 kept.add(item.id)
+                size += _size(item)
+            elif item.kind in _PLAIN and not bar:
+                bar = round(min(rank(item), 1), 3)
+        ledger.bar = bar
         self.keep([item for item in ledger.items if item.id in kept])
 
 

@@ -8,6 +8,8 @@ from phoenix.model import event as events
 from phoenix.model.ledger import Exchange, Ledger
 from phoenix.text import one_line
 
+_BAR_KEPT = 0.99  # each turn, since the items that set it fade
+
 
 def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
     """Fold events into the ledger, in place. How they are batched makes no difference."""
@@ -24,6 +26,7 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
                 replies.hear(book, event)
             case events.Prompt():
                 ledger.turn, ledger.summary, ledger.harvested = ledger.turn + 1, "", False
+                ledger.bar *= _BAR_KEPT
                 prompts.hear(book, event)
             case events.Answer():
                 verdicts.menu(book, event)

@@ -2,26 +2,28 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, spans, term_set
 from phoenix.model.item import TEXT_LIMIT
-from phoenix.text import one_line
 from phoenix.yamlio import table
 
 MOST_LINES = 600  # of one message. More are a document or a log, whose middle is passed over.
 
 _MARKER = re.compile(r"\s*(?:(?P<heading>#{1,6}) |(?P<row>\|)|(?P<bullet>[-*•+] |\(?\d{1,2}[.)] ))?\s*")
 _LABEL = re.compile(
-    r"[\s#*|(-]{0,8}(?:(?i:option|approach|alternative) (\w)\b|([A-Fa-f])\**[).:]\**\s|(\d{1,2})[.)]\**\s)"
+    r"[\s#*|(-]{0,8}+(?:(?i:option|approach|alternative) (\w)\b|([A-Fa-f])\*{0,2}[).:]\*{0,2}\s|(\d\d?)[.)]\*{0,2}\s)"
 )
-_TITLE = re.compile(r"\*\*[^*]{1,100}\*\*:?")
+_TITLE = re.compile(r"\*\*[^*]{1,100}(?<![.?])\*\*:?")
 _FIRST_WORD = re.compile(r"[\W_]{0,4}([\w']{1,12})")
+_LETTER = re.compile(r"[^\W_]")
 _CLAUSE_ENDS = ("; ", " — ", " - ", ", ", "，", "、", " ")
 _FLOURISH = frozenset({"cheer", "assent", "done", "concession", "finding", "surprise"})
-_LABEL_SIZE = 28  # a shorter sentence only introduces the next
+_SHORT = 28  # bytes: such a sentence only introduces the next
+
+Group = tuple[int, int, frozenset[str]]
 
 
 @dataclass(slots=True)
@@ -30,11 +32,11 @@ class Passage:
     cues: frozenset[str]
     start: int  # in the message
     end: int
-    shape: str = "prose"  # or heading, intro (to a list or to code), bullet, row
+    shape: str = "prose"  # or heading, intro (to a list or to code), bullet, row, clause
     lead: str = ""  # the intro or heading that it stands under
     label: str = ""  # the number or letter of its place in a list: "2", "b", or "option 2"
     option: str = ""  # the heading of the option that it describes
-    asks: bool = field(init=False)
+    asks: bool = False
 
     def __post_init__(self) -> None:
         self.asks = self.text.rstrip('*)" ').endswith(("?", "？"))
@@ -45,28 +47,28 @@ class Passage:
 
 
 def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]:
-    """The passages of Markdown or plain text, code left out. A sentence with a cue of `apart` is joined to none."""
+    """The passages of Markdown or plain text, code left out.
+
+    `apart` is for the user's text: no sentence is too slight there, and one with such a cue is joined to no other.
+    """
     found: list[Passage] = []
     heading = intro = option = ""
     for offset, line in _lines(text):
-        marker = _MARKER.match(line)
-        assert marker
-        shape, body = marker.lastgroup or "prose", line[marker.end() :].rstrip("| \t")
-        if shape == "row" and not body.strip("|-: "):
-            found[-1:] = [each for each in found[-1:] if each.shape != "row"]  # that was the table's header
-        if not any(map(str.isalnum, body)):
+        shape, indent, label = _form(line)
+        body, at = line[indent:].rstrip("| \t"), offset + indent
+        if not _LETTER.search(body):
+            if shape == "row" and found and found[-1].shape == "row":
+                found.pop()  # the rule under a table's header
             continue
-        if shape == "prose" and _TITLE.fullmatch(body) and not body.endswith((".**", "?**")):
-            shape = "intro" if body.rstrip("*").endswith(":") else "heading"
-        named = _LABEL.match(line)
-        label = (f"option {named[1]}" if named[1] else named[2] or named[3]).lower() if named else ""
         lead = "" if shape == "heading" else (shape in ("bullet", "row") and intro) or heading
-        for start, end, shown in _groups(body, shape in ("row", "heading"), apart):
-            at = offset + marker.end()
-            found.append(Passage(one_line(body[start:end]), shown, at + start, at + end, shape, lead, label, option))
+        if shape == "heading":
+            option = body if label and not label.isdecimal() else ""
+        whole = [(0, len(body))] if shape in ("row", "heading") else spans(body)
+        for start, end, shown in _groups(body, whole, apart):
+            found.append(Passage(body[start:end], shown, at + start, at + end, shape, lead, label, option))
             label = ""
         if shape == "heading":
-            heading, intro, option = found[-1].text, "", found[-1].text if named and not named[3] else ""
+            heading, intro = found[-1].text, ""
         elif body.rstrip("*").endswith((":", "：")):
             found[-1].shape, intro = "intro", found[-1].text
         elif shape == "prose":
@@ -76,60 +78,64 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     lines, offset, fenced = text.split("\n"), 0, False
+    middle = range(MOST_LINES // 2, len(lines) - MOST_LINES // 2)
     for n, line in enumerate(lines):
-        if line.lstrip().startswith(("```", "~~~")):
-            fenced ^= line.count("```") < 2
-        elif line and not fenced and not MOST_LINES // 2 <= n < len(lines) - MOST_LINES // 2:
-            yield offset, line
+        if line:
+            if line.lstrip().startswith(("```", "~~~")):
+                fenced ^= line.count("```") < 2
+            elif not fenced and n not in middle:
+                yield offset, line
         offset += len(line) + 1
 
 
-def _groups(line: str, whole: bool, apart: frozenset[str]) -> list[tuple[int, int, frozenset[str]]]:
-    groups: list[tuple[int, int, frozenset[str]]] = []
-    for sentence in [(0, len(line))] if whole else spans(line):
-        for start, end in _pieces(line, *sentence):
-            shown = cues(line[start:end])
-            if groups and not apart and _is_interjection(line[slice(*groups[-1][:2])], groups[-1][2]):
-                groups[-1] = (start, end, shown | groups[-1][2] - {"cheer", "assent"})
+def _form(line: str) -> tuple[str, int, str]:
+    """A line's shape, where its words start, and its label."""
+    named = _LABEL.match(line)
+    label = (f"option {named[1]}" if named[1] else named[2] or named[3]).lower() if named else ""
+    if line[0].isalpha():
+        return "prose", 0, label
+    if _TITLE.fullmatch(line.strip()):
+        return "intro" if line.rstrip("* ").endswith(":") and not label else "heading", 0, label
+    marker = _MARKER.match(line)
+    assert marker  # it matches the empty text
+    return marker.lastgroup or "prose", marker.end(), label
+
+
+def _groups(line: str, sentences: list[tuple[int, int]], apart: frozenset[str]) -> list[Group]:
+    groups: list[Group] = []
+    for start, end in _clauses(line, sentences) if len(line) > TEXT_LIMIT else sentences:
+        shown = cues(sentence := line[start:end])
+        if groups:
+            first, last, before = groups[-1]
+            slight = not apart and last - first < _SHORT and len(line[first:last].encode()) < _SHORT
+            if slight and _is_interjection(line[first:last], before):
+                groups[-1] = (start, end, shown | before - {"cheer", "assent"})
                 continue
-            if groups and end - groups[-1][0] <= TEXT_LIMIT:
-                first, last, before = groups[-1]
-                short = not apart and len(line[first:last].encode()) < _LABEL_SIZE
-                if (short or leans(line[start:end])) and not apart & (shown | before):
-                    groups[-1] = (first, end, before | shown)
-                    continue
-            groups.append((start, end, shown))
+            if end - first <= TEXT_LIMIT and (slight or leans(sentence)) and not apart & (shown | before):
+                groups[-1] = (first, end, before | shown)
+                continue
+        groups.append((start, end, shown))
     return groups
 
 
 def _is_interjection(text: str, shown: frozenset[str]) -> bool:
-    """ "Done." and "Found it!" are not quoted, but they colour what follows."""
-    return (
-        len(text) < _LABEL_SIZE
-        and bool(shown & _FLOURISH)
-        and "negation" not in shown
-        and term_set(text) <= everyday()
-        and "*" not in text
-    )
+    """Whether it is like "Done." or "Found it!", which are not quoted but colour what follows."""
+    return bool(shown & _FLOURISH) and "negation" not in shown and "*" not in text and term_set(text) <= everyday()
 
 
-def _pieces(line: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A sentence, in clauses if it is too long for an item."""
-    while end - start > TEXT_LIMIT:
-        stops = (line.rfind(mark, start + TEXT_LIMIT // 2, start + TEXT_LIMIT) + 1 for mark in _CLAUSE_ENDS)
-        cut = next(filter(None, stops), start + TEXT_LIMIT)
-        yield start, cut
-        start = cut
-    yield start, end
+def _clauses(line: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """The sentences, any that is too long for an item in parts."""
+    for start, end in sentences:
+        while end - start > TEXT_LIMIT:
+            stops = (line.rfind(mark, start + TEXT_LIMIT // 2, start + TEXT_LIMIT) + 1 for mark in _CLAUSE_ENDS)
+            yield start, (start := next(filter(None, stops), start + TEXT_LIMIT))
+        yield start, end
 
 
 def leans(sentence: str) -> bool:
     """Whether a sentence makes no sense without the one before it."""
-    first = _FIRST_WORD.match(sentence)
-    if not first:
-        return False
-    word = first[1].lower()
-    return word in _leaning() or (word[0] > "\u3000" and word.startswith(tuple(_leaning())))
+    word = first[1].lower() if (first := _FIRST_WORD.match(sentence)) else ""
+    return word in _leaning() or (word > "\u3000" and word.startswith(tuple(_leaning())))
 
 
 @cache

@@ -13,8 +13,9 @@ from phoenix.model.event import Reply, Report
 from phoenix.model.item import Item, Kind, Status
 
 MOST_ITEMS = 12  # from one reply, besides its plain dead ends
-LEAST_CHANCE = 0.04  # of being needed, for a passage without a label
+LEAST_CHANCE = 0.025  # of being needed, for a passage without a label
 
+_TO_GAIN = 0.45  # of the bar: a passage may gain the rest from what follows it
 _BRIEF = 5  # passages: a shorter reply is a remark between two tool calls
 _ESSAY = 25
 _FRAGMENT = 70  # characters: a shorter entry of a list needs the list's heading
@@ -45,7 +46,8 @@ def hear(book: Book, event: Reply) -> None:
         verdicts.received(book, frozenset().union(*(each.cues for each in said[:2])))
     found = _candidates(book, said, ended)
     ranked = sorted(found, key=lambda each: -each.chance)
-    wanted = {each.place for each in ranked[:MOST_ITEMS] if each.kind != "insight" or each.chance >= LEAST_CHANCE}
+    least = max(LEAST_CHANCE, book.ledger.bar * _TO_GAIN)
+    wanted = {each.place for each in ranked[:MOST_ITEMS] if each.kind != "insight" or each.chance >= least}
     if ranked:
         ranked[0].signals["peak"] = 1
     quoted = {_explain(book, found)}

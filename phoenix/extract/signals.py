@@ -7,7 +7,7 @@ from phoenix.attention.voices import heard
 from phoenix.attention.words import subject
 from phoenix.extract.passages import Passage
 
-_NAME = re.compile(r"[_./](?<=\w.)\w|[A-Z](?<=[a-z].)|--\w")
+_NAME = re.compile(r"[_./A-Z-](?:(?<=\w[_./])\w|(?<=[a-z][A-Z])|(?<=--)\w)")
 _FIGURE = re.compile(r"\d(?:[\d,.]{2}|\s?(?:[%×xkKs]|ms|[MG]i?B)\b)")
 _FULL = 300  # bytes: more do not make a statement fuller
 _LOG = [round(log(max(n, 1)), 1) for n in range(_FULL + 1)]

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from math import exp
 
 from phoenix.attention.words import everyday, is_unspaced, terms, words
@@ -48,30 +50,35 @@ def _names(text: str) -> tuple[Named, ...]:
     return tuple(found.values())
 
 
-def _gather(ledger: Ledger) -> list[tuple[float, Named, list[Item]]]:
-    """Each subject with its pull and the items that name it, one a message, strongest first and none within another."""
-    said: dict[str, dict[int, Item]] = defaultdict(dict)
+@lru_cache(maxsize=32)
+def _ranked(said: tuple[tuple[int, str], ...]) -> list[tuple[float, Named, list[int]]]:
+    """Each subject with its pull and the places that name it, one a line: strongest first, and none within another."""
+    places: dict[str, dict[int, int]] = defaultdict(dict)
     names: dict[str, Named] = {}
-    for item in ledger.items:
-        if not item.closed and "pasted" not in item.signals and "permission" not in item.signals:
-            line = item.source.line
-            for name in _names(item.text):
-                said[name[0]][line], names[name[0]] = item, name
-    ranked = [(len(items) * names[key][2], key) for key, items in said.items() if len(items) > 1]
+    for place, (line, text) in enumerate(said):
+        for name in _names(text):
+            places[name[0]][line], names[name[0]] = place, name
+    ranked = [(len(lines) * names[key][2], key) for key, lines in places.items() if len(lines) > 1]
     if len(ranked) < _LEAST * 2:
-        ranked += [(names[key][2] / 2, key) for key, items in said.items() if len(items) == 1 and names[key][2] > 0.7]
+        ranked += [(names[key][2] / 2, key) for key, lines in places.items() if len(lines) == 1 and names[key][2] > 0.7]
     found, taken = [], set[str]()
     for pull, key in sorted(ranked, key=lambda each: -each[0])[: MOST_WELLS * 8]:
         if taken.isdisjoint(parts := set(key.split()) - everyday()):
             taken |= parts
-            found.append((pull, names[key], list(said[key].values())))
+            found.append((pull, names[key], list(places[key].values())))
     return found
+
+
+def _gather(ledger: Ledger) -> Iterator[tuple[float, Named, list[Item]]]:
+    items = [item for item in ledger.live() if "pasted" not in item.signals and "permission" not in item.signals]
+    for pull, name, places in _ranked(tuple([(item.source.line, item.text) for item in items])):
+        yield pull, name, [items[place] for place in places]
 
 
 def wells(ledger: Ledger) -> list[Well]:
     """The subjects of the session, strongest first. Strength is absolute: 0.9 takes some thirty messages."""
     found = []
-    for pull, (key, name, _), items in _gather(ledger)[:MOST_WELLS]:
+    for pull, (key, name, _), items in islice(_gather(ledger), MOST_WELLS):
         told = [item for item in items if item.kind in ("insight", "decision")] or items
         insight = max(told, key=lambda item: ("finding" in item.signals, "cause" in item.signals, item.mentions))
         stem = key.replace(" ", "_")

@@ -64,6 +64,7 @@ class Ledger(BaseModel):
     exchanges: list[Exchange] = Field(default_factory=lambda: [Exchange()])  # the latest few; never empty
     edits: dict[str, Quote] = Field(default_factory=dict)  # the latest edits, by digest: what each was meant to do
     tasks: dict[str, str] = Field(default_factory=dict)  # the client's open tasks: the id of each one's item
+    bar: float = 0  # the best score that the last pruning dropped: far lesser words are not worth entering
     harvested: bool = False  # a summary has been taken in, and no work was done since
 
     @property

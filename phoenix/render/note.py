@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from phoenix.attention.budget import Bid, best_first
+from phoenix.attention.budget import Bid, Said
 from phoenix.attention.voices import TIERS, score, worth
 from phoenix.attention.words import subject
 from phoenix.extract import rising, wells
@@ -36,7 +36,8 @@ FOREIGN = SECTIONS | {"rule": ("Its author's rules, not this user's", "")}
 
 _RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly stated; more of them compete as usual
 _IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
-_EXTRA = 50
+_OVERHEAD = 50  # units added to each cost, so that a full statement is preferred to two scraps
+_MISSES = 12  # after so many items that do not fit, only scraps would
 _USER = 1.1  # the user's words go before equally likely ones of the assistant
 
 
@@ -57,7 +58,7 @@ class _Writer:
         drift = occasion.drift
         self.changed = [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
         self.shown: dict[str, Item] = {}
-        self.said: set[str] = set()
+        self.said = Said()
         self.quoted: set[str] = set()  # as what an item answers, or as its reason
         self.lacking: set[str] = set()
         if occasion.summary:
@@ -108,7 +109,7 @@ class _Writer:
             line = line._replace(tail=line.tail + STALE)
         if item.id not in self.shown and self.page.put(heading, line, self.order[item.id], spare):
             self.shown[item.id] = item
-            self.said |= _terms(item)
+            self.said.add(_terms(item))
             self.quoted.update(quote.text for quote in (item.about, item.why) if quote)
 
     def _put_as(self, label: str, item: Item) -> None:
@@ -138,7 +139,7 @@ class _Writer:
         if stop := self.ledger.stopping_point:
             stale = STALE if any(name in stop.text for name in self.changed) else ""
             if self.page.put(GOAL, f"Stopped at. {cited(stop)}{stale}", len(self.items)):
-                self.said |= subject(stop.text)
+                self.said.add(subject(stop.text))
                 self.shown |= {
                     i.id: i
                     for i in self.items
@@ -176,15 +177,17 @@ class _Writer:
             value = min(self.scores[item.id], 0.8) * (_USER if item.source.speaker == "user" else 1)
             if self.occasion.summary and item.id not in self.lacking and item.kind != "rule":
                 value *= _IN_SUMMARY
-            size = sum(len(quote.text) + 25 for quote in (item, item.about, item.why, *item.others) if quote) + _EXTRA
+            size = (
+                sum(len(quote.text) + 25 for quote in (item, item.about, item.why, *item.others) if quote) + _OVERHEAD
+            )
             bids.append(Bid(value, size, _terms(item), item.source.speaker == "user" or "task" in item.signals))
-        for place in best_first(bids, self.said):
-            item = items[place]
-            if self.page.room < 40:
-                break
-            if len(item.text) < self.page.room and item.text not in self.quoted:
+        misses = 0
+        for place in self.said.best_first(bids):
+            if (item := items[place]).text not in self.quoted:
                 heading, implied = self.sections[item.kind]
                 self._put(heading, item, line_of(item, implied, self.user, brief=self.scores[item.id] < TIERS["HOT"]))
+                if (misses := misses + (item.id not in self.shown)) > _MISSES:
+                    break
 
     def _left_out(self, lesser: int) -> str:
         own = [item for item in self.ledger.items if item.id not in self.order]

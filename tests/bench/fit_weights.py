@@ -25,9 +25,8 @@ from phoenix.render.note import note
 from phoenix.transcript import read
 from phoenix.yamlio import table
 
-PULL = 12.0  # how strongly a weight is held to its prior
+PULL = 20.0  # how strongly a weight is held to its prior
 PASSAGE = 400
-TRAIN = dict(MOST_ITEMS=999, LEAST_CHANCE=0)
 PRIORS = {name: prior for signals in table("voices")["voices"].values() for name, (prior, _) in signals.items()}
 HEADING = "# Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.\n"
 
@@ -81,7 +80,7 @@ def examples(case):
     """Every passage that could be kept, with how much of a label it holds. Those that hold the same one share it."""
     ledger = Ledger()
     use({"user": {"bias": -3.5}, "assistant": {"bias": -5.5}})
-    with patch.object(book.Book, "prune"), patch.multiple(replies, **TRAIN):
+    with patch.object(book.Book, "prune"), patch.multiple(replies, MOST_ITEMS=20, LEAST_CHANCE=0.03):
         advance(ledger, case.events)
     items = [item for item in ledger.items if item.source.speaker != "summary"]
     texts, shares = [whole(item) for item in items], np.zeros(len(items))
