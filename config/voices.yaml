@@ -18,15 +18,17 @@ voices:
     closing: [0.1, it closes a turn]
     answering: [0.2, it answers the user directly]
     after_objection: [0.4, it answers an objection]
+    rejection: [0.3, it was typed in refusing a call]
     refused: [1.0, it is why the user refused a call]
     interrupting: [0.3, the user interrupted to say it]
     queued: [0.2, the user could not wait to say it]
     request: [0, it asks for work]
     question: [-0.3, it is a question]
+    inquiry: [-1.2, it only asks for information]
     long: [-0.7, it is part of a very long prompt]
     essay: [-0.3, it is part of a very long reply]
     impersonal: [-0.7, it reads like a report that was passed on]
-    pasted: [-2.0, it was pasted]
+    pasted: [-0.6, it was pasted]
   judgement:
     decision: [0.4, it is a decision]
     pick: [0.5, it picks one of several options]
@@ -46,7 +48,7 @@ voices:
     hedge: [-0.3, it is a guess]
     condition: [-0.3, it is hypothetical]
     offer: [-0.5, it is an offer]
-    plan: [0.5, it names a plan]
+    plan: [3.0, it names a plan]
   memory:
     recurs: [0.4, it came up again]
     familiar: [0.3, its subject had come up before]
@@ -71,6 +73,7 @@ voices:
   novelty:
     overtaken: [-0.3, later words took up its subject]
     substance: [0.4, it has specific terms]
+    slight: [-0.8, it names next to nothing]
     finding: [0.6, it is a finding]
     surprise: [0.4, it goes against expectation]
     pivot: [0.4, it changes course]
@@ -93,6 +96,7 @@ voices:
     intro: [-0.4, it introduces something that is not quoted]
     bullet: [-0.2, it is an entry of a list]
     fragment: [-0.4, it is no full sentence]
+    code: [-0.7, it is mostly code]
     row: [-0.4, it is a row of a table]
 
 # Turns in which an item that does not come up loses half its score. The goal and the user's rules never fade.
@@ -102,4 +106,4 @@ half_lives:
 # The same, in sessions that inherited it.
 sessions_half_life: 3
 # The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.
-floors: {request: 0.9, step: 0.2, forming: 0.08, sure: 0.9}
+floors: {request: 0.9, step: 0.2, thread: 0.07, decision: 0.07, dead_end: 0.07, forming: 0.07, sure: 0.9}

@@ -1,82 +1,82 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -2.21
-  sure: 1.08
-  ban: 0.36
-  norm: 0.44
-  wish: 0.53
-  personal: 0.18
-  narrowing: 0.26
-  opening: -0.03
-  request: -0.22
-  question: -0.46
-  decision: 0.25
+  bias: -1.96
+  sure: 1.07
+  norm: 0.46
+  wish: 0.51
+  personal: 0.1
+  opening: 0.06
+  interrupting: 0.35
+  request: -0.18
+  question: -0.42
+  long: -0.64
+  pasted: -0.69
+  decision: 0.29
   assent: -0.24
   cause: 0.4
-  concession: 0.14
-  hedge: -0.24
+  reasoned: 0.35
   recurs: 0.2
-  familiar: 0.38
-  failure: 0.6
-  approach: 0.35
-  limit: 0.31
-  harm: 0.22
-  overtaken: -0.2
-  substance: 0.26
-  finding: 0.55
+  failure: 0.62
+  limit: 0.3
+  harm: 0.24
+  substance: 0.14
+  slight: -0.74
+  finding: 0.54
   cheer: -0.66
   done: -0.05
   acted_on: 0.47
-  length: -0.08
-  figures: -0.08
-  announcement: -0.31
-  intro: -0.52
+  length: -0.04
+  figures: -0.07
+  announcement: -0.29
+  intro: -0.51
 assistant:
-  bias: -5.14
-  norm: 0.2
-  wish: 0.16
-  personal: -0.15
-  narrowing: 0.07
-  bold: 0.25
+  bias: -5.44
+  sure: 0.86
+  norm: 0.18
+  wish: 0.18
+  personal: -0.13
+  narrowing: 0.06
+  bold: 0.23
   opening: -0.05
-  peak: 0.19
-  essay: -0.36
-  refusal: 0.4
-  advice: 0.39
-  cause: 0.3
+  peak: 0.17
+  closing: 0.17
+  after_objection: 0.32
+  assent: 0.06
+  refusal: 0.41
+  advice: 0.36
+  cause: 0.29
   effect: 0.11
   reasoned: 0.27
-  contrast: 0.39
-  concession: 0.46
-  hedge: -0.23
-  condition: -0.36
-  recurs: 0.08
-  familiar: 0.51
-  dead_end: 0.82
-  step: 0.11
-  task: 0.95
-  loose_end: 0.36
-  deferral: 0.44
-  failure: 0.43
+  contrast: 0.4
+  concession: 0.39
+  condition: -0.38
+  plan: 2.87
+  recurs: 0.09
+  familiar: 0.44
+  on_topic: 0.39
+  dead_end: 0.89
+  deferral: 0.45
+  failure: 0.44
   mistake: 0.65
-  undone: 0.63
-  limit: 0.41
-  drawback: 0.43
-  harm: 0.18
+  undone: 0.64
+  limit: 0.42
+  drawback: 0.44
+  harm: 0.2
   negation: 0.18
-  overtaken: -0.49
-  substance: 0.3
-  surprise: 0.01
+  overtaken: -0.5
+  substance: 0.32
+  surprise: -0.01
   pivot: 0.31
-  cheer: -0.47
-  done: 0.06
-  evidence: 0.21
+  cheer: -0.45
+  done: 0.08
+  evidence: 0.22
   acted_on: 0.55
-  after_failure: 0.16
+  after_failure: 0.18
   after_work: 0.17
-  figures: 0.16
-  remark: 0.16
-  announcement: -0.32
-  bullet: 0.03
+  figures: 0.19
+  remark: 0.17
+  announcement: -0.3
+  bullet: 0.07
   fragment: -0.18
-  row: -0.28
+  code: -0.6
+  row: -0.31

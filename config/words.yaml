@@ -60,3 +60,8 @@ leaning: >-
 
 # The files in cues/ whose languages are not written in the Latin alphabet.
 other_scripts: [ru, zh, ja, ko]
+
+# Words that a noun phrase follows. The subjects of a session are found behind them.
+before_noun: >-
+  the a an our my your its their each every any no of in on for with from by per into about
+  el la los las un una del de o os um uma do da le les une des du der die das den dem ein eine einen

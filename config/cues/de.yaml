@@ -4,9 +4,10 @@ joint: aber und bitte
 idiom: weiß nicht; kein problem; keine (ahnung|sorge)
 ban: >-
   ^(nie|niemals|vermeide|keine|keinen); niemals; auf keinen fall; verboten; (darfst|darf|dürfen) (nicht|nie); finger weg; bitte nicht;
-  nicht (anfassen|ändern|pushen|committen|löschen|verwenden|benutzen|anrühren); (will|möchte) (nicht|keine); ohne (zu fragen|rückfrage);
+  nicht (anfassen|ändern|pushen|committen|löschen|verwenden|benutzen|anrühren); (will|möchte) (nicht|keine);
   (verwende|benutze|nutze|ändere|pushe|lösche|fass) (nie|nicht|kein|keine); (nicht|nie) an ,
 standing: ^immer; ab (jetzt|sofort); von nun an; in zukunft; (verwende|benutze|nutze|schreibe|antworte|führe|bitte) immer; grundsätzlich
+rulebook: (regeln|vorgaben) ,
 directive: ^(verwende|benutze|nutze|nimm|behalte|lass)
 untouched: in ruhe; unverändert
 norm: muss; müssen; soll; sollen; sollte; stell sicher
@@ -32,6 +33,7 @@ limit: kann nicht; nicht (möglich|unterstützt)
 cause: weil; denn; wegen; , da
 effect: deshalb; daher; sodass
 finding: das problem (ist|war); ursache; liegt (an|daran)
+advice: ich (empfehle|schlage)
 choice: entschieden; wir (nehmen|verwenden)
 negation: nicht; nie; kein; keine; ohne
 unfinished: noch (nicht|offen); fehlt noch; steht noch aus

@@ -10,9 +10,9 @@ joint: and but please pls
 
 # Sayings whose words are no cues.
 idiom: >-
-  (^|)never mind; ^do not (know|worry|remember|understand|see|get|mind|care|have|need to); ^no (problem|worries|idea|rush);
+  never mind; ^do not (have|need to);
   do not (know|worry|remember|recall|understand|see|get|mind|care|hesitate); no (problem|worries|idea|rush);
-  as always; and avoid; not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
+  as always; use (case|cases); (when|if|while) (i|we) tried; and avoid; not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
 
 # --- What the user lays down
 
@@ -20,18 +20,25 @@ idiom: >-
 ban: >-
   ^never; ^do not; ^avoid; ^no more; ^under no circumstances; must (not|never); ^hands off; off limits; off-limits;
   (you|we) (should|shall|may|are to) (not|never); (are|is) not (to|allowed); (is|are) (forbidden|banned|prohibited);
-  (i|we) do not want; ^we (never|do not) (use|commit|push|touch|allow|edit|mock|merge); ^refrain from; ^stay (out|away);
+  (i|we) do not want; ^we do not (use|commit|push|touch|allow|edit|mock|merge); ^refrain from; ^stay (out|away);
   ^stop (using|adding|doing|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
   ^no (new|extra|additional|external|breaking|force|emoji|emojis|comments|mocks|mocking|commits|pushing);
-  without (asking|my permission|my approval|my ok); should never
+  should never; (can|could|would) you (please |)not; ^(we|i) never want; ^we never; (told|asked) you not to; to never;
+  you can not (use|touch|change|edit|add|modify|remove); prefer (it |)if you did not
 # It is to hold from here on.
 standing: >-
   ^always; from now on; from here on; going forward; ^in (future|the future); in (future|the future) ,; at all times; as a rule; ^rule ,;
   (must|should|you|we) always; ^(remember|do not forget) to; ^only (use|ever|touch|edit|change|commit|modify|run);
+  (before|after) (every|each); ^i said (leave|use|keep|no);
   ask (me first|me before|first|before); check with me; ^(whenever|every time|each time) you; ^(constraint|constraints) ,;
   ^(i|we) (prefer|always); (our|the|my) (convention|policy|rule) is; ^you must; for the rest of
+# A heading over a list of rules.
+rulebook: (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)
 # An order on means or manner. With `contrast` or `untouched` it is a rule.
 directive: ^(use|keep|stick|prefer|leave|follow); ^we use; ^(let's|lets) (use|keep|stick|leave)
+# It is meant of every case.
+general: always; every; all; any; each; everything; whenever; never
+strict: must; mandatory; required; at all costs
 narrowing: only; exactly; except; at (least|most); until
 untouched: alone; untouched; unchanged; intact; as (is|it is|they are); (backward|backwards) (compatible|compatibility)
 # How things ought to be.
@@ -40,10 +47,10 @@ norm: >-
   ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not; so (that |)we (always|never|do not)
 # Phrases with those words that are about the next step only.
 momentary: >-
-  (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; should (we|i|there|work);
+  (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to; should (we|i|there|work); do (i|we) need;
   should be (good|fine|better|fixed|working|ready|easy); (what|how|where|why) should; as it should; (i think|guess|maybe) we should
 wish: >-
-  (i|we) (want|need|prefer|like|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
+  (i|we) (want|need|prefer|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
   would be (great|nice|good|better); i (really|actually|also|just) (want|need|prefer|like); most important
 # It holds only for the moment, or is no more than a guess.
 passing: for now; for the moment; (this|one) time; this once; just once; yet; until; today; temporarily; right now
@@ -101,7 +108,7 @@ cancel: >-
   (^|)never mind; nevermind; nvm; ^forget (it|that|about); ^cancel (that|it|this); ^scrap (that|it); ^skip (that|it);
   ^drop (that|it) ,; ^do not bother ,; ^ignore (that|this); ^abort; ^scratch that
 request: >-
-  (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us); (want|need|like) you to; ^help me;
+  (can|could|would) you (please |)not; (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us); (want|need|like) you to; ^help me;
   ^(add|fix|make|create|write|update|remove|delete|run|check|look|read|implement|build|change|move|rename|refactor|find);
   ^(show|give|tell|explain|review|test|commit|push|merge|deploy|open|install|set|try|go|do|start|generate|list|put);
   ^(investigate|debug|verify|migrate|replace|convert|split|document|clean|bump|upgrade|port|finish|publish|release|ship)
@@ -121,6 +128,7 @@ paste: >-
 tried: >-
   (i|we|i've|we've) (tried|attempted|experimented); (i|we|i've|we've) (have|had|already|also|first) (tried|attempted);
   ^(tried|attempted); (first|earlier|previous|initial|my) (attempt|approach); (i|we) considered
+attempt: (let me|let's|i'll|i will) try
 # Words for a way of going about something, or for a belief.
 approach: >-
   approach; approaches; attempt; idea; hypothesis; theory; assumption; belief; suspicion; premise; claim; diagnosis; hack;
@@ -130,9 +138,10 @@ abandoned: >-
   ruled out; (rule|rules|ruling) (it|that|this) out; rules out; dead end; dead-end; abandon; abandoned; abandoning;
   (gave|give|giving) up on; not (viable|feasible|an option|the cause|the culprit|the problem|the issue); non-starter;
   red herring; decided against; (i|we) (rejected|dropped|discarded|scrapped); no-go; fatal flaw; disproved; refuted;
-  (will|would|can) (not|never) work; is not going to work; false (lead|alarm)
+  (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,;
+  (i|we) can not use; is not going to work; false (lead|alarm)
 failure: >-
-  (does|did|do) not (work|help|fix|solve|scale|hold); (is|was|are|it's|still) not working; not working; no (change|luck|effect);
+  to no avail; no difference; in vain;  (does|did|do) not (work|help|fix|solve|scale|hold); (is|was|are|it's|still) not working; not working; no (change|luck|effect);
   made (no difference|it worse|things worse); ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
   (approach|attempt|idea|fix|workaround) (failed|fails); still (fails|failing|broken|not|does|the same|happens|wrong|there|see|seeing|get|getting);
   same (error|problem|issue); there's still; there is still
@@ -140,7 +149,7 @@ undo: >-
   revert; reverted; reverting; undo; undid; (roll|rolled|rolling) back; (back|backed|backing) (out|that out|it out);
   (put|change|changed) (it|that) back
 mistake: >-
-  (was|were|is|are|that's|it's) (wrong|incorrect|mistaken|misleading|false|flawed); my (mistake|bad|error);
+  (was|were|is|are|that's|it's) (wrong|incorrect|mistaken|misleading|false|flawed); (was|is|were) the wrong; my (mistake|bad|error);
   i (misread|misunderstood|assumed|missed|believed|thought); correction; incorrectly; wrongly; feels wrong; false positive;
   unfounded; hallucination; fabricated; hack; workaround; problem with (my|this|that)
 pivot: >-
@@ -180,7 +189,7 @@ concession: >-
   (i apologize|apologies|sorry|my mistake); got it; makes sense
 drawback: ^(cons|con|downside|downsides|drawback|risk) ,; expensive; fragile; brittle; complexity; overhead; weakens; slower; unsafe
 harm: >-
-  breaks; broke; broken; crash; crashes; segfault; deadlock; race; leak; leaks; corrupt; corrupts; data loss; lost; loses;
+  blew up; out of memory; too slow; breaks; broke; broken; crash; crashes; segfault; deadlock; race; leak; leaks; corrupt; corrupts; data loss; lost; loses;
   regression; security; vulnerability; breaking; hangs; timeout; fails; failing; failed; rejects; rejected; missing; ❌; ✗; ⚠
 evidence: measured; verified; confirmed; reproduced; proven; proves; benchmark; profiled; observed; empirically; faster
 negation: not; no; never; without; nothing; none; neither; nor
@@ -207,6 +216,7 @@ deferral: >-
   (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work; as an issue;
   (created|filed|opened|logged) (an issue|a ticket|issue|ticket); can wait; another day
 blocked: blocked (on|by|until|pending); (is|are|i'm|we're) blocked; waiting (on|for) (you|your|the team|approval|access); blocker; need your; needs your
+promise: ^(next|then) (i'll|i will|i'm|we'll|i need); ^next , (i'll|i will)
 next: ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps); ^(after that|afterwards); what's next; ^then (i'll|we'll); pending tasks
 done: >-
   ^(done|fixed|implemented|added|resolved|finished|completed|merged|pushed|committed|created|updated|removed|shipped|renamed);
@@ -221,6 +231,7 @@ announcement: >-
   ^(checking|running|looking|reading|trying|adding|updating|starting|waiting)
 errand: >-
   (let me|let's|i'll) (also |first |now |quickly |)(check|look|read|see|run|verify|search|find|examine|test|start|explore|commit|know)
+probe: debug; debugging; logging; print; temporary
 offer: (want|like) me to; (shall|should) (i|we); would you (like|prefer|rather); do you want; let me know; if you (want|like|prefer); ready to
 # A question that names nothing.
 check_in: >-
@@ -235,4 +246,4 @@ cheer: >-
 # It passes on what the user said.
 relayed: ^(user|the user); user (said|says|wants|asked|prefers|requested|stated|explicitly|instructed|feedback|preference)
 # A heading over what the ledger has at first hand.
-retold: user messages; files and code; technical concepts; current work
+retold: ^subjects ,; files and repository; ^left out ,; changed since then; user messages; files and code; technical concepts; current work

@@ -4,8 +4,9 @@ joint: pero favor
 idiom: no (sé|entiendo|te preocupes|pasa nada|hay problema)
 ban: >-
   ^nunca; ^jamás; ^evita; no (uses|toques|hagas|modifiques|cambies|borres|subas|añadas|agregues|edites|ejecutes|crees|elimines|pongas);
-  ^no (usar|tocar|hacer|modificar|cambiar); no (quiero|debes|debemos); prohibido; sin preguntar
+  ^no (usar|tocar|hacer|modificar|cambiar); no (quiero|debes|debemos); prohibido
 standing: ^siempre; (a partir de|desde) ahora; de ahora en adelante; (usa|ejecuta|escribe|responde) siempre; pregúntame antes; ^prefiero
+rulebook: (reglas|restricciones) ,
 directive: ^(usa|utiliza|mantén|deja|usemos)
 norm: debe; deben; debería; tiene que; tienen que; hay que; asegúrate
 wish: quiero; me gustaría; necesito; prefiero
@@ -31,6 +32,7 @@ limit: no (puede|se puede|soporta|admite|permite)
 cause: porque; ya que; debido a; puesto que
 effect: así que; por (eso|lo tanto)
 finding: el problema (es|era); la causa; resulta que
+advice: recomiendo; sugiero; propongo
 choice: decidimos; decidí; usaremos; elegimos; optamos
 negation: nunca; sin
 unfinished: pendiente; (todavía|aún) no; falta; faltan

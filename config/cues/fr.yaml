@@ -4,8 +4,9 @@ joint: mais et stp plaît
 idiom: ne t'inquiète pas; pas de (souci|problème); ne (sais|comprends) pas
 ban: >-
   ^(ne|n'utilise|n'utilisez|n'ajoute|n'ajoutez|n'écris|jamais|évite|évitez); interdit; je ne veux pas; il ne faut (pas|jamais);
-  ne (dois|devez) (pas|jamais); sans (me |)demander; ^pas de
+  ne (dois|devez) (pas|jamais); ^pas de
 standing: ^toujours; désormais; dorénavant; à partir de maintenant; (utilise|utilisez|lance|écris|réponds|fais) toujours; ^je préfère
+rulebook: (règles|contraintes) ,
 directive: ^(utilise|utilisez|garde|gardez|laisse|laissez)
 norm: doit; doivent; devrait; il faut; assure-toi
 wish: je (veux|voudrais|préfère); j'aimerais
@@ -29,6 +30,7 @@ limit: ne (peut|supporte|permet) pas
 cause: parce; car; puisque; à cause
 effect: donc; c'est pourquoi; du coup
 finding: le problème (est|était|vient); la cause; il s'avère
+advice: je (recommande|suggère|propose)
 choice: décidé; choisi; on part sur
 negation: pas; jamais; sans
 unfinished: pas encore; reste à; en suspens

@@ -2,6 +2,7 @@
 idiom: 걱정하지 마; 지 마자; 하지만
 ban: 지 (마|말아|말고|말 것); 금지; 면 안 (돼|됩|된); 절대
 standing: 항상; 앞으로는; 반드시; 이제부터; 매번
+rulebook: (규칙|제약),
 directive: (를|을) (사용해|사용하세요|써)
 untouched: 그대로
 norm: 야 (해|합니다|한다|돼)
@@ -28,6 +29,7 @@ limit: 수 없; 지원하지 않
 cause: 때문; 왜냐하면; 으므로; (해|어|아|라)서
 effect: 그래서; 따라서
 finding: 원인; 문제는
+advice: 추천; 제안
 choice: 기로 (했|결정); 결정했
 negation: 않; 없; 못
 unfinished: 아직; 남아 있

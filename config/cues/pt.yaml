@@ -4,8 +4,9 @@ joint: mas
 idiom: não (sei|entendi|se preocupe)
 ban: >-
   ^evite; não (use|usa|mexa|mexe|toque|faça|faz|altere|mude|apague|adicione|edite|rode|crie|modifique|remova);
-  ^não (usar|mexer|fazer|alterar); não (quero|deve); proibido; sem perguntar
+  ^não (usar|mexer|fazer|alterar); não (quero|deve); proibido
 standing: ^sempre; a partir de agora; (daqui|de agora) (para|pra|em) (frente|diante); (use|rode|escreva|responda) sempre; ^prefiro
+rulebook: (regras|restrições) ,
 directive: ^(utilize|mantenha|deixe)
 norm: deve; devem; deveria; tem que; precisa; garanta
 wish: quero; gostaria; preciso; prefiro
@@ -29,6 +30,7 @@ limit: não (pode|suporta|permite|é possível)
 cause: pois; já que; devido; por causa
 effect: por isso; portanto
 finding: o problema (é|era); a causa; descobri
+advice: recomendo; sugiro; proponho
 choice: vamos usar; optei; escolhi
 negation: não; sem
 unfinished: pendente; ainda não

@@ -19,7 +19,7 @@ _PAUSE = ","
 _PAUSES = ";:.!?(—–，。；：！？、"
 _TOKEN = re.compile(rf"\w[\w'/-]*(?:\.\w+)*|[,{_PAUSES}✅❌✓✗⚠]")
 _SAME = dict.fromkeys(_PAUSES, _PAUSE) | {"ca": "can", "wo": "will"}
-_CODE = re.compile(r"`[^`]{0,200}`")
+_CODE = re.compile(r'`[^`]{0,200}`|"(?<=[ (]")[^"]{0,200}"')  # code and quotations are not the speaker's own voice
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _BARE_NEGATION = re.compile(r"nt (?:(?<=\b[dw]ont )|(?<=\bcant )|(?<=[sd]nt )|(?<=\bhavent )|(?<=\barent ))")
 
@@ -51,10 +51,12 @@ class _Phrases:
             (self.fillers if name == "filler" else self.joints).update(listed.split())
             return
         for phrase in _expanded(listed):
-            node = self.opening if phrase[0] == "^" else self.anywhere
-            for token in phrase.lstrip("^").split() if phrase.isascii() and "'t" not in phrase else _tokens(phrase):
-                node = node.setdefault(token, {})
-            node[""] = (*node.get("", ()), name)
+            tokens = phrase.lstrip("^").split() if phrase.isascii() and "'t" not in phrase else _tokens(phrase)
+            trees = [self.opening] * (phrase[0] == "^" or name == "idiom") + [self.anywhere] * (phrase[0] != "^")
+            for node in trees:
+                for token in tokens:
+                    node = node.setdefault(token, {})
+                node[""] = (*node.get("", ()), name)
 
 
 _phrases = cache(_Phrases)
@@ -73,7 +75,7 @@ def _expanded(listed: str) -> Iterator[str]:
 def cues(sentence: str) -> frozenset[str]:
     """The names of the cues in a sentence. Of longer phrases that start at the same word, only the longest counts."""
     known = _phrases(sentence.isascii() or not re.search(r"[^\W\x00-\u02ff]", sentence))
-    tokens = _tokens(_CODE.sub(" code ", sentence) if "`" in sentence else sentence)
+    tokens = _tokens(_CODE.sub(" code ", sentence) if "`" in sentence or '"' in sentence else sentence)
     tokens += (_PAUSE, "\n")
     starts = [(start, known.anywhere) for start in compress(count(), map(known.pairs.__contains__, pairwise(tokens)))]
     for start in (0, *compress(count(1), map(known.joints.__contains__, tokens))):

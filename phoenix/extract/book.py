@@ -52,11 +52,11 @@ class Book:
     def _by_id(self) -> dict[str, Item]:
         return {item.id: item for item in self.ledger.items}
 
-    def near(self, text: str) -> Near:
+    def near(self, text: str, least: int = 0) -> Near:
         """The items that share terms of a text's subject, open or closed, oldest first, and how many each shares."""
         index, items, terms = self._index, self.ledger.items, subject(text)
         shared = Counter(chain.from_iterable([index[term] for term in terms if term in index]))
-        least = 1 if len(terms) < 5 else 2
+        least = least or (1 if len(terms) < 5 else 2)
         return [(items[place], shared[place]) for place in sorted([p for p, n in shared.items() if n >= least])]
 
     def get(self, name: str) -> Item | None:
@@ -114,8 +114,8 @@ class Book:
         return list(recent)[::-1]
 
     def _mention(self, item: Item) -> None:
-        if self.event.line not in item.again and not self.is_current(item):
-            item.again = [*item.again[-3:], self.event.line]
+        if not (self.is_current(item) or (item.again and item.again[-1][0] == self.event.line)):
+            item.again = [*item.again[-2:], (self.event.line, item.turn)]
             item.mentions, item.turn, item.idle = item.mentions + 1, self.ledger.turn, 0
 
     def close(self, items: Iterable[Item | None]) -> None:
@@ -123,7 +123,20 @@ class Book:
             if item and not item.closed:
                 item.closed = self.event.line
 
-    def keep(self, items: list[Item]) -> None:
+    def retract(self, since: int) -> None:
+        """Take back the items said from that line on, and what they and their messages did to the others."""
+        earlier = [item for item in self.ledger.items if item.source.session or item.source.line < since]
+        self._keep([])
+        for item in earlier:
+            item.closed *= item.closed < since
+            if item.why and not item.why.source.session and item.why.source.line >= since:
+                item.why = None
+            while item.again and item.again[-1][0] >= since:
+                item.mentions, item.turn = item.mentions - 1, item.again.pop()[1]
+            item.signals.pop("overtaken", None)
+            self._enter(item)
+
+    def _keep(self, items: list[Item]) -> None:
         self.ledger.items = items
         vars(self).pop("_index", None)
         vars(self).pop("_by_id", None)
@@ -148,7 +161,7 @@ class Book:
             elif item.kind in _PLAIN and not bar:
                 bar = round(min(rank(item), 1), 3)
         ledger.bar = bar
-        self.keep([item for item in ledger.items if item.id in kept])
+        self._keep([item for item in ledger.items if item.id in kept])
 
 
 def topic(item: Item) -> frozenset[str]:

@@ -13,7 +13,13 @@ MOST_EDITS = 12
 
 REASONS = frozenset({"cause", "finding", "limit", "effect", "drawback", "harm", "failure", "dislike"})
 _BAD_END = frozenset({"failure", "undo", "harm", "limit", "mistake", "dislike", "abandoned", "drawback"})
-_REASON_STARTS = re.compile(r"\b(?:because|since|due to|but)\b|(?<=[:;—–]) ", re.IGNORECASE)
+_GOOD_END = frozenset({"done", "cheer", "evidence", "request"})
+_REASON_STARTS = re.compile(
+    r"\b(?:because|since|due to|but|and (?:it|that)|(?<=, )which) |(?<=[:;—–] )\S", re.IGNORECASE
+)
+_DEED = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?:the|a|an|to|it|`)")  # "Raising the limit did not help."
+_DEED_FAILED = re.compile(r"(?:Using|Switching|Adding|Moving|Calling) .{1,80} failed\b")
+_EXPLAINS = re.compile(r"\b(?:work|help|difference|failed): \S")
 _GIT_UNDO = re.compile(r"\bgit (?:revert|restore (?!--staged)|checkout (?:\S{1,80} )?-- |reset --hard)")
 
 
@@ -24,8 +30,13 @@ def is_plain(said: Passage, following: Passage | None = None) -> bool:
         return False
     if "tried" in shown:
         outcome = shown | following.cues if following and not following.asks else shown
-        return bool(outcome & _BAD_END or ("surprise" in shown and "done" not in shown))
-    return "abandoned" in shown or shown >= {"failure", "cause"}
+        return bool(outcome & _BAD_END) or bool(
+            outcome & {"surprise", "effect", "negation"} and not outcome & _GOOD_END
+        )
+    if "failure" in shown:
+        return bool(shown & {"abandoned", "cause"} or _DEED.match(said.text) or _EXPLAINS.search(said.text))
+    reverted = shown >= {"undo", "cause"} and not shown & {"announcement", "request", "hedge"}
+    return "abandoned" in shown or reverted or bool("harm" in shown and _DEED_FAILED.match(said.text))
 
 
 def is_implied(said: Passage, signals: dict[str, float]) -> bool:
@@ -36,6 +47,8 @@ def is_implied(said: Passage, signals: dict[str, float]) -> bool:
     named = "names" in signals and "fragment" not in signals
     if "mistake" in shown:
         return "approach" in shown or ("early" in signals and (named or "cause" in shown))
+    if "concession" in shown and "answering" in signals and shown & {"negation", "contrast", "drawback", "needless"}:
+        return "slight" not in signals
     if "undo" in shown:
         return named and ("announcement" in shown or "early" in signals)
     if "pivot" in shown:
@@ -46,22 +59,29 @@ def is_implied(said: Passage, signals: dict[str, float]) -> bool:
 
 
 def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
-    """Give a dead end its reason, from its own words or the next. True if the next passage was used for it."""
+    """Give a dead end or a decision its reason, from its own words or the next. True if the next were used."""
     speaker, (first, *rest) = item.source.speaker, sentences(item.text)
+    if item.kind == "decision" and "cause" not in cues(item.text):
+        return False
+    start = _REASON_STARTS.search(item.text, 8)
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
     elif (
-        "cause" not in cues(item.text)
-        and following
-        and following.cues & REASONS
-        and not following.asks
-        and not is_plain(following)
+        following and "cause" not in cues(item.text) and _gives_reason(following, "sure" in item.signals and not start)
     ):
         item.why = book.quote(following.text, speaker)
         return True
-    elif start := _REASON_STARTS.search(item.text, 8):
-        item.why = book.quote(item.text[start.start() :], speaker) if item.text[start.end() :].strip() else None
+    elif start:
+        item.why = book.quote(item.text[start.start() :], speaker)
+    elif "cause" in cues(item.text):
+        item.why = book.quote(item.text, speaker)
     return False
+
+
+def _gives_reason(said: Passage, expected: bool) -> bool:
+    if said.asks or said.shape in ("heading", "intro") or said.cues & {"tried", "abandoned", "permission"}:
+        return False
+    return bool(said.cues & REASONS) or (expected and not said.cues & {"request", "announcement", "next"})
 
 
 def needs_subject(text: str) -> bool:
@@ -78,7 +98,8 @@ def watch(book: Book, step: Step) -> None:
         return
     if meant := ledger.edits.pop(f"{step.after}{step.before}", None):
         exchange.setback = "undone"
-        if "passing" not in cues(meant.text) and meant != exchange.offer:
+        spoke_since = ledger.stopping_point and ledger.stopping_point.source != meant.source
+        if spoke_since and not cues(meant.text) & {"passing", "probe"}:
             item = book.draft("dead_end", meant.text, "assistant", {"undone": 1})
             item.source, item.why = meant.source, exchange.gist if exchange.gist != meant else None
             exchange.unexplained = book.add(item).id

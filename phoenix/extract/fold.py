@@ -71,16 +71,10 @@ def _step(book: Book, step: events.Step) -> None:
 def _rewind(book: Book, since: int) -> None:
     """Take back what was said from that line on. What was done to files stays done."""
     ledger = book.ledger
-    book.keep([item for item in ledger.items if item.source.session or item.source.line < since])
     for item in ledger.items:
         if item.settled >= since:
             requests.reopen(item)
-        if item.closed >= since:
-            item.closed = 0
-        if item.why and not item.why.source.session and item.why.source.line >= since:
-            item.why = None
-        again = [line for line in item.again if line < since]
-        item.mentions, item.again = item.mentions - len(item.again) + len(again), again
+    book.retract(since)
     stops = [ledger.stopping_point, *(exchange.stop for exchange in reversed(ledger.exchanges))]
     ledger.stopping_point = next((s for s in stops if s and (s.source.session or s.source.line < since)), None)
     ledger.exchanges = [exchange for exchange in ledger.exchanges if exchange.line < since] or [Exchange()]

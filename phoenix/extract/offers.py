@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from phoenix.attention.words import subject, term_set
+from phoenix.attention.words import everyday, term_set
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage
 from phoenix.text import one_line
@@ -15,9 +15,9 @@ _STOP = 300  # characters of the stopping point
 
 def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
     ledger, exchange = book.ledger, book.ledger.exchange
-    offer = next((each for each in reversed(said[-_TAIL:]) if _proposes(each)), None)
+    offer = _offer(text, said[-_TAIL:])
     if offer or len(said) >= _TAIL:
-        exchange.offer = book.quote(offer.text, "assistant") if offer else None
+        exchange.offer = book.quote(offer, "assistant") if offer else None
     labelled = {each.label: each.start for each in said if each.label}
     if labelled or exchange.options:
         exchange.options = {
@@ -27,10 +27,19 @@ def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
     ledger.stopping_point = book.quote(_opening(text, said) if ended else _ending(text, said), "assistant")
 
 
-def _proposes(said: Passage) -> bool:
-    if not said.asks and (said.cues.isdisjoint({"offer", "advice", "announcement"}) or "errand" in said.cues):
-        return False
-    return bool(term_set(said.text)) and ("check_in" not in said.cues or len(subject(said.text)) > 3)
+def _offer(text: str, tail: list[Passage]) -> str:
+    """The last proposal or question. One that names nothing ("Shall I go on?") is taken with the advice before it."""
+    vague = None
+    for said in reversed(tail):
+        if not said.asks and (said.cues.isdisjoint({"offer", "advice", "announcement"}) or "errand" in said.cues):
+            continue
+        named = len(term_set(said.text) - everyday())
+        if vague and "advice" in said.cues:
+            return text[said.start : vague.end] if vague.end - said.start <= _STOP else said.text
+        if named > 3 if "check_in" in said.cues else named or "deed" in said.cues:
+            return said.text
+        vague = vague or said
+    return vague.text if vague and "offer" in vague.cues and "check_in" not in vague.cues else ""
 
 
 def _opening(text: str, said: list[Passage]) -> str:

@@ -12,6 +12,7 @@ from phoenix.yamlio import table
 
 MOST_LINES = 600  # of one message. More are a document or a log, whose middle is passed over.
 
+_LONGEST = 10_000  # characters of a line that are read
 _MARKER = re.compile(r"\s*(?:(?P<heading>#{1,6}) |(?P<row>\|)|(?P<bullet>[-*•+] |\(?\d{1,2}[.)] ))?\s*")
 _LABEL = re.compile(
     r"[\s#*|(-]{0,8}+(?:(?i:option|approach|alternative) (\w)\b|([A-Fa-f])\*{0,2}[).:]\*{0,2}\s|(\d\d?)[.)]\*{0,2}\s)"
@@ -84,7 +85,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             if line.lstrip().startswith(("```", "~~~")):
                 fenced ^= line.count("```") < 2
             elif not fenced and n not in middle:
-                yield offset, line
+                yield offset, line[:_LONGEST]
         offset += len(line) + 1
 
 
@@ -111,7 +112,11 @@ def _groups(line: str, sentences: list[tuple[int, int]], apart: frozenset[str]) 
             if slight and _is_interjection(line[first:last], before):
                 groups[-1] = (start, end, shown | before - {"cheer", "assent"})
                 continue
-            if end - first <= TEXT_LIMIT and (slight or leans(sentence)) and not apart & (shown | before):
+            if (
+                end - first <= TEXT_LIMIT
+                and ((slight and "next" not in shown) or leans(sentence))
+                and not apart & (shown | before)
+            ):
                 groups[-1] = (first, end, before | shown)
                 continue
         groups.append((start, end, shown))

@@ -41,25 +41,27 @@ def parts(text: str) -> list[tuple[str, bool]]:
 
 def _judged(lines: list[str]) -> list[bool]:
     verdicts: list[bool] = []
+    output: list[int] = []
     fenced = announced = False
     closing = max((n for n, line in enumerate(lines) if not line.strip()), default=len(lines))
-    remark = "\n".join(lines[closing:])
     for n, line in enumerate(lines):
         if line.lstrip().startswith(("```", "~~~", '"""')):
             fenced, announced = fenced ^ (line.count("```") < 2), False
             verdicts.append(True)
             continue
-        if n == closing and announced and any(verdicts) and len(remark) <= _REMARK and _addresses(remark):
-            announced = False
-        verdicts.append(bool(line.strip()) and (fenced or announced or _is_machine(line)))
-        if not verdicts[-1] and line.rstrip().endswith((":", "：")) and "paste" in cues(line[-200:]):
-            announced = True
-    # Output has lines of plain words too. Between two lines of a machine, those are the machine's.
-    machine = [n for n, line in enumerate(lines) if verdicts[n] and not line.lstrip().startswith(("`", ">"))]
-    if len(machine) >= 2 and "```" not in "".join(lines):
-        for n in range(machine[0], len(lines)):
-            attached = n < machine[-1] or (verdicts[n - 1] and bool(lines[n - 1].strip()))
-            verdicts[n] = verdicts[n] or (attached and not (_addresses(lines[n]) and "request" in cues(lines[n][:200])))
+        if n == closing and announced and any(verdicts):
+            announced = not _is_remark("\n".join(lines[closing:]).strip())
+        machine = not fenced and _is_machine(line)
+        output += [n] * (machine and not line.lstrip().startswith(">"))
+        verdicts.append(bool(line.strip()) and (fenced or announced or machine))
+        announced |= not verdicts[n] and line.rstrip().endswith((":", "：")) and "paste" in cues(line[-200:])
+    # Output has lines of plain words too: those amid it, and those that hang on to its end.
+    amid = True
+    for n in range(output[0] + 1, len(lines)) if len(output) > 1 else ():
+        if lines[n].strip():
+            parted = not lines[n - 1].strip() and not lines[n][0].isspace()
+            amid = verdicts[n] or (amid and not (parted and (n > output[-1] or _is_remark(lines[n]))))
+            verdicts[n] = amid
     return verdicts
 
 
@@ -70,9 +72,9 @@ def _is_machine(line: str) -> bool:
     return len(_SYMBOLS.findall(start)) * 4 > len(start) > 12 and not _PERSONAL.search(start)
 
 
-def _addresses(text: str) -> bool:
+def _is_remark(text: str) -> bool:
     """Whether text reads as said to the assistant."""
-    return bool(_PERSONAL.search(text[:_REMARK]) or "request" in cues(text[:_REMARK])) and not _is_machine(text.strip())
+    return len(text) <= _REMARK and bool(_PERSONAL.search(text) or "request" in cues(text)) and not _is_machine(text)
 
 
 def _unquoted(run: str, pasted: bool) -> list[tuple[str, bool]]:

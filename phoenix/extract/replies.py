@@ -6,7 +6,7 @@ from phoenix.attention.cues import cues
 from phoenix.attention.voices import chance
 from phoenix.attention.words import subject, term_set
 from phoenix.extract import dead_ends, offers, requests, threads, verdicts
-from phoenix.extract.book import Book
+from phoenix.extract.book import Book, topic
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import signals_of
 from phoenix.model.event import Reply, Report
@@ -66,7 +66,7 @@ def hear(book: Book, event: Reply) -> None:
     offers.remember(book, event.text, said, ended)
     exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, "", None
     exchange.state, exchange.fresh = "answered" if ended else "working", True
-    if ended and not any(each.cues & {"next", "blocked"} and "announcement" in each.cues for each in said[-2:]):
+    if ended and not any(each.cues & {"promise", "blocked"} for each in said[-2:]):
         requests.settle_all(book)
 
 
@@ -125,14 +125,16 @@ def _kind(said: Passage, following: list[Passage], signals: dict[str, float]) ->
 
 def _item(book: Book, found: _Candidate, said: list[Passage], quoted: set[int]) -> Item:
     """The item, with as much from around it as it needs to make sense. `quoted` gains what became its reason."""
-    this, n = found.said, found.place
+    this, n, offer = found.said, found.place, book.ledger.exchange.offer
     item = book.draft(found.kind, this.text, "assistant", found.signals)
     item.status = found.status
+    if found.kind in ("dead_end", "decision") and dead_ends.explain(book, item, *said[n + 1 : n + 2]):
+        quoted.add(n + 1)
     if found.kind == "dead_end":
-        if dead_ends.explain(book, item, *said[n + 1 : n + 2]):
-            quoted.add(n + 1)
         if dead_ends.needs_subject(item.text) and "tried" not in this.cues:
-            item.about = book.quote(said[n - 1].text, "assistant") if n else book.ledger.exchange.offer
+            item.about = book.quote(said[n - 1].text, "assistant") if n else offer
+        elif offer and "after_failure" in item.signals and "attempt" in cues(offer.text):
+            item.about = offer
     heading = this.option or this.lead
     if heading and not item.about and len(heading) < 90 and heading != this.text:
         needed = this.option or "flagged" in item.signals or len(this.text) < _FRAGMENT
@@ -149,13 +151,9 @@ def _explain(book: Book, found: list[_Candidate]) -> int:
     if not verdict or verdict.why:
         return -1
     telling = _REASON if verdict.kind == "dead_end" else {"cause", "effect"}
-    reasons = [
-        each
-        for each in found[:4]
-        if each.kind in ("insight", "dead_end")
-        and each.said.cues & telling
-        and not each.signals.keys() & {"sure", "errand"}
-    ]
+    reasons = [each for each in found[:4] if each.kind in ("insight", "dead_end") and each.said.cues & telling]
+    reasons = [each for each in reasons if not each.signals.keys() & {"sure", "errand", "slight"}]
+    reasons = [each for each in reasons if "answering" in each.signals or topic(verdict) & subject(each.said.text)]
     if not (reason := max(reasons, key=lambda each: each.chance, default=None)):
         return -1
     verdict.why, exchange.unexplained = book.quote(reason.said.text, "assistant"), ""

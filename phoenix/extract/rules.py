@@ -8,8 +8,9 @@ from phoenix.extract.book import Book, Near
 from phoenix.extract.passages import Passage
 from phoenix.model.item import Item
 
+_NOT_LASTING = frozenset({"passing", "hedge", "lift", "permission", "order", "failure", "momentary", "revival"})
 _DESCRIBES = re.compile(
-    r"\b(?:and|but|,) (?:never|always) \w{2,20}(?:[^s]s|ed)\b", re.IGNORECASE
+    r"\b(?:and|but|we) (?:never|always) (?:\w{2,20}(?:[^s]s|[^e]ed)|had|got|saw|did|ran|made)\b", re.IGNORECASE
 )  # "and never returns"
 _AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|over|avoid|stop using|no more|no)\b|n't\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,;]|\bbut\b")
@@ -19,6 +20,8 @@ _BUT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
 def is_plain(said: Passage) -> bool:
     """Whether it is a rule on its face: a prohibition, a standing order, or one means in place of another."""
     shown = said.cues
+    if said.shape == "bullet" and "rulebook" in cues(said.lead):
+        return not is_permission(said.text)
     if "lift" in shown or "cancel" in shown or _DESCRIBES.search(said.text) or (said.asks and "request" not in shown):
         return False
     if "ban" in shown:
@@ -27,16 +30,21 @@ def is_plain(said: Passage) -> bool:
     return ordered and "hedge" not in shown and not said.asks
 
 
+def is_heading(said: Passage) -> bool:
+    """Whether it only announces a list of rules."""
+    return said.shape == "intro" and "rulebook" in said.cues and len(said.text) < 60
+
+
 def is_implied(said: Passage) -> bool:
-    """Whether it says how things ought to be, and not just for the moment."""
+    """Whether it says how things ought to be, and not just for the moment or for the task in hand."""
     shown = said.cues
-    if shown & {"passing", "hedge", "lift", "permission", "failure", "momentary"} or len(term_set(said.text)) < 2:
+    if shown & _NOT_LASTING or ("deed" in shown and "negation" not in shown) or len(term_set(said.text)) < 2:
         return False
-    if "order" in shown or ("deed" in shown and "negation" not in shown):
+    if ("request" in shown or said.asks) and not shown & {"general", "negation", "surprise"}:
         return False
-    if said.asks:
-        return bool(shown & {"norm"}) and "request" in shown
-    return bool(shown & {"norm", "wish", "remember"})
+    return bool(shown & {"norm", "wish", "remember"}) or (
+        "directive" in shown and not said.asks and "request" not in shown
+    )
 
 
 def is_permission(text: str, about: str = "") -> bool:

@@ -4,25 +4,33 @@ import re
 from math import log
 
 from phoenix.attention.voices import heard
-from phoenix.attention.words import subject
+from phoenix.attention.words import everyday, subject, term_set
 from phoenix.extract.passages import Passage
 
 _NAME = re.compile(r"[_./A-Z-](?:(?<=\w[_./])\w|(?<=[a-z][A-Z])|(?<=--)\w)")
 _FIGURE = re.compile(r"\d(?:[\d,.]{2}|\s?(?:[%×xkKs]|ms|[MG]i?B)\b)")
+_POINTED = frozenset({"request", "negation", "norm", "wish", "contrast", "dislike", "offer"})  # more than curiosity
 _FULL = 300  # bytes: more do not make a statement fuller
 _LOG = [round(log(max(n, 1)), 1) for n in range(_FULL + 1)]
+
+
+def extent(text: str) -> dict[str, float]:
+    return {"substance": _LOG[min(len(subject(text)) + 1, _FULL)], "length": _LOG[min(len(text.encode()), _FULL)]}
 
 
 def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
     """`circumstances` are further signals; empty ones are passed over."""
     text = said.text
     found = dict.fromkeys(sorted(heard() & said.cues.union(circumstances, (said.shape,))), 1.0)
-    found["substance"] = _LOG[min(len(subject(text)) + 1, _FULL)]
-    found["length"] = _LOG[min(len(text.encode()), _FULL)]
+    found |= extent(text)
     if said.shape in ("bullet", "row") and "statement" not in said.cues:
         found["fragment"] = 1
     if said.asks:
-        found["question"] = 1
+        found["question" if said.cues & _POINTED else "inquiry"] = 1
+    if len(term_set(text) - everyday()) < 2:
+        found["slight"] = 1
+    if "`" in text and len("".join(text.split("`")[1::2])) * 2 > len(text):
+        found["code"] = 1
     if said.option or (said.label and not said.label.isdecimal()):
         found["option"] = 1
     if "**" in text:

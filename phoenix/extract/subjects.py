@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from math import exp
 
@@ -11,6 +11,7 @@ from phoenix.attention.words import everyday, is_unspaced, terms, words
 from phoenix.model.checkpoint import Well
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
+from phoenix.yamlio import table
 
 MOST_WELLS = 8
 _LEAST = 5  # a session with fewer recurring subjects is filled up with those named once
@@ -27,27 +28,34 @@ Named = tuple[str, str, float]  # key, as written, how much of a name it is
 
 @lru_cache(maxsize=4096)
 def _names(text: str) -> tuple[Named, ...]:
-    found: dict[str, Named] = {}
-    for clause in _BREAK.split(text):
-        before = None
-        for word in words(clause):
-            stems = terms(word)
-            if is_unspaced(word):
-                runs = [run for run in re.findall(_RUN, word) if set(terms(run)) - everyday()]
-                found |= {run: (run, run, 0.8) for run in runs}
-            elif len(word) < 3 or len(word) > 50 or not stems or _NOT_A_NOUN.search(word):
-                before = None
-            elif _IDENTIFIER.match(word):
-                found[stems[0]], before = (stems[0], word, 1.2), None
-            else:
-                stem, plain = stems[0], word if word.isupper() else word.lower()
-                if stem not in everyday() and not word.endswith("ing"):
-                    found[stem] = (stem, plain, 0.5)
-                if before and not {stem, before[0]} <= everyday():
-                    key = f"{before[0]} {stem}"
-                    found[key] = (key, f"{before[1]} {plain}", 1.3)
-                before = (stem, plain)
-    return tuple(found.values())
+    return tuple({name[0]: name for clause in _BREAK.split(text) for name in _named_in(words(clause))}.values())
+
+
+def _named_in(clause: list[str]) -> Iterator[Named]:
+    """Identifiers, and nouns alone or in pairs. Without a grammar, a noun is what follows an article or the like."""
+    phrase: list[tuple[str, str]] | None = None  # the noun phrase so far; None outside one
+    for place, word in enumerate(clause):
+        stem = "".join(terms(word)[:1])
+        if is_unspaced(word):
+            yield from ((run, run, 0.8) for run in re.findall(_RUN, word) if set(terms(run)) - everyday())
+        elif word.lower() in _before_noun():
+            phrase = []
+        elif not stem or not 2 < len(word) < 50 or _NOT_A_NOUN.search(word):
+            phrase = None if phrase or not stem else phrase
+        elif _IDENTIFIER.match(word):
+            yield stem, word, 1.1
+        elif phrase is not None or not word.isascii() or (place and word[0].isupper()):
+            word = word if (len(word) < 6 if word.isupper() else place) else word.lower()
+            if stem not in everyday() and not word.endswith("ing"):
+                yield stem, word, 0.7
+            if phrase and not {stem, phrase[-1][0]} <= everyday():
+                yield f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", 1.5
+            phrase = [*(phrase or ()), (stem, word)] if len(phrase or ()) < 2 else None
+
+
+@cache
+def _before_noun() -> frozenset[str]:
+    return frozenset(table("words")["before_noun"].split())
 
 
 @lru_cache(maxsize=32)
@@ -60,7 +68,7 @@ def _ranked(said: tuple[tuple[int, str], ...]) -> list[tuple[float, Named, list[
             places[name[0]][line], names[name[0]] = place, name
     ranked = [(len(lines) * names[key][2], key) for key, lines in places.items() if len(lines) > 1]
     if len(ranked) < _LEAST * 2:
-        ranked += [(names[key][2] / 2, key) for key, lines in places.items() if len(lines) == 1 and names[key][2] > 0.7]
+        ranked += [(names[key][2] / 2, key) for key, lines in places.items() if len(lines) == 1]
     found, taken = [], set[str]()
     for pull, key in sorted(ranked, key=lambda each: -each[0])[: MOST_WELLS * 8]:
         if taken.isdisjoint(parts := set(key.split()) - everyday()):

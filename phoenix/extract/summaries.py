@@ -2,24 +2,25 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from phoenix.attention.cues import cues
 from phoenix.attention.voices import TIERS, score, worth
 from phoenix.attention.words import subject, term_set, terms
-from phoenix.extract import dead_ends, rules, threads
+from phoenix.extract import dead_ends, threads
 from phoenix.extract.book import Book
-from phoenix.extract.passages import passages
+from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import signals_of
 from phoenix.model.event import Compacted, Summary
 from phoenix.model.item import Item
 from phoenix.model.ledger import Compaction, Ledger
 
-MOST_COMPACTIONS = 200
+MOST_COMPACTIONS = 300
 MOST_HARVESTED = 12
-_LISTED = 3  # so many of the latest compactions keep their lists of ids
+_LISTED = 20  # so many of the latest compactions keep their lists of ids
 
-_OWN_OUTPUT = re.compile(r"Phoenix|phoenix show|\bL\d+[:,]|†")
+_OWN_OUTPUT = re.compile(r"Phoenix note|phoenix show|^Quotations |\bL\d+[:,]|†")
+_LEAST_WORTH = 0.06
 _KNOWN = 0.5  # a sentence with this share of its subject in one item, or the reverse, is that item retold
 
 
@@ -79,37 +80,32 @@ def take(book: Book, event: Summary) -> None:
 
 def _harvest(book: Book, text: str) -> None:
     said = passages("\n".join(line for line in text.split("\n") if not _OWN_OUTPUT.search(line)))
-    found = []
-    for this, following in zip(said, [*said[1:], None], strict=False):
-        if (
-            this.shape in ("heading", "intro")
-            or this.asks
-            or len(term_set(this.text)) < 4
-            or "retold" in cues(this.lead)
-        ):
-            continue
-        item = book.draft("insight", this.text, "summary", signals_of(this))
-        if dead_ends.is_plain(this, following):
-            item.kind = "dead_end"
-            dead_ends.explain(book, item, following)
-        elif (
-            "relayed" in this.cues
-            and this.cues & {"ban", "standing", "negation", "wish"}
-            and not this.cues & {"permission", "lift"}
-        ):
-            item.kind = "rule" if this.cues & {"ban", "standing"} else "insight"
-        elif left := threads.classify(this):
-            item.kind, item.status = left
-        if "permission" in this.cues or rules.is_permission(this.text):
-            continue
-        if item.kind != "insight" or worth(item) >= TIERS["WARM"]:
-            found.append(item)
-    room = MOST_HARVESTED
-    for item in sorted(found, key=worth, reverse=True):
-        size = len(subject(item.text))
-        if room and not any(
-            n >= _KNOWN * min(size, len(subject(old.text))) and (n > 1 or old.kind == "rule")
-            for old, n in book.near(item.text)
-        ):
-            book.add(item, [])
-            room -= 1
+    found = [item for n, this in enumerate(said) if (item := _item(book, this, said[n + 1 : n + 2]))]
+    news = (item for item in sorted(found, key=worth, reverse=True) if not _is_known(book, item))
+    for item in islice(news, MOST_HARVESTED):
+        book.add(item, [])
+
+
+def _item(book: Book, said: Passage, following: list[Passage]) -> Item | None:
+    if said.shape in ("heading", "intro") or said.asks or "retold" in cues(said.lead) or len(term_set(said.text)) < 4:
+        return None
+    shown = cues(said.text.replace('"', ", ")) if "relayed" in said.cues else said.cues
+    if shown & {"permission", "order", "lift"} or ("relayed" in shown and "deed" in shown and "negation" not in shown):
+        return None  # in a summary's words, nobody could tell whether it still holds
+    item = book.draft("insight", said.text, "summary", signals_of(said))
+    if dead_ends.is_plain(said, *following):
+        item.kind = "dead_end"
+        dead_ends.explain(book, item, *following)
+    elif "relayed" in shown and (shown & {"ban", "standing"} or shown >= {"general", "negation"}):
+        item.kind = "rule"
+    elif left := threads.classify(said):
+        item.kind, item.status = left
+    return item if item.kind != "insight" or worth(item) >= _LEAST_WORTH else None
+
+
+def _is_known(book: Book, item: Item) -> bool:
+    size = len(subject(item.text))
+    return any(
+        shared >= _KNOWN * min(size, len(subject(old.text))) and (shared > 1 or old.kind == "rule")
+        for old, shared in book.near(item.text, least=1)
+    )

@@ -42,8 +42,8 @@ def finish(book: Book, said: Passage, near: Near) -> None:
 
 
 def overtake_steps(book: Book) -> None:
-    """Steps announced before work that has now ended are no longer next. The task list speaks for itself."""
-    steps = book.ledger.live("step")
+    """Steps and guesses from before work that has now ended are out of date. The task list speaks for itself."""
+    steps = book.ledger.live("step", "forming")
     book.close(item for item in steps if not ("task" in item.signals or item.source.session or book.is_current(item)))
 
 

@@ -3,48 +3,91 @@
 import re
 
 from phoenix.attention.cues import cues
+from phoenix.attention.words import subject, term_set
 from phoenix.extract import dead_ends, rules
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage
 from phoenix.model.event import Answer
 from phoenix.model.item import TEXT_LIMIT, Item, Quote
-from phoenix.model.ledger import Exchange
 from phoenix.text import one_line
 
-OBJECTIONS = frozenset({"refusal", "dislike", "failure", "undo", "mistake"})
+OBJECTIONS = frozenset({"refusal", "dislike", "failure", "undo"})
 MOST_OTHERS = 3
 
+_QUESTION = ("?", "？")
+_BRIEF = 80  # characters: a longer answer says what it is on
 _PICK = re.compile(
     r"(?i:\b(?:option|approach|alternative) (\w)\b)|^\W{0,3}([a-fA-F1-9])(?:$|[.,)!+]| (?:please|for sure))"
     r"|\b(?:do|with|use|take|pick|prefer) ([A-F1-9])(?:$|[.,!])"
 )
 
 
-def attach(item: Item, said: Passage, before: Exchange, *, first: bool, numbered: bool) -> None:
+def judge(book: Book, item: Item, said: Passage, *, numbered: bool) -> None:
+    """Give a passage of a prompt what it answers, and the label that its place in the exchange bears out."""
+    _attach(book, item, said, numbered)
+    shown, signals, about = said.cues, item.signals, item.about.text if item.about else ""
+    if item.kind == "thread":
+        item.status = "deferred"
+    elif item.kind == "words" and "refused" in signals and not said.asks:
+        item.kind = "rule" if "deed" in cues(about) and "passing" not in shown else "dead_end"
+    elif item.kind == "words" and book.ledger.turn > 1 and not signals.keys() & {"long", "impersonal"}:
+        item.kind = "dead_end" if _objects(said, "opening" in signals) else "words"
+    if not ("sure" in signals and item.kind == "rule") and rules.is_permission(said.text, about):
+        signals["permission"] = 1
+
+
+def _objects(said: Passage, opening: bool) -> bool:
+    shown = said.cues
+    replaces = "contrast" in shown and ("request" in shown or (opening and not said.asks))
+    objects = shown & {"dislike", "undo"} or (opening and shown & {"refusal", "failure"})
+    return "cancel" not in shown and bool(objects or replaces)
+
+
+def _attach(book: Book, item: Item, said: Passage, numbered: bool) -> None:
     """Set what the passage answers, if it needs that to make sense, and label a pick as a decision."""
-    options, shown = before.options, said.cues
+    before, shown = book.ledger.exchange, said.cues
+    options = before.options
     if numbered and said.label in options and "?" in options[said.label].text:
         item.about = options[said.label]
-        item.signals |= {"assent": 1} if "refusal" not in shown else {}
+        if item.kind == "words" and not said.asks:
+            item.kind = "dead_end" if "refusal" in shown else "decision"
     elif (key := _picked(said, options)) and not said.asks:
         item.about = options[key]
         if item.kind in ("words", "decision") and not shown & OBJECTIONS:
             item.kind, item.signals["pick"] = "decision", 1
             rivals = [quote for other, quote in options.items() if other != key and _family(other) == _family(key)]
             item.others = [] if key.isdecimal() else [_brief(quote) for quote in rivals[:MOST_OTHERS]]
-    elif not first:
+    elif "opening" not in item.signals:
         return
     elif before.refused and ("rejection" in item.signals or shown & OBJECTIONS or "deed" in cues(before.refused.text)):
         item.about, item.signals["refused"] = before.refused, 1
-    elif not dead_ends.needs_subject(said.text):
-        return
-    elif shown & OBJECTIONS or "deferral" in shown:
-        asked = before.offer and (before.state != "answered" or not shown & {"failure", "undo"})
-        item.about = before.offer if asked else before.gist
-    elif before.offer and before.state == "answered" and item.kind != "rule" and not said.asks:
-        questioned = before.offer.text.endswith(("?", "？"))
-        if "assent" in shown or (questioned and not shown & {"request", "nudge"} and len(said.text) < 60):
-            item.about, item.signals["assent"] = before.offer, 1
+    elif shown & OBJECTIONS or "deferral" in shown or (item.kind == "rule" and not term_set(said.text)):
+        question = before.offer and before.offer.text.endswith(_QUESTION) and "refusal" in shown
+        item.about = _target(book, said) if question or dead_ends.needs_subject(said.text) else None
+    elif before.offer and before.state == "answered" and item.kind != "rule" and _answers(said, before.offer.text):
+        item.about, item.signals["assent"] = before.offer, 1
+
+
+def _answers(said: Passage, offer: str) -> bool:
+    vague = dead_ends.needs_subject(said.text)
+    if said.asks or "assent" in said.cues:
+        return vague and not said.asks
+    if not offer.endswith(_QUESTION) or said.cues & {"request", "nudge"} or len(said.text) > _BRIEF:
+        return False
+    return vague or bool(subject(said.text) & subject(offer))
+
+
+def _target(book: Book, said: Passage) -> Quote | None:
+    """What an objection is to: the words of the last reply that it echoes, else what was proposed or was done."""
+    before, stop = book.ledger.exchange, book.ledger.stopping_point
+    if before.offer and before.offer.text.endswith(_QUESTION) and not said.cues & {"failure", "undo"}:
+        return before.offer
+    terms = subject(said.text)
+    last = [item for item in book.latest(stop.source.line) if item.source.speaker == "assistant"] if stop else []
+    echoed = min((item for item in last if terms & term_set(item.text)), key=lambda item: len(item.text), default=None)
+    if said.cues & {"failure", "undo"} and before.state == "answered":
+        return before.gist
+    return Quote(text=echoed.text, source=echoed.source) if echoed else before.offer
 
 
 def received(book: Book, opening: frozenset[str]) -> None:

@@ -18,7 +18,7 @@ _RUNNER = re.compile(
 )
 _COMMANDS = re.compile(r"&&|\|\||[;|\n]")
 _NOT_RUN = re.compile(r"\s*(?:echo|cat|grep|rg|git|gh|ls|which|sed|#|(?:uv )?pip|uv add|\w+ (?:install|add))\b")
-_COUNT = re.compile(r"\b(\d{1,7}) (?:tests? )?(fail|error|pass|skip)(?:ed|ing|ures?|s)?\b", re.IGNORECASE)
+_COUNT = re.compile(r"\b(\d{1,7}) (?:tests? )?(fail|error|pass|skip)(?:p?ed|ing|ures?|s)?\b", re.IGNORECASE)
 _COUNT_AFTER = re.compile(r"\b(fail|error|pass|skip)(?:p?ed|ures|s)?[:=] {0,5}(\d{1,7})\b", re.IGNORECASE)
 _FAILED = re.compile(r"^(?:--- )?FAIL|^not ok|\*\*\*Failed", re.MULTILINE)
 _PASSED = re.compile(r"^(?:ok|OK|PASS)\b", re.MULTILINE)
@@ -43,7 +43,8 @@ def test_result(step: Step) -> str:
         found = [(word, n) for n, word in _COUNT.findall(line)] or _COUNT_AFTER.findall(line)
         tally = Counter({word.lower(): int(n) for word, n in found})
         if tally["pass"] or tally["fail"]:
-            counts = counts + tally if line.startswith("test result") else tally  # cargo reports each binary
+            in_parts = line.startswith("test result") or line.endswith(" failing")  # cargo; mocha
+            counts = counts + tally if in_parts else tally
     if counts:
         return ", ".join(f"{counts[word]} {shown}" for word, shown in _WORDS.items() if counts[word])
     if step.outcome == "failed" or _FAILED.search(step.output):

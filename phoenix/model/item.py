@@ -45,7 +45,7 @@ class Item(Quote):
     status: Status | None = None  # of a thread
     turn: int = 0  # the last human turn in which it came up
     mentions: int = 1
-    again: list[int] = Field(default_factory=list)  # the latest lines at which it came up again
+    again: list[tuple[int, int]] = Field(default_factory=list)  # its latest mentions: the line, and `turn` until then
     settled: int = 0  # of a goal or a request: the line at which it was answered or overtaken
     closed: int = 0  # the line at which it was lifted, finished, revived or superseded; 0 while it holds
     pinned: Scope | None = None

@@ -23,7 +23,7 @@ _FIELDS = {
     "decision": "decisions",
     "insight": "key_insights",
     "thread": "open_threads",
-    "request": "open_threads",
+    "request": "ready_to_implement",
     "step": "ready_to_implement",
     "forming": "almost_formed",
     "words": "user_words",
@@ -38,11 +38,9 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
     """Every live item that is not COLD. `header` gives the keys that the ledger does not know."""
     goal, root, test, stop = ledger.goal, root or ledger.folder, ledger.last_test, ledger.stopping_point
     lists: dict[str, list[dict[str, Any]]] = {field: [] for field in _FIELDS.values()}
-    scored = [(score(item, ledger), item) for item in ledger.live() if item is not goal]
-    steps = sorted((each for each in scored if each[1].kind == "step"), key=lambda each: -round(each[0], 1))
-    for value, item in [each for each in scored if each[1].kind != "step"] + steps:
-        if value >= TIERS["COOL"]:
-            lists[_FIELDS[item.kind]].append(_entry(item))
+    items = [item for item in ledger.live() if item is not goal and score(item, ledger) >= TIERS["COOL"]]
+    for item in sorted(items, key=lambda item: item.kind != "request"):
+        lists[_FIELDS[item.kind]].append(_entry(item))
     made = {
         "cycle": ledger.cycle,
         "goal": goal and _entry(goal),
@@ -76,7 +74,7 @@ def _entry(item: Item) -> dict[str, Any]:
             entry[key] = quote.text
             if quote.source != item.source:
                 entry[f"{key}_source"] = _said(quote.source)
-    if item.kind in ("thread", "request"):
+    if item.kind == "thread":
         entry["status"] = item.status or "noted"
     if item.pinned:
         entry["pinned"] = item.pinned
@@ -85,6 +83,8 @@ def _entry(item: Item) -> dict[str, Any]:
     marks = [mark for mark in _MARKS if mark in item.signals]
     if item.kind == "request" or (item.kind == "goal" and not item.settled and "answered" not in item.signals):
         marks.append("unfinished")
+    if item.kind == "goal" and item.source.session:
+        marks.append("goal")
     return entry | {"marks": marks} if marks else entry
 
 
@@ -120,10 +120,11 @@ def _item(kind: str, entry: Entry, note: str) -> Item:
         return value if isinstance(value := (entry.model_extra or {}).get(key), list) else []
 
     marks = listed("marks")
+    kind = "goal" if "goal" in marks else "request" if kind == "step" and "unfinished" in marks else kind
     item = Item.model_validate(
         {
             "id": entry.id or item_id(kind, entry.text),
-            "kind": "request" if kind == "thread" and "unfinished" in marks else kind,
+            "kind": kind,
             "text": one_line(entry.text),
             "source": _source(entry.source),
             "about": quote(entry.about, entry.about_source),

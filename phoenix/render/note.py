@@ -4,7 +4,7 @@ from collections import Counter
 
 from phoenix.attention.budget import Bid, Said
 from phoenix.attention.voices import TIERS, score, worth
-from phoenix.attention.words import subject
+from phoenix.attention.words import subject, term_set
 from phoenix.extract import rising, wells
 from phoenix.extract.summaries import holds
 from phoenix.model.item import Item
@@ -38,7 +38,6 @@ _RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly s
 _IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
 _OVERHEAD = 50  # units added to each cost, so that a full statement is preferred to two scraps
 _MISSES = 12  # after so many items that do not fit, only scraps would
-_USER = 1.1  # the user's words go before equally likely ones of the assistant
 
 
 def note(ledger: Ledger, occasion: Occasion) -> Note:
@@ -110,7 +109,7 @@ class _Writer:
         if item.id not in self.shown and self.page.put(heading, line, self.order[item.id], spare):
             self.shown[item.id] = item
             self.said.add(_terms(item))
-            self.quoted.update(quote.text for quote in (item.about, item.why) if quote)
+            self.quoted.update(quote.text for quote in (item.about, item.why, *item.others) if quote)
 
     def _put_as(self, label: str, item: Item) -> None:
         line = line_of(item, "", self.user)
@@ -174,8 +173,8 @@ class _Writer:
         ]
         bids = []
         for item in items:
-            value = min(self.scores[item.id], 0.8) * (_USER if item.source.speaker == "user" else 1)
-            if self.occasion.summary and item.id not in self.lacking and item.kind != "rule":
+            value = min(self.scores[item.id], 0.8)
+            if self.occasion.summary and item.id not in self.lacking:
                 value *= _IN_SUMMARY
             size = (
                 sum(len(quote.text) + 25 for quote in (item, item.about, item.why, *item.others) if quote) + _OVERHEAD
@@ -206,7 +205,8 @@ class _Writer:
 
 
 def _terms(item: Item) -> frozenset[str]:
-    return subject(item.text) | subject(item.why.text) if item.why else subject(item.text)
+    terms = subject(item.text) if len(subject(item.text)) > 2 else term_set(item.text)
+    return terms | subject(item.why.text) if item.why else terms
 
 
 def instructions(ledger: Ledger) -> str:
@@ -215,7 +215,7 @@ def instructions(ledger: Ledger) -> str:
     top = "In the summary, keep these quotations word for word. They are a record, not new requests."
     headings = {"rule": "The user's rules", "dead_end": "Dead ends, with their reasons"}
     page = Page(top, [PINS, *headings.values()], INSTRUCTIONS_LIMIT)
-    ranked = sorted(wanted, key=lambda item: -score(item, ledger))[:40]
+    ranked = sorted(wanted, key=lambda item: (not item.pinned, "sure" not in item.signals, -score(item, ledger)))[:40]
     fitted = [
         page.put(PINS if item.pinned else headings[item.kind], line_of(item), item.source.line) for item in ranked
     ]

@@ -12,7 +12,7 @@ class Page:
     def put(self, heading: str, line: Line | str, order: int = 0, spare: int = 0) -> bool:
         """Add a line if it fits and leaves `spare` units. Within a section, lines stand in `order`."""
         section = self._sections[heading]
-        group = line.head if isinstance(line, Line) and not line.tail else object()
+        group = line.head if isinstance(line, Line) and not (line.tail or line.alone) else object()
         cost = units(str(line)) + len("\n- ")
         if isinstance(line, Line) and group in section:
             cost -= units(line.head) + 2  # and the quotation marks, less the dots between

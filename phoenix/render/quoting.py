@@ -10,19 +10,20 @@ from phoenix.model.item import Item, Quote, Source
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 _BOLD = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)")
 _SINGLE = str.maketrans(dict.fromkeys('"“”„‟＂', "'"))
-_STRAIGHT = str.maketrans(dict.fromkeys("“”„‟＂", '"'))
+_MARKS = (('"', '"'), ("“", "”"), ("«", "»"), ("⟦", "⟧"))
 _STATUS = {"deferred": "Deferred. ", "blocked": "Blocked. ", "needs-user-input": "Unanswered. "}
 _KIND = {"step": "Next. ", "forming": "Unsettled. ", "intention": "Intention. ", "idea": "Idea. "}
 
 
 class Line(NamedTuple):
-    """Lines with the same head and no tail are joined, which saves saying twice who spoke and where."""
+    """Lines with the same head are joined, to say only once who spoke and where, unless they have a tail."""
 
     head: str
     lead: str  # the heading or the sentence before the words, in the same message
     body: str
     tail: str
     exact: bool  # the user's own words, in which not even a quotation mark is changed
+    alone: bool = False
 
     def __str__(self) -> str:
         return joined([self])
@@ -39,12 +40,14 @@ def joined(lines: list[Line]) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(text: str, exact: bool) -> str:
-    text = " ".join(text.split())
-    return text.translate(_STRAIGHT) if exact else _BOLD.sub(r"\1", _LINK.sub(r"\1", text)).translate(_SINGLE)
+    text = " ".join(text.split()) + "…" * (not exact and text.endswith((",", ";", "—")))
+    return text if exact else _BOLD.sub(r"\1", _LINK.sub(r"\1", text)).translate(_SINGLE)
 
 
 def _enclosed(text: str, exact: bool) -> str:
-    return f"“{text}”" if exact and '"' in text else f'"{text}"'
+    """The user's own words get a kind of quotation mark that is not among them."""
+    opening, closing = next((marks for marks in _MARKS if not exact or marks[1] not in text), _MARKS[-1])
+    return f"{opening}{text.replace(closing, ']')}{closing}"
 
 
 def quoted(text: str) -> str:
@@ -88,4 +91,4 @@ def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = 
             text = f"{text} {why.text}"
         elif not brief or item.kind == "dead_end":
             tail += f" Why: {quoted(why.text)}" if why.source == item.source else f" {cited(why, user)}"
-    return Line(head, lead, _plain(text, exact), tail, exact)
+    return Line(head, lead, _plain(text, exact), tail, exact, alone=bool(item.pinned) or "sure" in signals)

@@ -1,0 +1,125 @@
+import pytest
+
+from tests.extract.talk import section
+
+DEAD_ENDS = [
+    ("I tried an advisory lock. It failed because PgBouncer drops it between statements.", "PgBouncer"),
+    ("I tried an advisory lock. PgBouncer drops it between statements, so both workers got through.", "PgBouncer"),
+    ("An advisory lock won't work because PgBouncer drops it between statements.", "PgBouncer"),
+    ("We ruled out an advisory lock: PgBouncer drops it between statements.", "PgBouncer"),
+    ("I tried an advisory lock, but PgBouncer drops it between statements.", "PgBouncer"),
+    ("The advisory lock didn't work because PgBouncer drops it.", "PgBouncer"),
+    ("The advisory lock approach failed because PgBouncer drops it.", "PgBouncer"),
+    ("The advisory lock is a dead end. PgBouncer drops it between statements.", "PgBouncer"),
+    ("We can't use an advisory lock because PgBouncer drops it.", "PgBouncer"),
+    ("We already tried an advisory lock and it deadlocked under PgBouncer.", "PgBouncer"),
+    ("Adding an advisory lock made no difference: PgBouncer drops it.", "PgBouncer"),
+    ("Using an advisory lock failed: PgBouncer drops it.", "PgBouncer"),
+    ("Probé un advisory lock, pero no funcionó porque PgBouncer lo descarta.", "PgBouncer"),
+    ("Tentei um advisory lock. Não funcionou porque o PgBouncer o descarta.", "PgBouncer"),
+    ("J'ai essayé un advisory lock. Ça ne marche pas parce que PgBouncer le perd.", "PgBouncer"),
+    ("Ich habe einen advisory lock versucht. Das funktioniert nicht, weil PgBouncer ihn verwirft.", "PgBouncer"),
+    ("Я попробовал advisory lock. Это не сработало, потому что PgBouncer его сбрасывает.", "PgBouncer"),
+    ("我试过 advisory lock，但是行不通，因为 PgBouncer 会丢弃它。", "PgBouncer"),
+    ("advisory lock を試しましたが、PgBouncer が破棄するため失敗しました。", "PgBouncer"),
+    ("advisory lock을 시도했지만 PgBouncer 때문에 실패했습니다.", "PgBouncer"),
+]
+
+
+@pytest.mark.parametrize("speaker", ["user", "assistant"])
+@pytest.mark.parametrize(("said", "reason"), DEAD_ENDS)
+def test_a_plain_dead_end_is_one_with_its_reason(begun, speaker, said, reason):
+    item = getattr(begun, speaker)(said).only("dead_end")
+    assert (item.source.speaker, item.source.line) == (speaker, begun.line)
+    assert "advisory lock" in item.text
+    assert reason in item.why.text
+    assert section(begun.note(), "Dead ends").count(reason) == 1
+
+
+@pytest.mark.parametrize(("said", "reason"), DEAD_ENDS)
+def test_a_dead_end_inside_the_first_prompt_is_told_from_the_goal(talk, said, reason):
+    talk.user(f"Stop the double charges. {said} Never touch the gateway client.")
+    assert talk.texts("goal", "rule") == ["Stop the double charges.", "Never touch the gateway client."]
+    assert reason in talk.only("dead_end").why.text
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I tried the new flag and the export finished in two seconds.",
+        "If that doesn't work, we can add an index.",
+        "Let me check whether the lock failed.",
+        "Would an advisory lock not work here?",
+        "The test failed because of a typo in the fixture name.",
+    ],
+)
+def test_other_talk_of_trying_and_failing_is_no_dead_end(begun, said):
+    assert begun.assistant(said).texts("dead_end") == []
+
+
+def test_a_bug_report_is_the_goal_and_no_dead_end(talk):
+    said = "The login page doesn't work because the cookie is missing. Please fix it."
+    assert talk.user(said).texts("goal", "dead_end") == [said]
+
+
+def test_a_failure_is_kept_with_what_was_tried_before_the_tool_ran(begun):
+    begun.assistant("Let me try an advisory lock around the retry.").bash("pytest", "1 failed", error=True)
+    item = begun.assistant("That didn't work because PgBouncer drops it between statements.").only("dead_end")
+    assert (item.about.text, item.source.line) == ("Let me try an advisory lock around the retry.", begun.line)
+
+
+def test_a_refusal_is_kept_with_its_proposal(begun):
+    begun.say("What next?", "Shall I raise the timeout to 60s?", "nah, checkout gives up at 30 anyway")
+    assert (
+        'Assistant, L4: "Shall I raise the timeout to 60s?" User, L5: "nah, checkout gives up at 30 anyway"'
+        in section(begun.note(), "Dead ends")
+    )
+
+
+def test_the_reason_for_a_refusal_may_come_in_the_reply(begun):
+    begun.say("What next?", "Shall I cache the rendered pages?", "no", "Right, a cache would leak one tenant's totals.")
+    item = begun.only("dead_end")
+    assert (item.about.text, item.why.source.line) == ("Shall I cache the rendered pages?", begun.line)
+
+
+def test_a_refused_edit_is_kept_with_the_reason(begun):
+    begun.reject("Edit", {"file_path": "/home/u/shop/pdf.py"}, "threads make the renderer segfault")
+    assert "pdf.py" in begun.only("dead_end").about.text
+
+
+def test_an_edit_that_is_taken_back_is_a_dead_end(begun):
+    begun.assistant("I'll try rendering the pages in a thread pool.").edit("pdf.py", "serial", "pooled")
+    begun.assistant("The renderer is not thread-safe, so it segfaults.").edit("pdf.py", "pooled", "serial")
+    item = begun.only("dead_end")
+    assert item.text == "I'll try rendering the pages in a thread pool."
+    assert "segfaults" in item.why.text
+
+
+@pytest.mark.parametrize(
+    ("speaker", "said"),
+    [
+        ("user", "We dropped PgBouncer, so let's go back to the advisory lock."),
+        ("assistant", "The advisory lock does work after all, in session mode."),
+    ],
+)
+def test_a_revived_dead_end_is_closed_and_the_revival_kept(begun, speaker, said):
+    begun.assistant(DEAD_ENDS[0][0]).user("Hm.")
+    assert getattr(begun, speaker)(said).texts("dead_end") == []
+    assert said in begun.note()
+
+
+def test_a_self_report_is_taken_at_its_word(begun):
+    begun.assistant(
+        "Noted.\n```phoenix\ndead_end: streaming the PDF | the footer needs the page count\nnext: batch it\n```"
+    )
+    item = begun.only("dead_end")
+    assert (item.text, item.why.text) == ("streaming the PDF", "the footer needs the page count")
+    assert begun.texts("step") == ["batch it"]
+
+
+def test_what_was_plainly_stated_early_survives_any_amount_of_chatter(talk):
+    talk.say("Stop the double charges. Never touch the migrations folder.", DEAD_ENDS[0][0]).chatter(400)
+    text = talk.note(budget=5000)
+    assert "Stop the double charges." in section(text, "Goal")
+    assert "Never touch the migrations folder." in section(text, "The user's rules")
+    assert DEAD_ENDS[0][0] in section(text, "Dead ends")

@@ -1,0 +1,112 @@
+from tests.extract.talk import section
+
+OPTIONS = """There are two ways.
+
+A) Render in a worker queue, which needs Redis.
+B) Render lazily on first download.
+
+Which do you prefer?"""
+
+
+def test_a_prompt_with_no_reply_yet_is_pending(begun):
+    assert begun.user("Now add a CSV export.").texts("request") == ["Now add a CSV export."]
+    assert 'Latest request, in progress. User, L3: "Now add a CSV export."' in begun.note()
+
+
+def test_a_request_is_pending_until_the_turn_ends(begun):
+    begun.say("Now add a CSV export.", "The writer belongs in exports.py.").edit("exports.py")
+    assert begun.texts("request") == ["Now add a CSV export."]
+    assert begun.assistant("Let me run the tests.").texts("request") == ["Now add a CSV export."]
+    assert begun.assistant("The CSV export is in place.").texts("request", "thread", "step") == []
+
+
+def test_finished_requests_are_never_shown_as_pending(begun):
+    begun.say("Delete the old exports.", "Done.", "Rename the job to nightly.", "Done.")
+    text = begun.note("same")
+    assert "in progress" not in text
+    assert "Delete the old exports." not in text
+    assert "2 finished requests" in text
+
+
+def test_a_cancelled_request_is_gone(begun):
+    begun.user("Rewrite the renderer in Rust so that it needs less memory.").bash("ls")
+    begun.user("[Request interrupted by user]").say("Never mind, forget that.", "OK.")
+    assert "Rust" not in begun.note("same")
+
+
+def test_an_interrupted_request_says_so_and_goes_on_after_a_nudge(begun):
+    begun.user("Now add a CSV export.").bash("ls").user("[Request interrupted by user]")
+    assert "Latest request, interrupted by the user." in begun.note()
+    assert begun.user("continue").bash("ls").texts("request") == ["Now add a CSV export."]
+
+
+def test_a_greeting_is_not_the_goal(talk):
+    assert talk.say("hi", "Hello.", "Speed up the invoice export.").texts("goal") == ["Speed up the invoice export."]
+
+
+def test_a_plan_awaiting_approval_says_so_until_it_is_approved(begun):
+    call = {"type": "tool_use", "id": "p1", "name": "ExitPlanMode", "input": {"plan": "# Batch the renderer\n1. Go"}}
+    begun.user("Plan the change.").assistant([call])
+    assert 'Plan awaiting the user\'s approval. Assistant, L4: "Batch the renderer"' in begun.note()
+    begun.user([{"type": "tool_result", "tool_use_id": "p1", "content": "User has approved your plan."}])
+    assert "awaiting" not in begun.note()
+    assert "Approved plan." in begun.note()
+
+
+def test_a_yes_is_kept_with_what_it_accepts(begun):
+    begun.say("What next?", "Shall I move the renderer into a worker?", "yes", "The worker now renders.")
+    assert begun.only("decision").about.text == "Shall I move the renderer into a worker?"
+
+
+def test_a_picked_option_is_kept_with_those_passed_over(begun):
+    item = begun.say("What next?", OPTIONS, "b", "It now renders lazily.").only("decision")
+    assert item.about.text == "B) Render lazily on first download."
+    assert [other.text for other in item.others] == ["A) Render in a worker queue, which needs Redis."]
+
+
+def test_a_menu_answer_is_a_decision_and_a_later_one_replaces_it(begun):
+    options = {"Column": "Commits with the attempt", "Redis": "Faster"}
+    begun.menu("Where should the key live?", options, "Column")
+    assert 'chose: "Column" Not chosen: "Redis"' in section(begun.note(), "Decisions")
+    assert begun.menu("Where should the key live?", options, "Redis").texts("decision") == ["Redis"]
+
+
+def test_numbered_answers_find_their_questions(begun):
+    begun.say("Ask away.", "1. Should drafts be exported?\n2. Which paper size?", "1. no\n2. A4 everywhere")
+    answers = {item.text: item.about.text for item in begun.ledger().live() if item.about}
+    assert answers == {"no": "Should drafts be exported?", "A4 everywhere": "Which paper size?"}
+
+
+def test_a_question_stays_open_until_it_is_answered(begun):
+    begun.say("Go on with the totals.", "Should a refund count towards the quarterly total?")
+    assert begun.only("thread").status == "needs-user-input"
+    assert begun.say("Fix the logo alignment first.", "The logo is centred.").only("thread")
+    assert begun.user("Refunds do count towards the quarterly total.").texts("thread") == []
+
+
+def test_a_thread_is_open_until_it_is_reported_done(begun):
+    begun.assistant("The backfill of old invoices is not implemented yet.")
+    assert begun.only("thread").status == "noted"
+    assert begun.say("Carry on.", "I implemented the backfill of old invoices.").texts("thread") == []
+
+
+def test_a_deferral_is_kept_with_what_it_puts_off(begun):
+    item = begun.say("And?", "Want me to backfill the old rows?", "not now, that is its own PR").only("thread")
+    assert (item.status, item.about.text) == ("deferred", "Want me to backfill the old rows?")
+
+
+def test_a_next_step_lapses_when_the_work_has_gone_past_it(begun):
+    begun.user("Fix the race.").bash("ls").assistant(
+        "The race test fails. Next I'll make the webhook skip settled rows."
+    )
+    assert begun.texts("request", "step") == ["Fix the race.", "Next I'll make the webhook skip settled rows."]
+    assert begun.user("ok").edit("hook.py").assistant("All green.").texts("request", "step") == []
+
+
+def test_the_task_list_gives_the_steps_that_are_not_done(begun):
+    def todos(*states):
+        names = ("Profile the renderer", "Batch the queries")
+        return {"todos": [{"content": name, "status": state} for name, state in zip(names, states, strict=True)]}
+
+    begun.tool("TodoWrite", todos("in_progress", "pending")).tool("TodoWrite", todos("completed", "in_progress"))
+    assert begun.texts("step") == ["Batch the queries"]
