@@ -102,7 +102,7 @@ voices:
 # Turns in which an item that does not come up loses half its score. The goal and the user's rules never fade.
 half_lives:
   {request: 10, rule: 200, dead_end: 300, decision: 200, insight: 150, thread: 80, step: 5, forming: 8, words: 150,
-   intention: 300, idea: 300}
+   pasted: 3, intention: 300, idea: 300}
 # The same, in sessions that inherited it.
 sessions_half_life: 3
 # The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.

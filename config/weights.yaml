@@ -1,82 +1,79 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -1.96
+  bias: -2.01
   sure: 1.07
   norm: 0.46
-  wish: 0.51
-  personal: 0.1
+  wish: 0.52
+  personal: 0.09
   opening: 0.06
-  interrupting: 0.35
-  request: -0.18
+  request: -0.2
   question: -0.42
   long: -0.64
   pasted: -0.69
-  decision: 0.29
-  assent: -0.24
-  cause: 0.4
-  reasoned: 0.35
-  recurs: 0.2
-  failure: 0.62
-  limit: 0.3
-  harm: 0.24
-  substance: 0.14
+  decision: 0.32
+  assent: -0.23
+  cause: 0.42
+  reasoned: 0.37
+  recurs: 0.21
+  failure: 0.63
+  limit: 0.29
+  harm: 0.23
+  substance: 0.15
   slight: -0.74
   finding: 0.54
-  cheer: -0.66
   done: -0.05
   acted_on: 0.47
-  length: -0.04
+  length: -0.02
   figures: -0.07
-  announcement: -0.29
+  announcement: -0.28
   intro: -0.51
 assistant:
   bias: -5.44
-  sure: 0.86
+  sure: 0.84
   norm: 0.18
   wish: 0.18
-  personal: -0.13
+  personal: -0.12
   narrowing: 0.06
-  bold: 0.23
-  opening: -0.05
-  peak: 0.17
-  closing: 0.17
-  after_objection: 0.32
-  assent: 0.06
+  bold: 0.22
+  opening: -0.02
+  peak: 0.16
+  closing: 0.2
+  after_objection: 0.33
+  essay: -0.35
   refusal: 0.41
   advice: 0.36
-  cause: 0.29
+  cause: 0.3
   effect: 0.11
-  reasoned: 0.27
-  contrast: 0.4
-  concession: 0.39
-  condition: -0.38
-  plan: 2.87
-  recurs: 0.09
-  familiar: 0.44
-  on_topic: 0.39
-  dead_end: 0.89
+  contrast: 0.39
+  concession: 0.41
+  condition: -0.39
+  plan: 2.88
+  recurs: 0.1
+  familiar: 0.42
+  on_topic: 0.4
+  dead_end: 0.86
   deferral: 0.45
-  failure: 0.44
-  mistake: 0.65
+  failure: 0.42
+  mistake: 0.61
   undone: 0.64
-  limit: 0.42
+  limit: 0.41
   drawback: 0.44
   harm: 0.2
   negation: 0.18
-  overtaken: -0.5
-  substance: 0.32
+  overtaken: -0.53
+  substance: 0.34
   surprise: -0.01
-  pivot: 0.31
-  cheer: -0.45
-  done: 0.08
-  evidence: 0.22
-  acted_on: 0.55
-  after_failure: 0.18
+  pivot: 0.32
+  cheer: -0.44
+  done: 0.06
+  evidence: 0.21
+  acted_on: 0.54
+  after_failure: 0.19
   after_work: 0.17
-  figures: 0.19
-  remark: 0.17
+  figures: 0.18
+  remark: 0.15
   announcement: -0.3
   bullet: 0.07
-  fragment: -0.18
-  code: -0.6
-  row: -0.31
+  fragment: -0.19
+  code: -0.58
+  row: -0.32

@@ -42,6 +42,9 @@ everyday:
     side similar simple single small solution specific start state stay step stop stuff success successfully suggest summary
     support switch system take task tell test thing think thought three time today todo tool top total touch tried true try
     turn two type understand update use used useful user using value verify version wait want way whole work write written
+    accurate actual additional ah analysis appropriate basically believe careful certain clarify complex comprehensive context
+    couple detailed excellent explore focus fundamental guess hope instinct interesting meant overall picture possibly precise
+    progress realize related relevant sense situation sound straightforward thorough totally worth
     wrong wrote 0 1 2 3 4 5
   es: ahora archivo cambio código error favor funciona hacer prueba puede usa usar vamos voy
   pt: agora arquivo erro fazer pode teste vou

@@ -47,7 +47,8 @@ norm: >-
   ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not; so (that |)we (always|never|do not)
 # Phrases with those words that are about the next step only.
 momentary: >-
-  (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to; should (we|i|there|work); do (i|we) need;
+  (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to;
+  like to (generate|create|add|make|see|get|run|write|build|know); should (we|i|there|work); do (i|we) need;
   should be (good|fine|better|fixed|working|ready|easy); (what|how|where|why) should; as it should; (i think|guess|maybe) we should
 wish: >-
   (i|we) (want|need|prefer|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
@@ -143,7 +144,7 @@ abandoned: >-
 failure: >-
   to no avail; no difference; in vain;  (does|did|do) not (work|help|fix|solve|scale|hold); (is|was|are|it's|still) not working; not working; no (change|luck|effect);
   made (no difference|it worse|things worse); ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
-  (approach|attempt|idea|fix|workaround) (failed|fails); still (fails|failing|broken|not|does|the same|happens|wrong|there|see|seeing|get|getting);
+  (approach|attempt|idea|fix|workaround) (failed|fails); still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
   same (error|problem|issue); there's still; there is still
 undo: >-
   revert; reverted; reverting; undo; undid; (roll|rolled|rolling) back; (back|backed|backing) (out|that out|it out);
@@ -151,7 +152,7 @@ undo: >-
 mistake: >-
   (was|were|is|are|that's|it's) (wrong|incorrect|mistaken|misleading|false|flawed); (was|is|were) the wrong; my (mistake|bad|error);
   i (misread|misunderstood|assumed|missed|believed|thought); correction; incorrectly; wrongly; feels wrong; false positive;
-  unfounded; hallucination; fabricated; hack; workaround; problem with (my|this|that)
+  unfounded; hallucination; fabricated; hack; problem with (my|this|that)
 pivot: >-
   (different|another|simpler|better|alternative|cleaner|new) (approach|way|strategy|route|tack); instead ,;
   (switch|switched|switching|fall back|falling back) to; in favor of; in favour of; replaced; ^replace; rethink

@@ -69,7 +69,9 @@ def score(item: Item, ledger: Ledger) -> float:
     if item.kind == "goal" or (item.kind == "rule" and item.source.speaker == "user"):
         return 1.5 if "sure" in item.signals or item.kind == "goal" else 1 + worth(item) / 2
     value = max(worth(item), item.signals.get("listed", 0), settings["floors"].get(item.kind, 0))
-    value = fade(value, ledger.turn - item.turn, settings["half_lives"][item.kind])
+    value = fade(
+        value, ledger.turn - item.turn, settings["half_lives"]["pasted" if "pasted" in item.signals else item.kind]
+    )
     value = fade(value, item.idle, settings["sessions_half_life"])
     return max(value, settings["floors"]["sure"]) if "sure" in item.signals and item.kind == "dead_end" else value
 

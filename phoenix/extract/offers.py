@@ -18,7 +18,10 @@ def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
     offer = _offer(text, said[-_TAIL:])
     if offer or len(said) >= _TAIL:
         exchange.offer = book.quote(offer, "assistant") if offer else None
-    labelled = {each.label: each.start for each in said if each.label}
+    labelled: dict[str, int] = {}
+    for each in said:  # an option is defined where it is first named; of numbered lists, the last counts
+        if each.label and (each.label.isdecimal() or each.label not in labelled):
+            labelled[each.label] = each.start
     if labelled or exchange.options:
         exchange.options = {
             label: book.quote(one_line(text[start : start + 300].partition("\n")[0], 200), "assistant")

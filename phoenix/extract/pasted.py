@@ -12,7 +12,7 @@ _MACHINE = re.compile(
     | (?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|Traceback)[:(] | npm\ ERR | File\ "
     | Traceback\ \( | at\ \S{1,200}\ \( | [A-Z]{4,8}[:\]]\s | [a-z]{1,30}\.[\w.]{1,40}:\ {1,9}[A-Z\[]
     | [a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ |[A-Z][a-z]+ing\ ))
-    | [\w.]{1,30}(?:=\S|\ =\ |\(\S.{0,200}\);?$)
+    | (?:export\ )?[\w.]{1,30}(?:=\S|\ =\ |\(\S.{0,200}\);?$)
     | [a-z][\w-]{1,20}\ (?:[a-z-]{1,20}\ ){0,2}--?[a-zA-Z].{0,200}(?:\\|<<\S{1,20})$
     )""",
     re.VERBOSE,
@@ -56,8 +56,8 @@ def _judged(lines: list[str]) -> list[bool]:
         verdicts.append(bool(line.strip()) and (fenced or announced or machine))
         announced |= not verdicts[n] and line.rstrip().endswith((":", "：")) and "paste" in cues(line[-200:])
     # Output has lines of plain words too: those amid it, and those that hang on to its end.
-    amid = True
-    for n in range(output[0] + 1, len(lines)) if len(output) > 1 else ():
+    amid, commanded = True, bool(output) and lines[output[0]].startswith(("❯ ", "$ "))
+    for n in range(output[0] + 1, len(lines)) if len(output) > 1 or commanded else ():
         if lines[n].strip():
             parted = not lines[n - 1].strip() and not lines[n][0].isspace()
             amid = verdicts[n] or (amid and not (parted and (n > output[-1] or _is_remark(lines[n]))))

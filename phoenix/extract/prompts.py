@@ -1,7 +1,7 @@
 """What the user said. Nearly all that they typed is kept; a label goes only where the words bear it out."""
 
 from phoenix.attention.cues import cues
-from phoenix.attention.words import sentences, term_set
+from phoenix.attention.words import sentences
 from phoenix.extract import dead_ends, pasted, requests, rules, threads, verdicts
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage, passages
@@ -113,8 +113,9 @@ def _kind(said: Passage, following: list[Passage], signals: dict[str, float], fi
         return "rule" if rule else "dead_end"
     if "deferral" in shown and not said.asks and "request" not in shown:
         return "thread"
-    if "choice" in shown and not said.asks and term_set(said.text):
+    if "choice" in shown and not said.asks and said.shape != "bullet":
         return "decision"
     material = "impersonal" in signals or ("long" in signals and not opening)
     the_task = first_turn and (opening or not shown & {"general", "strict", "directive", "remember"})
+    the_task |= said.shape == "bullet" and "request" in cues(said.lead) and "general" not in shown
     return "rule" if not material and not the_task and rules.is_implied(said) else "words"

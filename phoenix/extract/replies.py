@@ -39,7 +39,9 @@ def hear(book: Book, event: Reply) -> None:
     if not said:
         return
     last = said[-1]
-    ended = last.shape != "intro" and ("announcement" not in last.cues or bool(last.cues & {"offer", "next"}))
+    ended = not event.text.endswith((":", "：")) and (
+        "announcement" not in last.cues or bool(last.cues & {"offer", "next"})
+    )
     if ended and exchange.steps:
         threads.overtake_steps(book)
     if not exchange.replies:
@@ -91,7 +93,11 @@ def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate
     always, early = ([name for name, holds in each.items() if holds] for each in (throughout, at_first))
     for n, this in enumerate(said):
         closing = ended and n >= len(said) - 2
-        if this.shape == "heading" or (this.asks and not closing) or this.cues - _NARRATION == {"errand"}:
+        if (
+            this.shape == "heading"
+            or (this.asks and (not closing or "check_in" in this.cues))
+            or this.cues - _NARRATION == {"errand"}
+        ):
             continue
         if len(term_set(this.text)) < 2 and not this.cues & {"failure", "abandoned"}:
             continue
@@ -101,7 +107,8 @@ def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate
         if this.lead:
             signals |= _under(this.lead)
         kind, status = _kind(this, said[n + 1 : n + 2], signals)
-        found.append(_Candidate(n, this, kind, status, signals, chance(signals, kind)))
+        if kind != "insight" or "slight" not in signals or this.cues & _REASON:
+            found.append(_Candidate(n, this, kind, status, signals, chance(signals, kind)))
     return found
 
 

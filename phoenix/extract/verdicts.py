@@ -70,8 +70,10 @@ def _attach(book: Book, item: Item, said: Passage, numbered: bool) -> None:
 
 def _answers(said: Passage, offer: str) -> bool:
     vague = dead_ends.needs_subject(said.text)
-    if said.asks or "assent" in said.cues:
-        return vague and not said.asks
+    if said.asks or said.shape == "intro":
+        return False
+    if "assent" in said.cues:
+        return vague
     if not offer.endswith(_QUESTION) or said.cues & {"request", "nudge"} or len(said.text) > _BRIEF:
         return False
     return vague or bool(subject(said.text) & subject(offer))

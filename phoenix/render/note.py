@@ -7,7 +7,7 @@ from phoenix.attention.voices import TIERS, score, worth
 from phoenix.attention.words import subject, term_set
 from phoenix.extract import rising, wells
 from phoenix.extract.summaries import holds
-from phoenix.model.item import Item
+from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import Note, Occasion
 from phoenix.render.facts import STALE, drift_lines, work_lines
@@ -35,14 +35,15 @@ SECTIONS = {
 FOREIGN = SECTIONS | {"rule": ("Its author's rules, not this user's", "")}
 
 _RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly stated; more of them compete as usual
+_REQUEST_SHARE = 0.1
 _IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
 _OVERHEAD = 50  # units added to each cost, so that a full statement is preferred to two scraps
 _MISSES = 12  # after so many items that do not fit, only scraps would
 
 
 def note(ledger: Ledger, occasion: Occasion) -> Note:
-    """The note, never longer than the budget. It is empty if the ledger is, or if not even its title fits."""
-    if not (ledger.live() or ledger.stopping_point or ledger.files):
+    """The note, never longer than the budget. It is empty if there is nothing to say, or if not even its title fits."""
+    if not (ledger.live() or ledger.stopping_point or ledger.files or any(occasion.extras.values())):
         return Note("")
     return _Writer(ledger, occasion).write()
 
@@ -58,7 +59,7 @@ class _Writer:
         self.changed = [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
         self.shown: dict[str, Item] = {}
         self.said = Said()
-        self.quoted: set[str] = set()  # as what an item answers, or as its reason
+        self.quoted: set[str] = set()  # every text on the page
         self.lacking: set[str] = set()
         if occasion.summary:
             self.lacking = {
@@ -99,7 +100,8 @@ class _Writer:
         legend += " L = transcript line"
         legend += ", @ = of an earlier session." if any(item.source.session for item in self.items) else "."
         legend += " † = missing from the summary." if self.lacking else ""
-        return f"# Phoenix note: {one_line(occasion.origin, 300)}\n{legend}"
+        title = f"# Phoenix note: {one_line(occasion.origin, 300)}"
+        return f"{title}\n{legend}" if self.items or self.ledger.stopping_point else title
 
     def _put(self, heading: str, item: Item, line: Line, spare: int = 0) -> None:
         if item.id in self.lacking and not item.pinned:
@@ -110,10 +112,21 @@ class _Writer:
             self.shown[item.id] = item
             self.said.add(_terms(item))
             self.quoted.update(quote.text for quote in (item.about, item.why, *item.others) if quote)
+            self.quoted.update([item.text] * (not item.about))
 
-    def _put_as(self, label: str, item: Item) -> None:
-        line = line_of(item, "", self.user)
-        self._put(GOAL, item, line._replace(head=f"{label}. {line.head}"))
+    def _put_as(self, label: str, request: Item) -> None:
+        """An unfinished request comes with the rest of its prompt, which is just as pending."""
+        prompt, spare = [request], 0
+        if not request.settled and "answered" not in request.signals:
+            prompt += [
+                item
+                for item in self.items
+                if item.kind == "words" and _same_line(item, request) and "pasted" not in item.signals
+            ]
+        for item in prompt:
+            line = line_of(item, "", self.user)
+            self._put(GOAL, item, line._replace(head=f"{label}. {line.head}"), spare)
+            spare = spare or max(self.page.room - int(self.occasion.budget * _REQUEST_SHARE), 0)
 
     def _goal(self) -> None:
         goals = [item for item in self.items if item.kind == "goal"]
@@ -140,9 +153,7 @@ class _Writer:
             if self.page.put(GOAL, f"Stopped at. {cited(stop)}{stale}", len(self.items)):
                 self.said.add(subject(stop.text))
                 self.shown |= {
-                    i.id: i
-                    for i in self.items
-                    if i.source == stop.source and i.kind == "insight" and i.text in stop.text
+                    i.id: i for i in self.items if _same_line(i, stop) and i.kind == "insight" and i.text in stop.text
                 }
 
     def _plainly_stated(self, kind: str, share: float) -> None:
@@ -202,6 +213,10 @@ class _Writer:
         )
         parts = [count(n, noun) for noun, n in (*kinds.items(), ("lesser item", lesser)) if noun and n]
         return f"{', '.join(parts)}: `{one_line(self.occasion.pointer)}`." if parts else ""
+
+
+def _same_line(one: Quote, other: Quote) -> bool:
+    return one.source.line == other.source.line and one.source == other.source
 
 
 def _terms(item: Item) -> frozenset[str]:

@@ -54,6 +54,17 @@ def test_an_empty_ledger_has_no_note_and_no_instructions():
     assert (note(Ledger(), Occasion("a test", "same")).text, instructions(Ledger())) == ("", "")
 
 
+def test_extras_alone_make_a_note():
+    text = note(Ledger(), Occasion("a test", "next", extras={"Earlier work": ["It is there."]})).text
+    assert text == "# Phoenix note: a test\n\n## Earlier work\n- It is there."
+
+
+def test_all_of_an_unfinished_prompt_is_shown_as_pending(talk):
+    wanted = [f"Make the export{n} stream its rows, with the header{n} first and the footer{n} last." for n in range(7)]
+    goal = section(talk.user("\n".join(wanted)).note(), "Goal")
+    assert all(each in goal for each in wanted)
+
+
 def test_no_budget_is_ever_exceeded(talk):
     ledger = talk.chatter(60).user('Ship "it" 😀😀, 不要修改迁移目录。').ledger()
     ledger.items.insert(0, pin("Answer in French."))
