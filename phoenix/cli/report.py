@@ -7,6 +7,7 @@ from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import Refusal
 from phoenix.lifecycle import report
+from phoenix.lifecycle.rhythm import stored_report
 from phoenix.store.files import write_atomically
 
 
@@ -24,7 +25,7 @@ def run(args: Namespace) -> None:
     with here(reading=True) as place:
         visit = place.look(args.session)
         html = report.of_session(visit) if args.session else report.of_project(visit)
-    path = save(html, args.output or report.default_path(place.keeper.home, visit.session.project))
+    path = save(html, args.output or stored_report(place.keeper.home, visit.session.project))
     emit(args.json, {"path": str(path), "session_id": visit.session.id}, str(path))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from phoenix.errors import Refusal
 from phoenix.lifecycle import edits, endings, rhythm
@@ -14,11 +13,6 @@ from phoenix.render.report import Row, Story, page
 from phoenix.rhythm import project
 
 IN_FULL = 12  # sessions of a project's page; the others have only their row
-
-
-def default_path(home: Path, project_key: str) -> Path:
-    """One a project, so that reports neither pile up nor outlive the project's erasure."""
-    return home / "projects" / project_key / "report.html"
 
 
 def of_session(visit: Visit) -> str:

@@ -88,8 +88,14 @@ def _write(visit: Visit) -> None:
         _update(index, found.session_id, indexed(visit, found))
 
 
+def stored_report(home: Path, project_key: str) -> Path:
+    """Where a report goes by default. There is one a project, so that erasing can find it."""
+    return home / "projects" / project_key / "report.html"
+
+
 def on_erase(visit: Visit) -> None:
-    """The session is being erased: its rhythm file goes, and its place in the index."""
+    """The session is being erased: its rhythm file goes, its place in the index, and the report that may quote it."""
+    stored_report(visit.keeper.home, visit.session.project).unlink(missing_ok=True)
     if visit.session.file:
         path = files.beside(Path(visit.session.file))
         with _writing(visit):

@@ -71,12 +71,13 @@ def test_the_index_keeps_the_latest_sessions(user, monkeypatch):
     assert [each["session_id"] for each in index_of(sessions[0])["sessions"]] == [s.session_id for s in sessions[1:]]
 
 
-def test_an_erased_session_leaves_no_rhythm(user):
+def test_an_erased_session_leaves_no_rhythm_and_no_report(user):
     kept, erased = (talked(user, [prompt]).end() for prompt in EXPLORING[:2])
+    report = Path(user.run("report").out.strip())
     keeper = Keeper(user.data)
     rhythm.on_erase(keeper.peek(erased.session_id))
     keeper.database.close()
-    assert not files.beside(erased.file).exists()
+    assert (files.beside(erased.file).exists(), report.exists()) == (False, False)
     assert [each["session_id"] for each in index_of(kept)["sessions"]] == [kept.session_id]
 
 
