@@ -17,6 +17,8 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w./-]*(?: [\w./-]+)*", re.ASCII)
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]')
 _NO_BLOCK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# Slips that cannot be seen, or that the parser's own message does not name.
+_SLIPS = {"\t": "Use spaces in place of tabs.", "\xa0": "Replace the no-break space.", "```": "Remove the ``` lines."}
 _NESTED = (dict, list)
 _SHORT_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
@@ -36,7 +38,10 @@ def parse(text: str, where: object) -> Any:
         mark = error.problem_mark
         began = error.context_mark
         context = f" ({error.context}, from line {began.line + 1})" if began and error.context else ""
-        raise Refusal(f"{where}, line {mark.line + 1 if mark else 1}: {error.problem}{context}.") from None
+        number = mark.line if mark else 0
+        near = "".join(text.split("\n", number + 1)[max(number - 1, 0) : number + 1])
+        cause = next((f" {advice}" for sign, advice in _SLIPS.items() if sign in near), "")
+        raise Refusal(f"{where}, line {number + 1}: {error.problem}{context}.{cause}") from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise Refusal(f"{where} is not valid YAML: {str(error).partition(chr(10))[0][:200]}.") from None
 

@@ -28,7 +28,7 @@ def run(args: Namespace) -> None:
     dropped: list[dict[str, Any]] = [
         item.model_dump(include={"id", "kind", "text", "source"}) | {"restored": item.id in restored}
         for item in ledger.items
-        if item.id in compaction.dropped or item.id in restored
+        if item.id in compaction.dropped or (item.id in restored and item.id not in compaction.kept)
     ]
     dropped.sort(key=lambda item: not item["restored"])
     back = sum(item["restored"] for item in dropped)

@@ -4,7 +4,7 @@ import time
 
 from phoenix.errors import Refusal
 from phoenix.extract.curation import marks, new_id
-from phoenix.lifecycle import edits, recall, saving
+from phoenix.lifecycle import edits, recall, rhythm, saving
 from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Keeper, Visit
 from phoenix.model.curation import Curation
@@ -115,6 +115,7 @@ def forget(keeper: Keeper, project: str, item: Item) -> None:
     scope: Scope = "global" if item.pinned == "global" else "project"
     entry = Curation(action="forget", id=item.id, at=time.time(), scope=scope, project=project, marks=marks(item.text))
     keeper.curations.append(entry)
+    rhythm.stored_report(keeper.home, project).unlink(missing_ok=True)
     recall.on_forget(keeper, entry)
 
 

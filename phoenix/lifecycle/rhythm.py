@@ -38,7 +38,8 @@ def on_prompt(visit: Visit, prompt: str) -> None:
     due = pods.ripen(session.rhythm, parked, Prompt(0, time.time(), "", prompt), pinned_at)
     for item in due:
         session.rhythm.pods[item.id].state = "offered"
-        gate.offer(session, Remark(key=f"pod {item.id}", text=unveiling(item, gate.REMARK_LIMIT), item=item.id))
+        known = "" if item.pinned else item.id  # a pin is in every note, and would otherwise never have its moment
+        gate.offer(session, Remark(key=f"pod {item.id}", text=unveiling(item, gate.REMARK_LIMIT), item=known))
 
 
 def _confirm_pods(session: Session) -> None:

@@ -45,7 +45,7 @@ def compact(visit: Visit) -> str:
     elif (found := notes.after_compaction(visit, number, summary)).text:
         back = f"put back {count(len(found.restored), 'item')} that the summary dropped (`phoenix diff`)"
         visit.tell(f"Phoenix: {back if found.restored else 'kept ' + _tally(visit.view(), found)}.")
-    session.restored = dict([*session.restored.items(), (number, found.restored)][-20:])
+    session.restored = dict([*session.restored.items(), (number, found.restored if summary else found.shown)][-20:])
     gate.open_cycle(session, number + 1, found.shown)
     return found.text
 

@@ -1,15 +1,17 @@
 """The checkpoint file, `DATE-TOPIC.phoenix.yaml`: a view of a ledger, complete enough to resume from."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from phoenix.model.item import TEXT_LIMIT, Scope, Speaker, Status
 
 SCHEMA_VERSION = 1
 
 Trigger = Literal["pressure", "compaction", "session_end", "crash", "crystallization", "handoff", "manual"]
+
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
 class Part(BaseModel):
@@ -32,7 +34,7 @@ class Part(BaseModel):
 
 
 class Said(Part):
-    speaker: Speaker = "user"
+    speaker: Annotated[Speaker, _ANY_CASE] = "user"
     line: int = 0
     session: str | None = Field(None, description="Set when the line is in another session's transcript.")
 
@@ -42,8 +44,8 @@ class Entry(Part):
     text: str = Field(max_length=TEXT_LIMIT)
     about: str | None = Field(None, description="The proposal, question or refused call that the words answer.")
     why: str | None = None
-    status: Status | None = None
-    pinned: Scope | None = None
+    status: Annotated[Status, _ANY_CASE] | None = None
+    pinned: Annotated[Scope, _ANY_CASE] | None = None
     source: Said = Field(default_factory=Said)
     about_source: Said | None = None
     why_source: Said | None = None
@@ -107,7 +109,7 @@ class Checkpoint(Part):
     updated: datetime | None = None
     operator: str = ""
     domain: str = ""
-    trigger: Trigger = "manual"
+    trigger: Annotated[Trigger, _ANY_CASE] = "manual"
     cycle: int = 1
     history: list[Write] = Field(default_factory=list)
     context: Context = Field(default_factory=Context)

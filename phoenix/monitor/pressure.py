@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from phoenix.model.event import Compacted, Event, Usage
 from phoenix.model.gauge import Gauge, Point
@@ -90,9 +91,9 @@ def _calibrate(gauge: Gauge, usage: Usage) -> None:
 
 def _plot(gauge: Gauge, usage: Usage) -> None:
     curve = gauge.curve
-    if len(curve) >= _MOST_POINTS:  # halve it, but keep both sides of each drop
-        edges = {
-            n + side for n in range(len(curve) - 1) if curve[n + 1].tokens < curve[n].tokens * 0.7 for side in (0, 1)
-        }
-        curve[:] = [point for n, point in enumerate(curve) if n % 2 or n in edges][-_MOST_POINTS * 3 // 4 :]
+    if len(curve) >= _MOST_POINTS:  # keep the lowest and the highest point of each of equal stretches
+        stretches = groupby(curve, lambda point: point.line * (_MOST_POINTS // 4) // usage.line)
+        ranked = [sorted(points, key=lambda point: point.tokens) for _, points in stretches]
+        kept = {point.line: point for points in ranked for point in (points[0], points[-1])}
+        curve[:] = [kept[line] for line in sorted(kept)]
     curve.append(Point(line=usage.line, at=usage.at, tokens=usage.tokens))

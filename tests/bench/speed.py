@@ -63,9 +63,7 @@ def ratio(name, runs, prepare):
         pairs.append((bare, hook_time(session, event, **fields)))
     bare, own = statistics.median(pair[0] for pair in pairs), sorted(pair[1] for pair in pairs)
     median = statistics.median(own)
-    print(
-        f"{name:44}{median / bare:5.2f}x  p95 {own[runs * 95 // 100] / bare:5.2f}x  ({median * 1000:.1f} ms, bare {bare * 1000:.1f})"
-    )
+    print(f"{name:44}{median / bare:5.2f}x  p95 {own[runs * 95 // 100] / bare:5.2f}x  ({median * 1000:.1f} ms)")
     return median
 
 
@@ -180,9 +178,8 @@ def daemon():
                 relay.ask("tick", user.env | session.env, json.dumps(session.payload("PostToolBatch")).encode(), 5)
             if done in (2000, 7000, 12_000):
                 wait_until_quiet(user)
-                print(
-                    f"{f'daemon, 20 sessions, {done:,} events':44}{memory(pid):5.0f} MB, {len(os.listdir(f'/proc/{pid}/fd'))} descriptors"
-                )
+                held = f"{memory(pid):5.0f} MB, {len(os.listdir(f'/proc/{pid}/fd'))} descriptors"
+                print(f"{f'daemon, 20 sessions, {done:,} events':44}{held}")
         time.sleep(30)
         before = cpu_seconds(pid)
         time.sleep(60)

@@ -63,10 +63,14 @@ def test_a_remembered_idea_is_a_pod(user):
     assert IDEA in say(session, NEAR)[0]
 
 
-def test_an_idea_that_the_note_holds_is_not_repeated(user):
+def test_an_idea_remembered_before_the_session_speaks_once(user):
     user.run("remember", "idea", IDEA)
-    session = user.session()
-    assert IDEA in session.started.model
+    assert [IDEA in told for told in say(user.session(), *EXPLORING[:2], NEAR, NEAR)] == [False, False, True, False]
+
+
+def test_a_deferred_thread_that_the_note_holds_is_not_repeated(user, parked):
+    session = parked.clear()
+    assert PARKING in session.started.model
     assert not any(say(session, *EXPLORING[:3], NEAR))
     assert unveilings(user) == []
 

@@ -52,7 +52,7 @@ def test_a_damaged_checkpoint_loads_or_is_refused_by_name(data):
 
 def test_one_written_by_hand_loads():
     found = checkpoints.parse(
-        "Goal: Ship it\nRULES:\n  - No pushes\n  - {Text: 1.5}\ndecisions:\ngravity_wells: [cache]", "x"
+        "Goal: Ship it\nRULES:\n  - No pushes\n  - {Text: 1.5, Status: Deferred}\ndecisions:\ngravity_wells: [cache]", "x"
     )
     assert (found.goal.text, [rule.text for rule in found.rules]) == ("Ship it", ["No pushes", "1.5"])
     assert found.gravity_wells[0].name == "cache"
@@ -71,9 +71,10 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("goal: " + "[" * 100_000, "nest"),
         (BOMB, "counting aliases"),
         ("goal: &a [*a]", "counting aliases"),
+        ("goal: x\nrules:\n\t- a", "line 3.*tabs"),
         ("name: my-app", "not a Phoenix checkpoint"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
