@@ -23,7 +23,9 @@ def run(args: Namespace) -> None:
     number = ledger.cycle - 1 if args.compaction is None else args.compaction
     if not 0 < number < ledger.cycle:
         raise Refusal(f"Session {session.short} has had {count(ledger.cycle - 1, 'compaction')}.")
-    compaction = ledger.compactions[number - 1]
+    if ledger.cycle - number > len(ledger.compactions):
+        raise Refusal(f"Only the last {len(ledger.compactions)} compactions are kept.")
+    compaction = ledger.compactions[number - ledger.cycle]
     restored = session.restored.get(number, [])
     dropped: list[dict[str, Any]] = [
         item.model_dump(include={"id", "kind", "text", "source"}) | {"restored": item.id in restored}

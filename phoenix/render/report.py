@@ -65,7 +65,7 @@ class Story:
         for number, compaction in enumerate(ledger.compactions, ledger.cycle - len(ledger.compactions)):
             if not (compaction.kept or compaction.dropped):
                 continue
-            returned = set(restored.get(number, ()))
+            returned = set(restored.get(number, ())).difference(compaction.kept)
             gone = returned.union(compaction.dropped)
             items = sorted((item for item in self._ranked if item.id in gone), key=lambda item: item.id in before)
             back, left = [i for i in items if i.id in returned], [i for i in items if i.id not in returned]

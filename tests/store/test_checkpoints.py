@@ -52,7 +52,8 @@ def test_a_damaged_checkpoint_loads_or_is_refused_by_name(data):
 
 def test_one_written_by_hand_loads():
     found = checkpoints.parse(
-        "Goal: Ship it\nRULES:\n  - No pushes\n  - {Text: 1.5, Status: Deferred}\ndecisions:\ngravity_wells: [cache]", "x"
+        "Goal: Ship it\nRULES:\n  - No pushes\n  - {Text: 1.5, Status: Deferred}\ndecisions:\ngravity_wells: [cache]",
+        "x",
     )
     assert (found.goal.text, [rule.text for rule in found.rules]) == ("Ship it", ["No pushes", "1.5"])
     assert found.gravity_wells[0].name == "cache"
