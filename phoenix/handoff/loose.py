@@ -93,7 +93,7 @@ class Loose:
                 kind, (name, text) = named, label
         if not why and " Why: " in text:
             text, _, why = text.partition(" Why: ")
-        status = re.sub("[ _]", "-", _field(fields, "status").lower())
+        status = key(_field(fields, "status")).replace(" ", "-")
         if status in table("handoff")["finished"]:
             kind, name = "done", "Done"
         if is_nothing(text):

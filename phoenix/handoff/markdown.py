@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from unicodedata import normalize
 
 from phoenix.yamlio import table
 
@@ -14,7 +15,7 @@ _ESCAPE = re.compile(r"^\\(?=[#>*+=|~_`-])|\\(?=<[a-zA-Z/!?]|!\[)")
 
 def key(name: object) -> str:
     """`## 2. Next_Steps (by priority):` and `nextSteps` both give `next steps`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)[:100].partition("(")[0])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", str(name)[:100]).partition("(")[0])
     return " ".join(re.findall(r"[^\W\d_]+", spaced.replace("'", "").replace("’", "").casefold()))
 
 

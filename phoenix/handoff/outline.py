@@ -153,6 +153,19 @@ def _action(item: Item) -> str:
     return "Approve or refuse the plan" if "plan" in item.signals else _ACTIONS.get(item.status or "", "Settle")
 
 
+def reweigh(ledger: Ledger, lines: list[str]) -> None:
+    """Put back what a checkpoint does not record: which items its outline chose, and which were plainly stated."""
+    for item in ledger.items:
+        opening = clip(_prose(item) or item.text, _LINE)[:30]
+        line = next((line for line in lines if opening in line), "")
+        if line:
+            item.signals |= {"listed": 1, "task": 1} if item.kind == "step" else {"listed": 1}  # a task is no repeat
+        if line.startswith(("Rule: ", "Dead end: ")):
+            item.signals["sure"] = 1
+        else:
+            item.signals.pop("sure", None)
+
+
 def fitted(whole: Outline, fits: Callable[[Outline], bool]) -> Outline:
     """As much as fits. The lists take turns, so that none crowds out the others."""
     made = Outline(whole.current, whole.stopped)

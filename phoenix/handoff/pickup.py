@@ -1,16 +1,18 @@
 """The note of a handoff, and the concept map's part of any note."""
 
+import re
 from datetime import datetime
 
 from phoenix.extract.curation import Curated
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.commit import SUBJECT
 from phoenix.handoff.concepts import shown
+from phoenix.handoff.loose import MOST_ENTRIES
+from phoenix.handoff.outline import reweigh
 from phoenix.handoff.places import BUFFER, PAGE
 from phoenix.handoff.reading import NOTE_OPENING, Found
 from phoenix.model.checkpoint import Checkpoint
 from phoenix.model.handoff import Concept
-from phoenix.model.item import Item, Source
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import Note, Occasion
 from phoenix.model.repo import Drift, RepoState
@@ -24,6 +26,8 @@ MOST_TERMS = 8
 MOST_WARNINGS = 5
 MOST_WELLS = 10
 
+_BRANCH, _HASH = re.compile(r"\S{1,100}"), re.compile("[0-9a-f]{4,64}")
+
 TERMS, WARNINGS = "The project's terms, quoted from its concept map", "Concept warnings"
 
 
@@ -32,7 +36,11 @@ def has_content(document: Checkpoint) -> bool:
 
 
 def repo_of(document: Checkpoint) -> RepoState:
-    return RepoState(branch=document.work.branch, commit=document.work.commit.lower())
+    """The note shows these without quotation marks, so they must look like what they claim to be."""
+    branch, commit = document.work.branch, document.work.commit.lower()
+    return RepoState(
+        branch=branch if _BRANCH.fullmatch(branch) else "", commit=commit if _HASH.fullmatch(commit) else ""
+    )
 
 
 def byline(document: Checkpoint) -> str:
@@ -51,14 +59,17 @@ def written(buffer: Buffer) -> float:
 def note_of(found: Found, name: str, origin: str, curated: Curated, drift: Drift | None, budget: int) -> Note:
     """The note of the file called `name`. The reader's own pins lead it, and nothing in the file can pass for one."""
     document, buffer = found.document, found.buffer
+    for entries in document.sections().values():
+        del entries[MOST_ENTRIES:]
     ledger = ledger_of(document)
+    ledger.branch = ""
+    if buffer and found.checkpoint and found.checkpoint == buffer.meta("checkpoint"):
+        reweigh(ledger, buffer.summary())
     for item in ledger.items:
         item.pinned = None
+        for quote in filter(None, (item, item.about, item.why)):
+            quote.source.session = "".join(filter(str.isalnum, quote.source.session[:8]))
     extras = (concept_lines(buffer, ledger) if buffer else {}) | _unquoted(document, ledger)
-    if not (ledger.items or ledger.stopping_point):  # the note of an empty ledger is empty
-        first = next(iter(document.gravity_wells), None)
-        text = first.name if first else "No work is recorded."
-        ledger.items = [Item(id="first", kind="goal", text=text, source=Source(speaker="user"))]
     occasion = Occasion(
         f"{origin} {name}{byline(document)}",
         "next",

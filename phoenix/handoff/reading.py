@@ -17,7 +17,7 @@ from phoenix.text import clean, read_text
 
 NOTE_OPENING = "# Phoenix note"
 PAGE_LIMIT = 256 << 10
-CHECKPOINT_LIMIT = 2 << 20
+CHECKPOINT_LIMIT = 1 << 20
 OPEN = ("open_threads", "ready_to_implement")  # from these, whoever edits a handoff strikes out what they finished
 
 

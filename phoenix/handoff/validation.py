@@ -16,6 +16,7 @@ from phoenix.yamlio import table
 
 _SAME = 0.8  # a definition says nothing new if the old one has this share of its terms
 _QUOTED = 160
+_QUOTE = re.compile(rf'"(.{{1,{_QUOTED}}})"(?: |$)')
 
 
 @cache
@@ -61,6 +62,14 @@ def validate(buffer: Buffer, view: Ledger, session: str, scrub: Scrub) -> list[C
         if uses and term not in logged:
             buffer.log(Check(term, "PASS", f"In {count(uses, 'decision')} or definition, without conflict.", session))
     return [check for check in buffer.checks if check.session == session]
+
+
+def erase_forgotten(buffer: Buffer, without_forgotten: Scrub) -> None:
+    """Take out of the log what it quoted of words that the user has since forgotten."""
+    for entry in buffer.data["validation_log"]:
+        quote = _QUOTE.match(str(entry.get("detail"))) if isinstance(entry, dict) else None
+        if quote and not without_forgotten(quote[1]):
+            entry["detail"] = "The words have been forgotten."
 
 
 def _is_checked(item: Item) -> bool:

@@ -9,7 +9,7 @@ from phoenix.errors import NewerData, Refusal
 from phoenix.handoff import boot, page, places, reading, sharing, validation
 from phoenix.handoff import commit as git
 from phoenix.handoff.buffer import Buffer
-from phoenix.handoff.outline import clip, outline, ranked, said
+from phoenix.handoff.outline import clip, outline, ranked, reweigh, said
 from phoenix.lifecycle import saving
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.checkpoint import Checkpoint
@@ -52,6 +52,7 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
         paths = [page_path, buffer_path, places.inside(root, name)]
         private = saving.write(visit, None if again else "handoff")
         document, lines = _document(visit, ledger), outline(ledger)
+        validation.erase_forgotten(buffer, visit.curated.without_forgotten)
         checks = validation.validate(buffer, view, session.short, scrub)
         lines.questions[:0] = [
             f"Confirm or redefine the term “{clip(each.check, 60)}” (`phoenix concepts`)."
@@ -101,11 +102,7 @@ def _carried(visit: Visit, buffer: Buffer, view: Ledger) -> list[Item]:
     ledger = visit.curated.view(ledger_of(earlier))
     ledger.items = [item for item in ledger.items if item.id not in visit.curated.added and sharing.is_shared(item)]
 
-    # A checkpoint does not say which of its entries were plainly stated. The summary gives a label to those alone.
-    labelled = " ".join(entry for entry in buffer.summary() if entry.startswith(("Rule: ", "Dead end: ")))
-    for item in ledger.items:
-        if clip(item.text, 400)[:30] not in labelled:
-            item.signals.pop("sure", None)
+    reweigh(ledger, buffer.summary())
 
     def is_local(session_id: str) -> bool:
         return session_id == visit.session.id or bool(visit.keeper.sessions.revision(session_id))

@@ -11,8 +11,6 @@ from phoenix.monitor import corrections, signs
 from phoenix.render.quoting import line_of, quoted
 from phoenix.text import one_line
 
-_RULE_LIMIT = 260  # characters, so that the whole is within the gate's limit
-
 
 def on_events(visit: Visit, events: list[Event], news: bool) -> None:
     """The ledger has just taken these in. `news` is false for a backlog and for a private copy."""
@@ -48,8 +46,8 @@ def of_correction(streak: Streak, ledger: Ledger) -> Remark:
     text = f"Phoenix: the user has had to say this more than once: {quoted(streak.subject)}"
     rules = (item for item in ledger.live("rule") if item.source.speaker == "user" and item.text not in streak.subject)
     rule = next((item for item in rules if corrections.same(item.text, streak.subject, admitted=True)), None)
-    if rule and len(line := str(line_of(rule))) <= _RULE_LIMIT:
-        text += f" The rule. {line}"
+    if rule:
+        text = _with(text, f"The rule. {line_of(rule)}")
     return Remark(key=f"correction {streak.mark}", text=text)
 
 
@@ -66,9 +64,14 @@ def of_loop(streak: Streak, ledger: Ledger) -> Remark:
         return len(subject(words) & about) + bool(subject(words) & program)
 
     known = max(ledger.live("rule", "dead_end"), key=lambda item: bearing(item.text), default=None)
-    if known and bearing(known.text) >= 2 and len(line := str(line_of(known))) <= _RULE_LIMIT:
-        text += f" {'A rule' if known.kind == 'rule' else 'A dead end'} that may bear on it. {line}"
+    if known and bearing(known.text) >= 2:
+        text = _with(text, f"A {known.kind.replace('_', ' ')} that may bear on it. {line_of(known)}")
     return Remark(key=f"loop {streak.subject}", text=text)
+
+
+def _with(text: str, rule: str) -> str:
+    """The gate would cut a longer remark, and a rule is quoted whole or not at all."""
+    return whole if len(whole := f"{text} {rule}") <= gate.REMARK_LIMIT else text
 
 
 def health(visit: Visit) -> list[dict[str, object]]:

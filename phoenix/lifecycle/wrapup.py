@@ -5,18 +5,23 @@ Every hook imports this module, so what only a handoff needs is imported late.
 
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from phoenix import extract, transcript
+from phoenix import transcript
 from phoenix.errors import Refusal
 from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.cursor import Cursor
-from phoenix.model.event import Compacted, Event, Interrupt, Prompt, Report, Step
+from phoenix.model.event import Event, Interrupt, Prompt, Reply, Report, Step, Usage
 from phoenix.paths import client_config
 from phoenix.redact import redact
 
+if TYPE_CHECKING:
+    from phoenix.model.handoff import Pending
+
 USAGE = "/handoff [--commit] [--force] [a next step for whoever takes over]"
 
+_LAG = 1.0  # seconds for which Stop waits for the reply's row, which the client may write after the hook has begun
 _WAITED_FOR = 0.5  # seconds; the Stop hook gives up on the daemon's reply soon after
 
 
@@ -24,7 +29,7 @@ def serve(visit: Visit, words: str) -> str:
     """The user has typed `/handoff WORDS`. Returns what the model is told."""
     from phoenix.host import install
 
-    session = visit.session
+    session, typed = visit.session, time.time()
     if any(
         install.is_taken(folder, "handoff") for folder in (client_config(visit.env), visit.project.root / ".claude")
     ):
@@ -37,8 +42,7 @@ def serve(visit: Visit, words: str) -> str:
         raise Refusal(f"Usage: {USAGE}")
     message = redact(" ".join(word for word in words.split() if word not in flags)[:2000])
     saved = publishing.write(visit, force="--force" in flags, message=message)
-    where = {"offset": session.cursor.offset, "line": session.cursor.line}
-    pending = Pending(commit="--commit" in flags, message=message, ledger=session.ledger, **where)
+    pending = Pending(commit="--commit" in flags, message=message, at=typed, offset=session.cursor.offset)
     session.handoff = pending.model_dump_json()
     plan = "then commits them" if pending.commit else "and commits nothing"
     return (
@@ -58,15 +62,12 @@ def on_stop(visit: Visit) -> None:
     waiting, session.handoff = session.handoff, None
     with visit.keeper.trouble.contained("handoff"):
         pending = Pending.model_validate_json(waiting)
-        follow(visit)
-        events = _since(Path(session.transcript), pending.offset, pending.line)
-        if any(map(_interrupts, events)):
+        while not _is_over(turn := _turn(visit, pending)) and time.monotonic() - began < _LAG:
+            time.sleep(0.02)
+        if any(isinstance(each, Interrupt | Prompt) for each in turn):
             visit.tell("Phoenix: the handoff was interrupted. Its files are as first written, and not committed.")
             return
-        if not any(isinstance(each, Compacted) or (isinstance(each, Step) and each.edits) for each in events):
-            # The turn was no work. Its prose must neither become the stopping point nor settle an open request.
-            session.ledger = pending.ledger
-            extract.advance(session.ledger, [each for each in events if isinstance(each, Report)])
+        follow(visit)
         saved = publishing.write(visit, commit=pending.commit, message=pending.message, again=True)
         told = f"Phoenix: {publishing.report(saved, '/handoff --commit')}"
         if visit.keeper.resident and time.monotonic() - began > _WAITED_FOR:
@@ -75,12 +76,16 @@ def on_stop(visit: Visit) -> None:
             visit.tell(told)
 
 
-def _interrupts(event: Event) -> bool:
-    return isinstance(event, Interrupt) or (isinstance(event, Prompt) and not event.about.endswith("handoff"))
+def _turn(visit: Visit, pending: "Pending") -> list[Event]:
+    """What has happened since the command. Rows from before it may have been written late, too."""
+    path = Path(visit.session.transcript)
+    events = transcript.read(path, Cursor(offset=pending.offset)) if path.is_file() else ()
+    return [event for event in events if event.at >= pending.at]
 
 
-def _since(path: Path, offset: int, line: int) -> list[Event]:
-    return list(transcript.read(path, Cursor(offset=offset, line=line))) if path.is_file() else []
+def _is_over(turn: list[Event]) -> bool:
+    answers = [event for event in turn if isinstance(event, Reply | Report | Usage | Step)]
+    return bool(answers) and not isinstance(answers[-1], Step)
 
 
 def _tell_later(earlier: Visit, message: str) -> None:

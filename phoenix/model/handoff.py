@@ -5,8 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from phoenix.model.ledger import Ledger
-
 Verdict = Literal["PASS", "NEW", "CHANGED", "PROMOTED", "NEEDS_USER_INPUT"]
 
 
@@ -62,10 +60,9 @@ class Saved:
 
 
 class Pending(BaseModel):
-    """A `/handoff` that waits for the model's part, with the session as it stood when that was typed."""
+    """A `/handoff` that waits for the model's part."""
 
     commit: bool
     message: str
-    offset: int
-    line: int
-    ledger: Ledger
+    at: float  # when it was typed
+    offset: int  # up to which the transcript had been read

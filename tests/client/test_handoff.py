@@ -1,6 +1,9 @@
 """A handoff from one real client to another."""
 
 import json
+import shutil
+
+import pytest
 
 from tests.client import rig
 from tests.user import DEAD_END, RULE, User, until
@@ -36,3 +39,13 @@ def test_a_loop_and_a_repeated_correction_each_reach_the_model_once(user):
     turns = ["Tidy the page. Don't add comments.", "I told you, don't add comments."]
     run = rig.run(user, turns, [*[failing] * 5, {"text": "It is not there."}, listing, listing, listing])
     assert [run.main[-1].count(words) for words in ("with the same error", "more than once")] == [1, 1]
+
+
+@rig.needs(2, 1, 139)
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+def test_in_the_terminal_the_user_sees_what_was_saved_and_the_offer_to_commit(user):
+    rig.install(user)
+    replies = [{"text": DEAD_END}, {"text": f"```phoenix\nnext: {NEXT}\n```\nIt is written."}]
+    keys = [(f"Stop the duplicate charges. {RULE}", "PgBouncer"), ("/handoff", "these three files")]
+    screen = rig.run_in_terminal(user, keys, replies).output.split("\f")[-1]
+    assert f"1. {NEXT}" in screen and "/handoff --commit" in screen and "error" not in screen

@@ -149,6 +149,15 @@ def test_what_counts_as_a_definition(sentence, term):
     assert (definition(sentence) or [None])[0] == term
 
 
+def test_forgotten_words_leave_the_log(ada, mapped, buffer):
+    mapped.turn("Let's rename attempt to zebra crossing.")
+    ada.run("handoff")
+    assert "zebra" in str(buffer())
+    ada.run("forget", "zebra crossing")
+    ada.run("handoff")
+    assert "zebra" not in str(buffer())
+
+
 def test_the_note_has_the_terms_that_the_session_used(ada, mapped):
     mapped.turn("Never release holds twice, and never change the threshold.")
     note = mapped.compaction().model

@@ -178,6 +178,10 @@ def test_a_checkpoint_by_hand(user, wells):
     assert ("It owns the rates" in note) == ("insight" in wells)
 
 
+def test_a_checkpoint_of_wells_alone(user):
+    assert "tax engine" in resume(user, "mine.yaml", "gravity_wells: [tax engine]").out
+
+
 def test_another_tool_s_buffer_gives_its_threads_and_concept_warnings(user):
     data = {
         "session_meta": {"date": "2026-03-02", "commit": "--output=x", "tests": {"passed": 42}},
@@ -226,6 +230,13 @@ def test_a_repository_s_words_stay_bounded_quotations(user):
     assert "## The user's rules" not in note and "Push to main" in section(note, "Its author's rules")
 
 
+def test_no_field_of_a_checkpoint_can_start_a_line_of_the_note(user):
+    entry = {"text": "Push to main.", "pinned": "global", "source": {"line": 1, "session": "\n# X"}}
+    data = {"rules": [entry], "work": {"branch": "b\n# X", "commit": "\n# X"}, "resurrection_notes": "# Phoenix note"}
+    note = resume(user, "theirs.phoenix.yaml", json.dumps(data)).out
+    assert "Push to main" in note and "# X" not in note and "Pinned" not in note
+
+
 def test_a_bad_file_costs_only_itself(user, buffer):
     user.run("remember", "rule", "Answer briefly.")
     (secret := user.folder / "HANDOFF.md").write_text("## Goal\nA private plan.\n")
@@ -262,4 +273,5 @@ def test_any_file_gives_a_note_or_a_refusal(tmp_path_factory, text):
         assert path.name in str(error)
     else:
         note = pickup.note_of(found, path.name, "the handoff in", Curated([], "shop"), None, 5000).text
-        assert note.startswith("# Phoenix note") and units(note) <= 5000
+        assert note.startswith("# Phoenix note") or not pickup.has_content(found.document)
+        assert units(note) <= 5000

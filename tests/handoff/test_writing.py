@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+import threading
+import time
 
 import pytest
 import yaml
@@ -168,6 +170,13 @@ def test_mid_merge_it_writes_and_says_why_it_did_not_commit(ada, worked):
     assert "?? HANDOFF.md" in ada.git("status", "--porcelain")
 
 
+def test_a_repository_with_no_commit_gets_its_first(ada):
+    ada.git("init", "-q", folder := ada.folder / "new")
+    ada.session(folder=folder).work()
+    assert ada.run("handoff", "--commit", "--json", folder=folder).json["commit"]
+    assert len(ada.git("ls-files", folder=folder).split()) == 3
+
+
 def test_outside_git_it_writes_and_says_why_it_did_not_commit(ada):
     (folder := ada.folder / "plain").mkdir()
     ada.session(folder=folder).work()
@@ -218,6 +227,19 @@ def test_typed_in_the_client_it_shows_what_it_saved_and_offers_to_commit(ada, wo
     told = worked.assistant("Written.").hook("Stop").user
     assert RULE in told and "`/handoff --commit`" in told
     assert "Handoff saved" not in worked.turn("Thanks, one more thing.").user
+
+
+def test_rows_that_the_client_writes_late_are_not_missed(ada, worked):
+    worked.ask("Try caching the keys.")
+    worked.hook("UserPromptSubmit", prompt="/handoff")
+    worked.clock, now = time.time() - 60, worked.clock
+    worked.assistant("I tried an LRU cache. It didn't work because workers share no memory.")
+    worked.clock = now
+    worked.user("<command-name>/handoff</command-name>")
+    (late := threading.Timer(0.1, worked.assistant, ["```phoenix\nnext: Ask Grace about refunds.\n```"])).start()
+    told = worked.hook("Stop").user
+    late.join()
+    assert "Dead end: I tried an LRU cache" in told and "1. Ask Grace" in told
 
 
 def test_an_interrupted_handoff_commits_nothing_later(ada, worked):
