@@ -43,10 +43,19 @@ def example():
     return re.sub(r"^origin:.*\n(?: .*\n)*", "", text, flags=re.MULTILINE)
 
 
+def _with_actions(parsers):
+    for name, parser in parsers.items():
+        yield name, parser
+        for action in parser._actions:
+            for choice in getattr(action, "_choices_actions", ()):
+                action.choices[choice.dest].description = choice.help
+                yield f"{name} {choice.dest}", action.choices[choice.dest]
+
+
 def commands():
     parts = [(ROOT / "docs/commands.md").read_text(encoding="utf-8").partition("\n## ")[0]]
     (subparsers,) = [action for action in cli.parser(*cli.COMMANDS)._actions if action.dest == "command"]
-    for name, parser in subparsers.choices.items():
+    for name, parser in _with_actions(subparsers.choices):
         with mock.patch.dict(os.environ, {"COLUMNS": "400", "NO_COLOR": "1"}):
             usage = " ".join(parser.format_usage().split()).removeprefix("usage: ").replace(" [-h]", "")
         rows = [

@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
     with here(reading=True) as place:
         reader = Visit(place.keeper, new_session("", place.project, place.env), saved=False)
         saving.look_at_repo(reader)
-        if not (args.what or place.current()):
+        if not (args.what or ((latest := place.current()) and place.look(latest).session.ledger.items)):
             text = handoff.offer(reader) or notes.pins_only(reader, FULL_NOTE).text
             if not text:
                 raise Refusal(f"There is no session or handoff to resume in {place.project.root}.")

@@ -6,7 +6,19 @@ from functools import partial
 
 from phoenix import repo
 from phoenix.host.payload import Payload
-from phoenix.lifecycle import endings, gate, recall, requests, rhythm, saving, starts, triggers, upkeep, wrapup
+from phoenix.lifecycle import (
+    endings,
+    gate,
+    recall,
+    reminders,
+    requests,
+    rhythm,
+    saving,
+    starts,
+    triggers,
+    upkeep,
+    wrapup,
+)
 from phoenix.lifecycle.follow import follow, limits, reading
 from phoenix.lifecycle.keeper import Visit
 from phoenix.monitor import window
@@ -33,11 +45,13 @@ def _name_operator(visit: Visit) -> None:
 
 def user_prompt_submit(visit: Visit, payload: Payload) -> str:
     answer = ""
-    if request := requests.parse(payload.prompt):
+    if (request := requests.parse(payload.prompt)) and not (
+        payload.prompt.startswith("/handoff") and wrapup.is_theirs(visit)
+    ):
         answer = requests.serve(visit, *request)
     _tick(visit)
     if not request and (prompt := human_text(payload.prompt)):
-        for part in (recall, rhythm):
+        for part in (reminders, recall, rhythm):
             with visit.keeper.trouble.contained(part.__name__.rpartition(".")[2]):
                 part.on_prompt(visit, prompt)
     # A note leaves no room under the client's cap: a remark then waits for the next event.

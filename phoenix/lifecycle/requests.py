@@ -15,7 +15,7 @@ from phoenix.transcript import asking, human_text
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | resume [FILE or SESSION] | "
-    "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | fresh | off]"
+    "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | handoff | fresh | off]"
 )
 
 

@@ -5,7 +5,6 @@ Every hook imports this module, so what only a handoff needs is imported late.
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from phoenix import transcript
 from phoenix.errors import Refusal
@@ -13,11 +12,9 @@ from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import Event, Interrupt, Prompt, Reply, Report, Step, Usage
+from phoenix.model.session import Pending
 from phoenix.paths import client_config
 from phoenix.redact import redact
-
-if TYPE_CHECKING:
-    from phoenix.model.handoff import Pending
 
 USAGE = "/handoff [--commit] [--force] [a next step for whoever takes over]"
 
@@ -25,25 +22,25 @@ _LAG = 1.0  # seconds for which Stop waits for the reply's row, which the client
 _WAITED_FOR = 0.5  # seconds; the Stop hook gives up on the daemon's reply soon after
 
 
+def is_theirs(visit: Visit) -> bool:
+    """Whether a bare `/handoff` is a command of the user's own."""
+    from phoenix.host.install import is_taken
+
+    return any(is_taken(folder, "handoff") for folder in (client_config(visit.env), visit.project.root / ".claude"))
+
+
 def serve(visit: Visit, words: str) -> str:
     """The user has typed `/handoff WORDS`. Returns what the model is told."""
-    from phoenix.host import install
+    from phoenix.lifecycle import publishing
 
     session, typed = visit.session, time.time()
-    if any(
-        install.is_taken(folder, "handoff") for folder in (client_config(visit.env), visit.project.root / ".claude")
-    ):
-        return ""
-    from phoenix.lifecycle import publishing
-    from phoenix.model.handoff import Pending
-
     flags = {word for word in words.split() if word.startswith("--")}
     if flags - {"--commit", "--force"}:
         raise Refusal(f"Usage: {USAGE}")
     message = redact(" ".join(word for word in words.split() if word not in flags)[:2000])
     saved = publishing.write(visit, force="--force" in flags, message=message)
     pending = Pending(commit="--commit" in flags, message=message, at=typed, offset=session.cursor.offset)
-    session.handoff = pending.model_dump_json()
+    session.handoff = pending
     plan = "then commits them" if pending.commit else "and commits nothing"
     return (
         f"Phoenix's hook has written {', '.join(saved.files)}. When this reply ends it adds the reply's `phoenix` "
@@ -57,11 +54,9 @@ def on_stop(visit: Visit) -> None:
     if session.handoff is None:
         return
     from phoenix.lifecycle import publishing
-    from phoenix.model.handoff import Pending
 
-    waiting, session.handoff = session.handoff, None
+    pending, session.handoff = session.handoff, None
     with visit.keeper.trouble.contained("handoff"):
-        pending = Pending.model_validate_json(waiting)
         while not _is_over(turn := _turn(visit, pending)) and time.monotonic() - began < _LAG:
             time.sleep(0.02)
         if any(isinstance(each, Interrupt | Prompt) for each in turn):
@@ -76,7 +71,7 @@ def on_stop(visit: Visit) -> None:
             visit.tell(told)
 
 
-def _turn(visit: Visit, pending: "Pending") -> list[Event]:
+def _turn(visit: Visit, pending: Pending) -> list[Event]:
     """What has happened since the command. Rows from before it may have been written late, too."""
     path = Path(visit.session.transcript)
     events = transcript.read(path, Cursor(offset=pending.offset)) if path.is_file() else ()

@@ -39,6 +39,15 @@ class Triggers(BaseModel):
     reported: bool = False  # likewise a self-report
 
 
+class Pending(BaseModel):
+    """A `/handoff` that waits for the model's part."""
+
+    commit: bool
+    message: str
+    at: float  # when it was typed
+    offset: int  # up to which the transcript had been read
+
+
 class Session(BaseModel):
     id: str
     transcript: str = ""
@@ -56,7 +65,7 @@ class Session(BaseModel):
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
     fresh: bool = False  # it inherits nothing, and hands nothing on
     off: bool = False
-    handoff: str | None = None  # the words of a /handoff that waits for the model's part
+    handoff: Pending | None = None
     steps: int = 0
     operator: str = ""
     file: str = ""  # its checkpoint
