@@ -1,22 +1,66 @@
-"""`phoenix forget`: remove an item for good."""
+"""`phoenix forget`: remove an item for good, or erase a whole session or project."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
-from phoenix.cli.common import here
+from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit
-from phoenix.lifecycle import pins
+from phoenix.daemon import control
+from phoenix.errors import Refusal
+from phoenix.lifecycle import erasing, pins, searching, upkeep
+from phoenix.text import clean, count, one_line
+
+_CURRENT = object()
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("item", nargs="+", metavar="ID or WORDS", help="the item's id, or words that only it has")
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument(
+        "item", nargs="*", default=[], metavar="ID or WORDS", help="the item's id, or words that only it has"
+    )
+    what.add_argument(
+        "--session", nargs="?", const=_CURRENT, metavar="SESSION", help="erase it; default: the current one"
+    )
+    what.add_argument("--project", action="store_true", help="erase this project's sessions, memory and pins")
+    parser.add_argument("--yes", action="store_true", help="erase without asking")
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
     with here() as place:
-        session_id = place.current()
-        items = place.look(session_id).view().items if session_id else place.keeper.curated(place.project.key).pins()
-        item = pins.find(items, " ".join(args.item))
-        pins.forget(place.keeper, place.project.key, item)
-        pins.refresh_file(place.keeper, session_id)
-    emit(args.json, item.model_dump(include={"id", "kind", "text"}), f"Forgot {item.id}: {item.text}")
+        data, text = (_forget if args.item else _erase_project if args.project else _erase_session)(place, args)
+    emit(args.json, data, text)
+
+
+def _forget(place: Here, args: Namespace) -> tuple[object, str]:
+    session_id = place.current()
+    item = searching.item_named(place.keeper, place.project.key, session_id, " ".join(args.item))
+    pins.forget(place.keeper, place.project.key, item)
+    pins.refresh_file(place.keeper, session_id)
+    return item.model_dump(include={"id", "kind", "text"}), f"Forgot {item.id}: {item.text}"
+
+
+def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:
+    if args.session == "":  # such as an unset variable in a script
+        raise Refusal("The session's name is empty. `phoenix list` shows the sessions.")
+    name = place.session_id(None if args.session is _CURRENT else args.session, changing=True)
+    title = one_line(place.keeper.peek(name).session.title, 60)
+    _prepare(place, args, f"session {name[:8]}" + f" ({title})" * bool(title))
+    erasing.erase_session(place.keeper, name)
+    return {"sessions": 1}, f"Erased session {name[:8]}. Claude Code's own transcript is untouched."
+
+
+def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
+    _prepare(place, args, f"all sessions, memory and pins of {place.project.root}")
+    erased = erasing.erase_project(place.keeper, place.project)
+    told = f"Erased {count(erased, 'session')} of {place.project.name}. Claude Code's own transcripts are untouched."
+    return {"sessions": erased}, told
+
+
+def _prepare(place: Here, args: Namespace, what: str) -> None:
+    if sys.stdin.isatty() and not args.yes:
+        print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise Refusal("Nothing was erased.")
+    control.stop(place.env)  # it holds sessions and vectors in its memory. The next hook starts another.
+    upkeep.rebuild(place.keeper, place.project, place.env)  # so that no checkpoint is missed

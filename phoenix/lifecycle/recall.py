@@ -1,32 +1,197 @@
-"""Memory's part in the cycle."""
+"""Memory's part in the cycle. Only the prompt hook waits for memory, and never for the model to load."""
 
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from phoenix.attention.words import everyday, term_set
+from phoenix.errors import Refusal
+from phoenix.lifecycle import gate, indexing, pruning
 from phoenix.lifecycle.keeper import Keeper, Visit
+from phoenix.memory import fixes, model
+from phoenix.memory.confidence import confidence, says_the_same
+from phoenix.memory.episodes import typed
+from phoenix.memory.intentions import served_by
+from phoenix.memory.library import Library
+from phoenix.memory.unasked import Lookout, attempt_in
 from phoenix.model.curation import Curation
-from phoenix.model.event import Event
+from phoenix.model.cursor import Cursor
+from phoenix.model.event import Event, Prompt, Step
 from phoenix.model.ledger import Ledger
+from phoenix.model.memory import Memory
+from phoenix.model.rhythm import Rhythm
+from phoenix.model.session import Remark, Session
+from phoenix.model.signs import Signs
 from phoenix.paths import Env
+from phoenix.render import memory as wording
+from phoenix.store import memories
+from phoenix.store.erased import is_erased
+
+_PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
+_INDEX_DELAY = 3  # seconds: several ticks share one transaction
+_LATEST = 12  # events. The model has moved on from earlier ones.
 
 
 def sections(reader: Visit, ledger: Ledger) -> dict[str, list[str]]:
     """Further sections for a note that `reader` is about to get, which holds `ledger`."""
-    return {}
+    keeper, session = reader.keeper, reader.session
+    library = indexing.library(keeper, reader.env, None, reader.settings.wisdom)
+    with keeper.database.read() as db:
+        wise = memories.wisdom(db)
+    if reader.saved:
+        _announce(reader, [each for each in wise if each.standing == "new"])
+        if keeper.resident:
+            keeper.later(f"memory {session.project}", partial(_prepare, keeper, session), 0.3)
+    pinned_at = {key: pin.at for key, pin in reader.curated.added.items()}
+    intentions = [
+        wording.intention_line(
+            item.text,
+            item.pinned or "session",
+            served_by(library, session.project, item.text, pinned_at.get(item.id, 0)),
+        )
+        for item in ledger.live("intention")[:4]
+    ]
+    return {"Intentions": intentions, "Found to hold across projects": _wisdom(library.wisdom(wise), ledger)}
+
+
+def _wisdom(wise: list[Memory], ledger: Ledger) -> list[str]:
+    """Rules hold for any work; the rest must touch on this one. What the note says anyway is left out."""
+    items = ledger.live() if wise else []
+    subjects = {term for item in items for term in term_set(item.text)} - everyday()
+    lines, room = list[str](), gate.REMARK_LIMIT
+    for memory in sorted(wise, key=lambda each: -confidence(each, time.time())):
+        own = term_set(memory.text)
+        if memory.kind == "rule" or not items or len(own & subjects) >= 2:
+            known = any(own & term_set(item.text) and says_the_same(memory.text, item.text) for item in items)
+            if not known and len(line := wording.wisdom_line(memory)) <= room:
+                lines, room = [*lines, line], room - len(line)
+    return lines
+
+
+def _announce(visit: Visit, new: list[Memory]) -> None:
+    if new and visit.settings.wisdom == "ask" and visit.session.attended:
+        with visit.keeper.database.write(0.1) as db:
+            for memory in new:
+                memories.set_standing(db, memory, "proposed")
+        visit.tell("Phoenix: something has come up in several projects; `phoenix wisdom` lets it reach the others.")
+
+
+def _prepare(keeper: Keeper, session: Session) -> None:
+    """While the user types the first prompt."""
+    with suppress(Refusal):
+        indexing.catch_up(keeper, session.project, 0.1)
+    if keeper.sessions.find(2, project=session.project)[1:]:
+        indexing.embed_later(keeper, session.env, load=True)
+
+
+def _may_speak(visit: Visit) -> bool:
+    session, settings = visit.session, visit.settings
+    return settings.recall and not session.fresh and (session.attended or settings.headless_notes)
+
+
+def _lookout(visit: Visit, wait: float | None) -> Lookout:
+    session = visit.session
+    boundary = session.ledger.compactions[-1].line if session.ledger.compactions else 0
+    lifted = {item.id for item in session.ledger.items if item.closed}  # memory may be a few seconds behind
+    seen = {item.id for item in session.ledger.items if not item.source.session and item.source.line > boundary}
+
+    def is_news(memory: Memory) -> bool:
+        if memory.pinned:
+            return memory.session in ("", session.id, *session.lineage)
+        return memory.key not in lifted | seen and (memory.session != session.id or memory.line < boundary)
+
+    library: Library = indexing.library(visit.keeper, visit.env, wait, visit.settings.wisdom)
+    return Lookout(library, session.project, is_news)
 
 
 def on_prompt(visit: Visit, prompt: str) -> None:
     """The user has just typed this; it is not yet in the transcript."""
+    if not _may_speak(visit):
+        return
+    keeper, session = visit.keeper, visit.session
+    with suppress(Refusal):
+        indexing.index_pins(keeper)
+    ready = keeper.resident and indexing.meaning(keeper.home).ready
+    lookout, text = _lookout(visit, _PROMPT_WAITS if ready else None), typed(prompt)
+    judge = partial(_on_words, session, text)
+    if remark := judge(lookout) or _on_error(session, fixes.error_in(prompt), lookout):
+        gate.offer(session, remark)
+    elif keeper.resident and not ready and model.files(visit.env):
+        _in_background(visit, "prompt", judge)
+
+
+def _on_words(session: Session, text: str, lookout: Lookout) -> Remark | None:
+    if remark := _on_attempt(session, text, lookout):
+        return remark
+    if not (match := lookout.resembled(text)) or (episode := match.memory).session == session.id:
+        return None
+    # If the note of that session is in the context and shows the request, the gate keeps this back.
+    place = (episode.session, episode.line)
+    asked = [item.id for item in session.ledger.items if (item.source.session, item.source.line) == place]
+    shown = next((name for name in asked if name in session.gate.shown), "")
+    return Remark(key=f"work {episode.session}", text=wording.recognition(match, session.folder), item=shown)
+
+
+def _on_attempt(session: Session, text: str, lookout: Lookout, *, by_model: bool = False) -> Remark | None:
+    """It speaks even of a dead end that the note listed: evidently that was not enough."""
+    if not (match := lookout.retried(text, by_model=by_model)):
+        return None
+    return Remark(key=f"dead end {match.memory.key}", text=wording.warning(match.memory, session.project))
+
+
+def _on_error(session: Session, error: str, lookout: Lookout) -> Remark | None:
+    if not (error and (fix := lookout.fixed(error))):
+        return None
+    return Remark(key=f"error {fixes.fingerprint(error)}", text=wording.known_fix(fix, session.folder))
+
+
+def _in_background(visit: Visit, name: str, judge: Callable[[Lookout], Remark | None]) -> None:
+    """Judge once the reply has gone. What is found waits in the gate for the next tick."""
+    keeper, session_id = visit.keeper, visit.session.id
+
+    def job() -> None:
+        remark = judge(_lookout(visit, _STEP_WAITS if keeper.resident else None))
+        if remark and keeper.sessions.revision(session_id):
+            with keeper.visit(session_id, brief=True) as later:
+                gate.offer(later.session, remark)
+
+    keeper.later(f"guard {session_id} {name}", job, 0.02)
 
 
 def on_events(visit: Visit, events: list[Event], news: bool) -> None:
     """The ledger has just taken these in. `news` is false for a backlog and for a private copy."""
+    keeper, session = visit.keeper, visit.session
+    if is_erased(keeper.home, session.id):  # it is still running, or was resumed
+        cursor = session.cursor
+        session.off, session.ledger, session.signs, session.rhythm = True, Ledger(), Signs(), Rhythm()
+        session.cursor = Cursor(offset=cursor.offset, line=cursor.line, seal=cursor.seal)
+    if not news or session.off:
+        return
+    indexing.index_later(keeper, session, _INDEX_DELAY)
+    if not _may_speak(visit):
+        return
+    start = max((n for n, event in enumerate(events) if isinstance(event, Prompt)), default=0)
+    latest = events[start:][-_LATEST:]
+    steps = [event for event in latest if isinstance(event, Step)]
+    for error in filter(None, map(fixes.error_of, steps[-2:])):
+        if remark := _on_error(session, error, _lookout(visit, None)):
+            gate.offer(session, remark)
+    if attempt := "\n".join(filter(None, map(attempt_in, latest))):
+        _in_background(visit, str(events[-1].line), partial(_on_attempt, session, attempt, by_model=True))
 
 
 def on_end(visit: Visit) -> None:
     """The session is over and its checkpoint written."""
+    indexing.index_later(visit.keeper, visit.session, 0.15)  # after the start that follows a /clear
 
 
 def on_forget(keeper: Keeper, entry: Curation) -> None:
-    """The user has just forgotten an item."""
+    """The user has just forgotten an item. The curation hides it from now on; this keeps it from counting as wisdom."""
+    with keeper.trouble.contained("recall"), keeper.database.write(1) as db:
+        memories.delete(db, filter(None, [memories.by_key(db, entry.project, entry.id)]))
 
 
 def prune(keeper: Keeper, env: Env) -> None:
     """Once a day, before the backup."""
+    pruning.prune(keeper, env)

@@ -24,6 +24,41 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
         # The projects whose checkpoint files the store is known to agree with.
         "CREATE TABLE projects (key TEXT PRIMARY KEY)",
     ),
+    "memory": (
+        # An id is never used twice, since a worker may hold the vector of a deleted row. `tags` lets the keyword
+        # index itself narrow a search to a project and a kind.
+        """CREATE TABLE memories (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, project TEXT NOT NULL, session TEXT NOT NULL,
+            kind TEXT NOT NULL, type TEXT NOT NULL, speaker TEXT NOT NULL, line INTEGER NOT NULL, turn INTEGER NOT NULL,
+            at REAL NOT NULL, pinned TEXT NOT NULL, closed INTEGER NOT NULL, unembedded INTEGER NOT NULL,
+            standing TEXT NOT NULL DEFAULT '', text TEXT NOT NULL, about TEXT NOT NULL, why TEXT NOT NULL,
+            extra TEXT NOT NULL, story TEXT,
+            tags TEXT AS ('0p' || substr(project, -8) || ' 0k' || replace(kind, '_', '')), UNIQUE (key, project))""",
+        "CREATE INDEX memories_by_line ON memories (session, line)",
+        "CREATE INDEX memories_unembedded ON memories (unembedded) WHERE unembedded > 0",
+        "CREATE INDEX memories_wise ON memories (standing) WHERE standing != ''",
+        "CREATE INDEX memories_pinned ON memories (pinned) WHERE pinned != ''",
+        """CREATE VIRTUAL TABLE keywords USING fts5(
+            text, about, why, extra, tags, content = memories, content_rowid = id, tokenize = 'porter unicode61')""",
+        """CREATE TABLE vectors (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, memory INTEGER NOT NULL UNIQUE, model TEXT NOT NULL,
+            vector BLOB NOT NULL)""",
+        # Where and when a memory was said again.
+        """CREATE TABLE echoes (
+            memory INTEGER NOT NULL, project TEXT NOT NULL, session TEXT NOT NULL, line INTEGER NOT NULL,
+            at REAL NOT NULL, PRIMARY KEY (memory, project, session, line)) WITHOUT ROWID""",
+        "CREATE INDEX echoes_by_session ON echoes (session)",
+        """CREATE TRIGGER memory_deleted AFTER DELETE ON memories BEGIN
+            INSERT INTO keywords (keywords, rowid, text, about, why, extra, tags)
+                VALUES ('delete', old.id, old.text, old.about, old.why, old.extra, old.tags);
+            DELETE FROM vectors WHERE memory = old.id;
+            DELETE FROM echoes WHERE memory = old.id;
+        END""",
+        # `body` is the Progress as JSON. `touched` is when it last moved, which for an import is long after the work.
+        """CREATE TABLE progress (
+            session TEXT PRIMARY KEY, project TEXT NOT NULL, transcript TEXT NOT NULL, behind INTEGER NOT NULL,
+            touched REAL NOT NULL, body TEXT NOT NULL)""",
+    ),
 }
 
 

@@ -1,0 +1,76 @@
+# How memory weighs what it holds. docs/memory.md says how the numbers were chosen.
+
+# Days in which the confidence of each type halves, unless it is said again.
+half_life: {correction: 540, decision: 270, failure: 270, discovery: 180, bugfix: 120, feature: 90, refactor: 60}
+confidence:
+  start: {pin: 0.9, user: 0.7, assistant: 0.6, dialogue: 0.5}
+  gain: 0.55   # the share of the remaining doubt that a restatement removes
+  wisdom: 0.8  # above this, what arose in two projects is proposed as wisdom
+  same: 0.75   # two items with this share of their terms in common say the same
+
+# The type of each kind of item. Other text has the type of the first of `types` in it.
+kinds: {rule: correction, decision: decision, dead_end: failure, insight: discovery, intention: decision}
+types:
+  correction: "^no[,.]|^nope|you're (?:absolutely )?right|my mistake|i meant|that's (?:wrong|not what)"
+  failure: "(?:did|does)(?:n't| not) (?:work|help)|still fail|ruled out|gave up|revert"
+  decision: "decided|decision|go(?:ing)? with|chose|settled on|let's (?:use|keep)"
+  bugfix: "fix|bug|regression|crash|broken|arregl|corrig|behob|исправ"
+  refactor: "refactor|renam|clean(?:ed|ing)? ?up|simplif|extract|reorgani|dedup"
+  discovery: "root cause|turns out|found|discover|because|the (?:issue|problem) (?:is|was)"
+  feature: "add|implement|creat|build|support|feature"
+
+# A result's score is a sum. The first three weigh how near in meaning its passage, message and exchange are.
+rank:
+  passage: 0.08
+  message: 0.68
+  exchange: 0.24
+  keywords: 0.4    # times the square of the share of the query that it holds: a stray common word counts for nothing
+  brevity: 0.07    # lost for each factor of e by which a message is shorter than `full` characters
+  full: 300
+  landmark: 0.018  # for a prompt, and for the reply that closes an exchange
+  confidence: 0.02
+  recency: 0.01    # halves in `recent` days
+  recent: 30
+  closed: 0.05     # lost by what was lifted or superseded
+  least: 0.2       # in meaning, what is further from the query than this and shares no word with it is no result
+
+# When a prompt takes up a dead end. Either it has this share of the approach's `words`, and its cosine with the dead
+# end and its task is at least `topic`. Or that cosine, plus the one between its remaining words and the approach
+# (which is at least `pointing`), comes to `reworded`.
+guard: {words: 0.55, topic: 0.25, pointing: 0.26, reworded: 0.71}
+# The same for a step of the model.
+step: {words: 0.7, topic: 0.3, reworded: 0.95}
+# When a prompt resembles an earlier request: their cosine, plus `bonus` times the share of words in common, comes to
+# `meaning`. Without the model, that share must come to `words`.
+recognition: {meaning: 0.7, bonus: 0.15, words: 0.55}
+
+# Regular expressions, matched whatever the case.
+wording:
+  # From here to the end of its clause, a sentence says what is not wanted.
+  denial: >-
+    \b(?:not|never|no|without|avoid\w*|instead of|rather than|stop using|get rid of|don'?t|won'?t|can'?t|cannot
+    |nunca|sin|sem|não|pas|jamais|sans|nicht|nie|kein\w*|ohne|не|без)\b|n't\b|不要|别|不用
+  # And here what is to be taken out, which is no retry.
+  removal: \b(?:remov(?:e|ing)|revert\w*|undo|rip out|drop the|delete the|replace the|away from)\b
+  # Where the reason or the verdict starts, after the approach.
+  verdict: >-
+    \b(?:because|since|due to|but|porque|pero|mas|mais|parce|weil|aber|но|потому)\b|[;—–]|但是|因为
+    |\b(?:(?:did|does|wo|will|would|ca|can) ?(?:n't|not)|failed|fails|broke|breaks|(?:was|is) (?:ruled|not|wrong|a dead))\b
+  # After this comes an approach that was dropped.
+  dropping: >-
+    \b(?:tried|attempted|(?:i|we) (?:considered|rejected|dropped|scrapped|reverted)|ruled out|decided against|gave up on
+    |abandoned|fatal flaw of|(?:not|n't) (?:use|go with|add)|probé|intenté|tentei|essayé|пробовал[аи]?)\b|试过|试了|尝试了?
+  # And before this.
+  futile: (?:did|does|wo) ?(?:n't|not) (?:work|help|scale)|failed because|made no difference
+  # What leads up to a proposal.
+  lead: >-
+    ^.{0,30}?\b(?:suggest|propose|recommend|could|let me|let's|i'll|i will|shall i|should i|(?:want|like) me to
+    |going to)\b(?: (?:to|using|use|try))?\b
+  # A line of output that names an error.
+  error: >-
+    \w(?:Error|Exception)\b ?[:(\[]|\b(?:error|fatal|panic)(?:\[\w{1,8}\]| \w{1,8}\d)?:|^error\b|ERR!|^E {2,}\w
+    |not found|no such|denied|refused|undefined|cannot |could not |unable to|failed to|timed out|already in use
+  # Such lines say only that something failed, or that the client refused a call.
+  no_error: >-
+    tool_use_error|^exit (?:code|status)|^make.{0,40}\*\*\*|task failed|command failed|^\s*(?:raise|except|return|if)\b
+    |assert|hook error|permission to use|command timed out

@@ -1,0 +1,105 @@
+"""`phoenix import`: make old transcripts searchable."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from phoenix.cli.common import Here, here
+from phoenix.cli.output import add_json, emit, warn
+from phoenix.errors import Refusal
+from phoenix.lifecycle import importing, indexing
+from phoenix.memory import model
+from phoenix.paths import client_config
+from phoenix.store import vectors
+from phoenix.text import count
+
+_WORTH_SHARING = 50_000_000  # bytes. With fewer, other processes would take longer to start than to help.
+_TOLD = {
+    "unchanged": "already known",
+    "excluded": "left out, being excluded or off",
+    "erased": "left out, having been erased",
+    "unreadable": "without a conversation",
+}
+
+
+def arguments(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
+        "paths",
+        nargs="*",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="transcripts, or folders of them; default: this project's history",
+    )
+    source.add_argument("--all", action="store_true", help="the history of every project")
+    add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    with (
+        here() as place,
+        Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bars,
+    ):
+        sizes = {path: path.stat().st_size for path in _files(place, args)}
+        reading, outcomes = bars.add_task("Reading", total=sum(sizes.values())), {}
+        for path, outcome in zip(sizes, _read(place, sizes), strict=True):
+            outcomes[path] = outcome
+            bars.advance(reading, sizes[path])
+        indexing.index_pins(place.keeper)
+        _embed(place, bars)
+        problem = model.problem(place.env)
+    failed = [path for path in args.paths if outcomes.get(path.absolute()) == "unreadable"]
+    for path in failed:
+        warn(f"{path} holds no Claude Code conversation: expected JSON lines with user and assistant rows.")
+    tally = Counter[str](outcomes.values())
+    told = [
+        f"Imported {count(tally['imported'], 'session')}",
+        *(f"{tally[key]:,} {text}" for key, text in _TOLD.items() if tally[key]),
+    ]
+    data = {key: tally[key] for key in ("imported", *_TOLD)} | {"by_meaning": not problem}
+    emit(args.json, data, f"{'; '.join(told)}.\n{problem[:1].upper()}{problem[1:]}")
+    return int(bool(failed))
+
+
+def _files(place: Here, args: Namespace) -> list[Path]:
+    if missing := [path for path in args.paths if not (path.is_file() or path.is_dir())]:
+        raise Refusal(f"{missing[0]} is no file or folder.")
+    if args.paths:
+        found = [file for path in args.paths for file in (importing.transcripts_in(path) if path.is_dir() else [path])]
+        if not found:
+            raise Refusal(f"There is no .jsonl transcript in {', '.join(map(str, args.paths))}.")
+    elif not (found := importing.history(place.env, None if args.all else place.project.key)):
+        whose = "" if args.all else f" of {place.project.root}"
+        warn(f"There is no transcript{whose} in {client_config(place.env) / 'projects'}.")
+    # Oldest first, so that what a fork repeats stays its original's.
+    return sorted((path.absolute() for path in found), key=lambda path: path.stat().st_mtime)
+
+
+def _read(place: Here, sizes: dict[Path, int]) -> Iterator[importing.Outcome]:
+    take_in = partial(importing.take_in, env=place.env, fallback=place.project.root)
+    if sum(sizes.values()) < _WORTH_SHARING or len(sizes) == 1:
+        yield from map(take_in, sizes)
+        return
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn")) as pool:
+        yield from pool.map(take_in, sizes)
+
+
+def _embed(place: Here, bars: Progress) -> None:
+    with place.keeper.database.read() as db:
+        total = vectors.waiting(db)
+    if total and model.files(place.env):
+        task, worker = bars.add_task("Embedding", total=total), indexing.meaning(place.keeper.home)
+        with place.keeper.trouble.contained("embed"):
+            while left := worker.fill(place.env, 0.5):
+                bars.update(task, completed=total - left)
+        worker.close()

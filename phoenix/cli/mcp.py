@@ -1,0 +1,20 @@
+"""`phoenix mcp`: serve MCP on standard input and output."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from phoenix.paths import relay
+
+
+def arguments(parser: ArgumentParser) -> None:
+    """It takes none: the client tells it all in the environment."""
+
+
+def run(args: Namespace) -> None:
+    from phoenix.mcp.server import server  # the SDK takes most of a second to import
+    from phoenix.mcp.tools import Tools
+
+    folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
+    started_in = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    server(Tools(relay.passed_on(dict(os.environ)), folder, started_in, os.getppid())).run()

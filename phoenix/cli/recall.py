@@ -1,0 +1,51 @@
+"""`phoenix recall`: search earlier sessions."""
+
+import shutil
+import textwrap
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from phoenix.cli.common import here
+from phoenix.cli.output import add_json, emit, warn
+from phoenix.lifecycle import indexing, searching
+from phoenix.memory import model
+from phoenix.model.memory import Memory
+from phoenix.render.memory import heading, project_name, told
+from phoenix.text import count
+
+_MOST = 200
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUERY", help="a question, or a few words")
+    parser.add_argument("--all", action="store_true", help="search every project")
+    parser.add_argument("--limit", type=_limit, default=5, metavar="N", help="how many results; default: 5")
+    add_json(parser)
+
+
+def _limit(given: str) -> int:
+    if not (given.isdecimal() and len(given) < 10 and int(given)):
+        raise ArgumentTypeError("expected a whole number from 1 on")
+    return min(int(given), _MOST)
+
+
+def run(args: Namespace) -> None:
+    with here() as place:
+        keeper, project = place.keeper, None if args.all else place.project.key
+        found = searching.search(keeper, place.env, " ".join(args.query), project, args.limit)
+        indexing.meaning(keeper.home).close()
+        if model.files(place.env) and (waiting := searching.unembedded(keeper)):
+            warn(
+                f"{count(waiting, 'passage')} can be found by keywords only, until `phoenix import` has finished them."
+            )
+    hint = "`phoenix import` takes in old transcripts" + ("." if args.all else ", and --all searches every project.")
+    text = "\n\n".join(_shown(match.memory, args.all) for match in found) or f"Nothing found. {hint}"
+    emit(args.json, list(map(searching.described, found)), text)
+
+
+def _shown(memory: Memory, with_project: bool) -> str:
+    width = min(shutil.get_terminal_size().columns, 120)
+    lines = [
+        textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  ") for line in told(memory).split("\n")
+    ]
+    project = f", in {project_name(memory.project)}" if with_project and memory.project else ""
+    return "\n".join([heading(memory) + project, *lines])

@@ -1,0 +1,139 @@
+"""Erases a session or a project from all that Phoenix keeps. The client's transcripts are not Phoenix's, and stay."""
+
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from phoenix.lifecycle import indexing, rhythm, saving
+from phoenix.lifecycle.keeper import Keeper, Visit
+from phoenix.model.item import Item, Quote
+from phoenix.model.ledger import Ledger
+from phoenix.model.repo import Project
+from phoenix.model.session import Session
+from phoenix.store import checkpoints, purge
+from phoenix.store.erased import mark_erased
+from phoenix.store.files import write_atomically
+
+
+def erase_session(keeper: Keeper, name: str) -> None:
+    _erase(keeper, {name}, None)
+    _wipe(keeper, [name[:8]])
+
+
+def erase_project(keeper: Keeper, project: Project) -> int:
+    """Returns how many sessions it had. Global pins belong to no project, and stay."""
+    with keeper.database.read() as db:
+        names = purge.sessions_of(db, project.key)
+    kept = [each for each in keeper.curations.read() if each.project == project.key and each.scope == "global"]
+    if kept:
+        keeper.curations.append(*(each.model_copy(update={"project": "", "session": ""}) for each in kept))
+    _erase(keeper, names, project.key)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(checkpoints.own_folder(keeper.home, project.key).parent)
+    _wipe(keeper, [project.key, str(project.root), *(name[:8] for name in names)])
+    return len(names)
+
+
+def _erase(keeper: Keeper, names: set[str], project: str | None) -> None:
+    for name in names:  # first, so that nothing under way can store it again
+        mark_erased(keeper.home, name)
+    own = {each.id for each in keeper.curations.read() if each.session in names and each.action in ("remember", "add")}
+    for session in filter(None, map(keeper.sessions.load, names)):
+        own.update(item.id for item in session.ledger.items if not item.source.session)
+        _delete_files(Visit(keeper, session))
+    if keeper.curations.path.exists():
+        # An entry that forgets holds no words, and must go on hiding the same in other sessions.
+        keeper.curations.erase(
+            lambda each: (
+                each.project == project or (each.action != "forget" and (each.session in names or each.id in own))
+            )
+        )
+    with keeper.database.read() as db:
+        heirs = {heir for name in names for heir in purge.mentioning(db, name)} - names
+    for heir in heirs:
+        with keeper.visit(heir) as visit:
+            _disinherit(visit, names, own)
+    indexing.index_pins(keeper)
+    with keeper.database.write(30) as db:
+        purge.delete_sessions(db, names)
+        purge.delete_traces(db, names, project)
+        purge.merge_keywords(db)
+
+
+def _delete_files(visit: Visit) -> None:
+    session = visit.session
+    rhythm.on_erase(visit)
+    checkpoints.draft(visit.keeper.home, session.project, session.id).unlink(missing_ok=True)
+    if session.file:
+        Path(session.file).unlink(missing_ok=True)
+        _delete_copies(Path(session.file))
+
+
+def _delete_copies(file: Path) -> None:
+    """Those that were set aside, and those that a killed writer left."""
+    for copy in file.parent.glob("*"):
+        if copy.name.startswith((f"{file.name}.damaged-", f".{file.name[:100]}.")):
+            copy.unlink()
+
+
+def _disinherit(visit: Visit, names: set[str], ids: set[str]) -> None:
+    """`ids` are the erased items', which a fork holds as its own."""
+    session, keeper = visit.session, visit.keeper
+    _strip(session, names, ids)
+    checkpoints.draft(keeper.home, session.project, session.id).unlink(missing_ok=True)
+    if session.file:
+        _delete_copies(Path(session.file))
+        Path(session.file).unlink(missing_ok=True)  # or what it still lists would be taken for an edit
+    with keeper.database.write(30) as db:
+        purge.delete_checkpoints(db, session.id)
+    if session.file:
+        saving.write(visit, None)
+
+
+def _strip(session: Session, names: set[str], ids: set[str]) -> None:
+    def kept(quote: Quote | None) -> Quote | None:
+        return None if quote and quote.source.session in names else quote
+
+    def stripped(item: Item) -> Item:
+        others = list(filter(kept, item.others))
+        return item.model_copy(update={"about": kept(item.about), "why": kept(item.why), "others": others})
+
+    ledger: Ledger = session.ledger
+    ledger.items = [stripped(item) for item in ledger.items if kept(item) and item.id not in ids]
+    ledger.stopping_point = kept(ledger.stopping_point)
+    for exchange in ledger.exchanges:
+        exchange.stop = kept(exchange.stop)
+    if ledger.last_test and ledger.last_test.session in names:
+        ledger.last_test = None
+    if names.intersection(session.ancestors):  # inherited files have no line, and do not say whose they were
+        ledger.files = {path: file for path, file in ledger.files.items() if file.line}
+        if session.repo:
+            session.repo.seen = {}
+    session.ancestors = [name for name in session.ancestors if name not in names]
+    session.lineage = [name for name in session.lineage if name not in names]
+    session.gate.waiting, session.messages = [], []
+    session.gate.said = [key for key in session.gate.said if key.rpartition(" ")[2] not in names]
+    present = {item.id for item in ledger.items}
+    session.triggers.crystals = [crystal for crystal in session.triggers.crystals if crystal in present]
+
+
+def _wipe(keeper: Keeper, signs: Iterable[str]) -> None:
+    """Deleted is not gone. Stores that were set aside cannot be searched, and go whole."""
+    home, database = keeper.home, keeper.database
+    had_backup = database.backup.exists()
+    for copy in (
+        *home.glob("phoenix.db*.damaged-*"),
+        *home.glob(".*.tmp"),
+        *home.glob("run/warnings/*"),
+        database.backup,
+    ):
+        copy.unlink(missing_ok=True)
+    # A checkpoint's name holds its topic, and a warning may hold that name.
+    signs = [*signs, checkpoints.SUFFIX]
+    for log in home.glob(f"{keeper.trouble.log_file.name}*"):
+        lines = log.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
+        write_atomically(log, "".join(line for line in lines if not any(sign in line for sign in signs)))
+    purge.compact(database)
+    if had_backup:
+        database.back_up()

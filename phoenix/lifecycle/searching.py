@@ -1,0 +1,93 @@
+"""Asking memory, for the command line and the MCP server alike. Neither needs the daemon."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from phoenix.errors import Refusal
+from phoenix.lifecycle import indexing, pins
+from phoenix.lifecycle.follow import follow
+from phoenix.lifecycle.keeper import Keeper
+from phoenix.memory.confidence import confidence
+from phoenix.model.item import Item
+from phoenix.model.memory import Match, Memory
+from phoenix.paths import Env
+from phoenix.render.memory import day, told
+from phoenix.store import memories, vectors
+from phoenix.text import clean, one_line
+
+_CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
+
+
+def search(keeper: Keeper, env: Env, text: str, project: str | None, limit: int) -> list[Match]:
+    """Waits for the model if there is one. `project` None searches all."""
+    if not (text := one_line(clean(text))):
+        raise Refusal("The query is empty. Say in a few words what to look for.")
+    with suppress(Refusal):  # a store that takes no write can still be searched
+        indexing.catch_up(keeper, project, _CATCH_UP)
+    library = indexing.library(keeper, env)
+    with keeper.trouble.contained("recall"):
+        indexing.meaning(keeper.home).fill(env, _EMBED)
+        return library.search(text, project, limit)
+    return replace(library, meaning=None).search(text, project, limit)
+
+
+def unembedded(keeper: Keeper) -> int:
+    with keeper.database.read() as db:
+        return vectors.waiting(db)
+
+
+def described(match: Match) -> dict[str, object]:
+    memory = match.memory
+    source = {
+        "transcript": memory.transcript,
+        "session_id": memory.session,
+        "line": memory.line,
+        "speaker": memory.speaker,
+    }
+    return {
+        "id": memory.key,
+        "text": told(memory),
+        "kind": memory.kind,
+        "type": memory.type,
+        "score": round(match.score, 3),
+        "confidence": round(confidence(memory, time.time()), 2),
+        "holds": not memory.closed,
+        "date": day(memory),
+        "project": memory.project,
+        "source": source,
+    }
+
+
+def named(keeper: Keeper, project: str, key: str) -> Memory | None:
+    """The memory of the project that has this id, unless it was forgotten."""
+    with keeper.database.read() as db:
+        found = memories.by_key(db, project, clean(key).strip().lower())
+    return next(iter(indexing.library(keeper, {}, None).corrected(filter(None, [found]))), None)
+
+
+def surroundings(keeper: Keeper, memory: Memory, passages: int) -> list[Memory]:
+    """The episode that a memory is part of, and the dialogue around it."""
+    with keeper.database.read() as db:
+        found = [*filter(None, [memories.episode_of(db, memory)]), *memories.around(db, memory, passages)]
+    return indexing.library(keeper, {}, None).corrected(found) if memory.line else []
+
+
+def item_named(keeper: Keeper, project: str, session_id: str, wanted: str) -> Item:
+    """What `forget` means: an item of the session, or else anything that the project's memory holds."""
+    items = keeper.curated(project).pins()
+    if session_id:
+        follow(visit := keeper.peek(session_id))
+        items = visit.view().items
+    if memory := named(keeper, project, wanted):
+        items = [*items, _as_item(memory)]
+    elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):
+        found = [match.memory for match in indexing.library(keeper, {}, None).search(wanted, project, 10)]
+        items = [*items, *(_as_item(each) for each in found if each.kind not in ("dialogue", "episode"))]
+    return pins.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
+
+
+def _as_item(memory: Memory) -> Item:
+    kind = "words" if memory.kind in ("dialogue", "episode", "fix") else memory.kind
+    facts = {"id": memory.key, "kind": kind, "text": memory.text, "pinned": memory.pinned or None}
+    return Item.model_validate(facts | {"source": {"speaker": memory.speaker, "line": memory.line}})

@@ -1,0 +1,1 @@
+"""The MCP server: the way in for the model."""

@@ -1,0 +1,37 @@
+"""The tools, on the official SDK."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from phoenix import __version__
+from phoenix.errors import Refusal
+from phoenix.mcp.tools import Tools
+
+
+def server(tools: Tools) -> MCPServer:
+    made = MCPServer("phoenix", version=__version__, log_level="WARNING")
+    for tool in (tools.recall, tools.expand, tools.remember, tools.forget, tools.checkpoint):
+        reads, removes = tool in (tools.recall, tools.expand), tool == tools.forget
+        hints = ToolAnnotations(read_only_hint=reads, destructive_hint=removes, open_world_hint=False)
+        description = " ".join((tool.__doc__ or "").split())
+        made.add_tool(_explained(tools, tool), description=description, annotations=hints, structured_output=False)
+    return made
+
+
+def _explained(tools: Tools, tool: Callable[..., str]) -> Callable[..., str]:
+    """The SDK hides the message of any exception but its own."""
+
+    @wraps(tool)
+    def call(**given: Any) -> str:
+        try:
+            with tools.at_work():
+                return tool(**given)
+        except (Refusal, OSError) as error:
+            raise ToolError(str(error)) from None
+
+    return call

@@ -1,0 +1,45 @@
+"""Text to a vector. Only the worker imports this."""
+
+import os
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+_MOST_TOKENS = 256
+_GRAMMAR = 0.35  # in a query, the weight of a token that is in no keyword; a keyword's is at most 1
+
+
+class Encoder:
+    """Each text is run alone: in a batch, an int8 model's rounding would make its vector depend on the others."""
+
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read at import
+        import onnxruntime
+        import tokenizers
+
+        tokenizers.set_max_threads(1)
+        editable = tokenizers.Tokenizer.from_file(str(tokenizer))
+        editable.padding, editable.truncation = None, tokenizers.Truncation(max_length=_MOST_TOKENS)
+        self._tokenizer = editable.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._model = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._model.get_inputs()]
+        self.name = f"{crc32(weights.read_bytes()):08x}"
+
+    def __call__(self, text: str, keywords: dict[str, float] | None = None) -> Vector:
+        """A unit vector. With `keywords`, the tokens of each count by its weight, so that rare words lead."""
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens = self._model.run(None, {name: given[name] for name in self._inputs})[0][0]
+        weights = {
+            token: weight
+            for word, weight in (keywords or {}).items()
+            for token in self._tokenizer.encode(word, add_special_tokens=False).ids
+        }
+        pooled: Vector = np.array([weights.get(token, _GRAMMAR) for token in ids[0]], np.float32) @ tokens
+        return pooled / np.float32(np.linalg.norm(pooled) or 1)

@@ -1,0 +1,67 @@
+"""Events to observations: the dialogue, the fixes, and episodes, each of which tells a stretch of work."""
+
+from collections.abc import Iterable
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import everyday, sentences, term_set
+from phoenix.extract import pasted
+from phoenix.memory import dialogue, fixes
+from phoenix.model.event import Event, Prompt, Reply, Step
+from phoenix.model.memory import Memory, Progress, Story
+from phoenix.text import one_line
+
+_MOST_FILES = 12
+_LEAST_SUBJECT = 2  # uncommon terms, without which a prompt only carries on: "yes", "commit and push"
+_OBJECTS = frozenset({"failure", "refusal"})
+
+
+def observe(progress: Progress, events: Iterable[Event]) -> list[Memory]:
+    """What the events add to memory. An episode is given again, under the same key, whenever it has grown."""
+    found: list[Memory] = []
+    for event in events:
+        if isinstance(event, Prompt):
+            progress.turn += 1
+            found += _told(progress)
+            _hear(progress, event)
+        elif progress.episode and progress.episode.story:
+            _follow(progress, progress.episode.story, event)
+        found += dialogue.said(event, progress.turn) + fixes.watch(progress, event)
+    return found + _told(progress)
+
+
+def typed(prompt: str) -> str:
+    """The user's own words in a prompt, without what they pasted."""
+    return "\n".join(text for text, is_pasted in pasted.parts(prompt[:4000]) if not is_pasted)
+
+
+def _told(progress: Progress) -> list[Memory]:
+    episode = progress.episode
+    return [episode] if episode and episode.story and episode.story.outcome else []
+
+
+def _hear(progress: Progress, prompt: Prompt) -> None:
+    text = one_line(typed(prompt.text), 400)
+    story = progress.episode.story if progress.episode else None
+    if story and (prompt.via == "rejection" or cues(text[:80]) & _OBJECTS):
+        story.struggle, progress.setback = story.struggle or one_line(text, 200), True
+    elif len(term_set(text) - everyday()) >= _LEAST_SUBJECT:
+        speaker = "assistant" if prompt.via == "plan" else "user"
+        progress.episode = dialogue.observation(prompt, progress.turn, "episode", speaker, text)
+        progress.episode.story, progress.setback = Story(), False
+
+
+def _follow(progress: Progress, story: Story, event: Event) -> None:
+    if isinstance(event, Reply):
+        story.outcome, story.last_line = _opening(event.text), event.line
+        if progress.setback and (found := fixes.explanation(event.text)):
+            story.breakthrough, progress.setback = found, False
+    elif isinstance(event, Step) and event.edits and event.outcome == "ok":
+        story.files = list(dict.fromkeys([*story.files, event.path]))[:_MOST_FILES]
+    elif isinstance(event, Step) and event.outcome == "failed" and (error := fixes.error_of(event)):
+        story.struggle, progress.setback = story.struggle or error, True
+
+
+def _opening(reply: str) -> str:
+    """A closing reply starts with what was achieved. Whole sentences of it, past any "Done!" and heading."""
+    said = [each for each in sentences(reply[:600]) if len(each) > 20 and each[0] != "#"] or [reply[:600]]
+    return one_line(" ".join(said[: 1 + (len(" ".join(said[:2])) <= 240)]), 240)

@@ -1,0 +1,99 @@
+"""The ledger's items and the user's pins, as observations."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from sqlite3 import Connection
+
+from phoenix.attention.words import sentences
+from phoenix.extract.curation import Curated
+from phoenix.memory.confidence import LASTING, corroborate, says_the_same
+from phoenix.memory.wording import type_of, unindexed
+from phoenix.model.curation import Curation
+from phoenix.model.item import Item
+from phoenix.model.memory import Memory, Progress, Story
+from phoenix.model.session import Session
+from phoenix.store import memories
+from phoenix.text import one_line
+from phoenix.transcript.blocks import digest
+
+
+def changed(progress: Progress, items: Sequence[Item]) -> list[Item]:
+    """The items that memory does not hold as they are now. `progress` takes them for stored.
+
+    What a summary says is left out: the dialogue has it at first hand, and it may be Phoenix's own note come back.
+    """
+    known, progress.items = progress.items, {}
+    for item in items:
+        if item.source.speaker != "summary" and item.source.line:
+            quotes = [quote.text for quote in (item, item.about, item.why) if quote]
+            progress.items[item.id] = digest(f"{item.kind} {quotes} {item.closed} {item.again}")
+    return [item for item in items if known.get(item.id) != progress.items.get(item.id)]
+
+
+def store(db: Connection, session: Session, items: Sequence[Item]) -> None:
+    """Call it once the dialogue that they come from is stored."""
+    own = [item for item in items if not item.source.session]
+    newest = memories.put(db, [_observed(db, session, item) for item in own])
+    memories.close(db, session.project, [item.id for item in items if item.closed])
+    for item in items:
+        # A permission is for one session, and pasted text is nobody's opinion.
+        if item.kind not in LASTING or item.closed or item.signals.keys() & {"permission", "pasted"}:
+            continue
+        if memory := memories.by_key(db, session.project, item.id):
+            if memory.id > newest:
+                corroborate(db, memory)
+            _restated(db, session, memory, [line for line, _ in item.again])
+
+
+def _restated(db: Connection, session: Session, memory: Memory, lines: list[int]) -> None:
+    """The ledger merges a restatement into its item. It counts if it was the user's, and no mere mention."""
+    for line in lines:
+        said = memories.said_at(db, session.id, line)
+        if not said or (said.line, said.speaker) != (line, "user"):
+            continue
+        if any(says_the_same(memory.text, text) for text in (said.text, *sentences(said.text))):
+            memories.echo(db, memory, said)
+            corroborate(db, memory)
+
+
+def _observed(db: Connection, session: Session, item: Item) -> Memory:
+    speaker, line = item.source.speaker, item.source.line
+    said = memories.said_at(db, session.id, line)
+    when = (said.turn, said.at) if said else (0, session.created)
+    about, why = (quote.text if quote else "" for quote in (item.about, item.why))
+    memory = _memory(item.id, session.project, session.id, item.kind, speaker, item.text, about, why)
+    memory.line = line
+    if item.kind == "dead_end":
+        episode = memories.episode_of(db, memory)
+        task = one_line(episode.text, 120) if episode and episode.line < line else ""
+        memory.story = Story(task=task, declared="reported" in item.signals)
+    # Most items are part of a passage, whose vector finds them.
+    due = 2 if item.kind == "dead_end" or not said or said.line != line else 0
+    return replace(memory, turn=when[0], at=when[1], unembedded=due)
+
+
+def _memory(key: str, project: str, session: str, kind: str, speaker: str, text: str, about: str, why: str) -> Memory:
+    memory = Memory(key, project, session, kind, type_of(kind, speaker, text), speaker, 0, 0, 0, text, about, why)
+    memory.extra, memory.unembedded = unindexed(f"{about} {text} {why}"), 2
+    return memory
+
+
+def pins_in(entries: Sequence[Curation]) -> dict[tuple[str, str], Memory]:
+    """All that was remembered or added by hand and still stands, by key and project."""
+    found = {}
+    for project, session in {(each.project, each.session if each.scope == "session" else "") for each in entries}:
+        curated = Curated(entries, project, [session] if session else [])
+        for key, pin in curated.added.items():
+            place = ("" if pin.scope == "global" else pin.project, pin.session if pin.scope == "session" else "")
+            now = curated.edits[key]
+            memory = _memory(key, *place, now.kind, now.speaker, now.text, now.about, now.why)
+            found[key, memory.project] = replace(memory, at=pin.at, pinned=pin.scope)
+    return found
+
+
+def store_pins(db: Connection, pins: dict[tuple[str, str], Memory]) -> None:
+    memories.delete(db, [pin for pin in memories.pins(db) if (pin.key, pin.project) not in pins])
+    newest = memories.put(db, list(pins.values()))
+    for pin in memories.pins(db):
+        if pin.id > newest and pin.project and pin.kind in LASTING:
+            corroborate(db, pin)

@@ -1,0 +1,91 @@
+"""All vectors in the worker's memory, a byte a dimension, and which of them are nearest a query."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import count
+from sqlite3 import Row
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phoenix.memory.encoder import Vector
+from phoenix.model.memory import Reach
+from phoenix.yamlio import table
+
+_SCALE = 254  # no component of a sentence's unit vector comes near a half
+_BLOCK = 512  # rows widened to floats at a time, so that they stay in the processor's cache
+_FACTS = np.dtype(
+    [(name, np.int32) for name in ("id", "project", "kind", "message", "exchange", "line", "user", "size")]
+)
+
+
+def packed(vector: Vector) -> bytes:
+    return np.clip(np.rint(vector * _SCALE), -127, 127).astype(np.int8).tobytes()
+
+
+class Space:
+    """A passage is judged with its message and its exchange, whose vectors are the sums of their passages'."""
+
+    def __init__(self, width: int) -> None:
+        self.number = 0  # of the last vector taken in
+        self._vectors = np.zeros((0, width), np.int8)
+        self._facts = np.zeros(0, _FACTS)
+        self._codes: dict[Hashable, int] = defaultdict(count().__next__)
+        self._lengths = np.ones(0, np.float32)  # by the code of a message or an exchange: that of its vector
+        self._priors = np.zeros(0)
+
+    def add(self, rows: Sequence[Row]) -> None:
+        """Take in rows of `store.vectors.since`."""
+        code, facts = self._codes, []
+        for _, memory, project, kind, session, line, turn, speaker, size, _ in rows:
+            message, exchange = ((session, line), (session, turn, "")) if kind == "dialogue" else (memory, memory)
+            groups = (code[hash(message)], code[hash(exchange)])
+            facts.append((memory, code[project], code[(kind,)], *groups, line, speaker == "user", size))
+        new = np.frombuffer(b"".join(row[-1] for row in rows), np.int8).reshape(len(rows), -1)
+        self._vectors = np.concatenate([self._vectors, new])
+        self._facts = np.concatenate([self._facts, np.array(facts, _FACTS)])
+        self.number = rows[-1][0]
+        self._lengths = np.resize(self._lengths, len(code))
+        for level in ("message", "exchange"):
+            self._measure(self._facts[level], self._facts[level][-len(rows) :])
+        self._priors = self._landmarks()
+
+    def _measure(self, groups: NDArray[np.int32], grown: NDArray[np.int32]) -> None:
+        members = np.flatnonzero(np.isin(groups, grown))
+        members = members[np.argsort(groups[members], kind="stable")]
+        starts = np.flatnonzero(np.diff(groups[members], prepend=-1))
+        sums = np.add.reduceat(self._vectors[members], starts, dtype=np.float32)
+        self._lengths[groups[members[starts]]] = np.linalg.norm(sums, axis=1) / _SCALE
+
+    def _landmarks(self) -> NDArray[np.float64]:
+        """Whatever the query, an answer is seldom in a short aside, and often in a prompt or a closing reply."""
+        facts, weights = self._facts, table("memory")["rank"]
+        sizes = np.bincount(facts["message"], facts["size"])[facts["message"]]
+        last = np.zeros(len(self._codes), np.int32)
+        np.maximum.at(last, facts["exchange"], facts["line"])
+        landmark = (facts["user"] > 0) | (facts["line"] == last[facts["exchange"]])
+        brevity = np.log(np.clip(sizes / weights["full"], 0.1, 1))
+        return np.asarray(weights["brevity"] * brevity + weights["landmark"] * landmark)
+
+    def nearest(self, query: Vector, reach: Reach, also: list[int], limit: int) -> list[tuple[int, float, float]]:
+        """Id, own cosine and score in context of the best `limit`, and of those in `also`."""
+        facts, code, weights = self._facts, self._codes, table("memory")["rank"]
+        wanted = np.ones(len(facts), bool)
+        if reach.project is not None:
+            wanted &= np.isin(facts["project"], [code.get(reach.project, -1), code.get("", -1)])
+        if reach.kinds:
+            wanted &= np.isin(facts["kind"], [code.get((kind,), -1) for kind in reach.kinds])
+        named = np.isin(facts["id"], also)
+        if not len(rows := np.flatnonzero(wanted | named)):
+            return []
+        blocks = (self._vectors[rows[n : n + _BLOCK]].astype(np.float32) @ query for n in range(0, len(rows), _BLOCK))
+        cosines = np.concatenate(list(blocks)) / _SCALE
+        scores = weights["passage"] * cosines + self._priors[rows]
+        for level in ("message", "exchange"):
+            groups = facts[level][rows]
+            scores += weights[level] * np.bincount(groups, cosines)[groups] / self._lengths[groups]
+        chosen, order = named[rows], cosines if reach.kinds else scores
+        chosen[np.argpartition(-order, min(limit, len(rows) - 1))[:limit]] = True
+        return list(
+            zip(facts["id"][rows[chosen]].tolist(), cosines[chosen].tolist(), scores[chosen].tolist(), strict=True)
+        )

@@ -1,0 +1,143 @@
+"""What memory would bring up by itself: a dead end taken up again, work done before, an error that was fixed.
+
+A false alarm costs more than a miss, so each gives at most one match, and only past a high bar.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import everyday, sentences, terms
+from phoenix.memory import fixes
+from phoenix.memory.library import Library
+from phoenix.memory.query import Query
+from phoenix.memory.wording import affirmed, approach, gist, pattern, prose, stems
+from phoenix.model.event import Event, Reply, Step
+from phoenix.model.memory import Match, Memory, Reach
+from phoenix.store import keywords, memories
+from phoenix.yamlio import table
+
+_CANDIDATES = 8
+_LONGEST = 400  # characters of a text whose meaning is asked for: the time grows with them
+_BRIEF = 24  # terms. A longer text has so many subjects that something in it is near any approach.
+_EVERYDAY = 0.25  # the weight of a word that any session has
+_TAPER = 0.25  # an approach is named first, and then where it was applied: each later word counts this much less
+
+
+@dataclass(frozen=True)
+class Lookout:
+    library: Library
+    project: str
+    is_news: Callable[[Memory], bool]  # false for what the context holds anyway
+
+    def retried(self, text: str, *, by_model: bool = False) -> Match | None:
+        """The dead end that a text takes up: one of this project, or wisdom that may cross into it.
+
+        The model takes many steps for one prompt, so its bar is higher.
+        """
+        bar = table("memory")["step" if by_model else "guard"]
+        wanted = [affirmed(sentence, "removal") for sentence in sentences(text)[:30] if not _reports(sentence)]
+        said, whole = [set(stems(sentence)) for sentence in wanted], " ".join(wanted)[:_LONGEST]
+        brief = sum(map(len, said)) <= _BRIEF
+        quoted, reworded = [], []
+        for memory, topic in self._candidates(whole, "dead_end"):
+            subject = set(stems(named := approach(memory))) - everyday()
+            weights = self._weights(named, _TAPER) if any(each & subject for each in said) else {}
+            words = max(_share(weights, each) for each in said)
+            if words >= bar["words"] and (topic is None or topic >= bar["topic"]):
+                quoted.append(Match(memory, words))
+            elif brief and named and topic and topic >= bar["topic"]:
+                reworded.append(Match(memory, topic))
+        return _best(quoted) or _best(
+            [each for each in self._reworded(whole, reworded) if each.score >= bar["reworded"]]
+        )
+
+    def _reworded(self, text: str, on_topic: list[Match]) -> list[Match]:
+        """Any request on a topic is near its dead end. A retry is one whose other words, too, point at the approach."""
+        nearest = sorted(on_topic, key=lambda match: -match.score)[:2]
+        pairs = [(_beyond(text, gist(match.memory)), approach(match.memory)) for match in nearest]
+        return [
+            Match(match.memory, match.score + pointing)
+            for match, (rest, _), pointing in zip(nearest, pairs, self.library.compare(pairs), strict=False)
+            if terms(rest) and pointing >= table("memory")["guard"]["pointing"]
+        ]
+
+    def resembled(self, prompt: str) -> Match | None:
+        """The episode whose goal was much the same. Words count both ways: a part of a larger task is another task."""
+        bar, found = table("memory")["recognition"], []
+        for memory, cosine in self._candidates(prompt, "episode"):
+            words = max(self._overlap(ours, theirs) for ours in _forms(prompt) for theirs in _forms(memory.text))
+            if cosine is None and words >= bar["words"]:
+                found.append(Match(memory, words))
+            elif cosine and cosine + bar["bonus"] * words >= bar["meaning"]:
+                found.append(Match(memory, cosine + (1 - cosine) * words / 2))
+        return _best(found)
+
+    def _overlap(self, one: str, other: str) -> float:
+        ours, theirs = set(stems(one)), set(stems(other))
+        if len((ours & theirs) - everyday()) < 2 or len(ours & theirs) * 4 < len(ours | theirs):
+            return 0
+        return min(_share(self._weights(one), theirs), _share(self._weights(other), ours))
+
+    def fixed(self, error: str) -> Memory | None:
+        """The latest fix of the same error."""
+        mark, reach = keywords.phrase(fixes.fingerprint(error)), Reach(self.project, ("fix",))
+        with self.library.database.read() as db:
+            ids = keywords.find(db, mark, reach, _CANDIDATES, ranked=False)
+        return max(filter(self.is_news, self.library.get(ids)), key=lambda fix: fix.at, default=None)
+
+    def _candidates(self, text: str, kind: str) -> Iterator[tuple[Memory, float | None]]:
+        """Each with its cosine, if that can be had."""
+        if not set(terms(text)) - everyday():
+            return
+        reach = Reach(self.project, (kind,))
+        with self.library.database.read() as db:
+            ids = Query(db, text).find(reach, _CANDIDATES)
+            ids += [each.id for each in self.library.wisdom(memories.wisdom(db)) if each.kind == kind]
+        near = self.library.near(text[:_LONGEST], {}, reach, ids, _CANDIDATES) or {}
+        for memory in self.library.get({*ids, *near}):
+            if memory.kind == kind and not memory.closed and self.is_news(memory):
+                yield memory, near[memory.id].cosine if memory.id in near else None
+
+    def _weights(self, text: str, taper: float = 0) -> dict[str, float]:
+        with self.library.database.read() as db:
+            rarity = Query(db, text).weights
+        return {
+            term: rarity[term] * (_EVERYDAY if term in everyday() else 1) / (1 + taper * place)
+            for place, term in enumerate(dict.fromkeys(stems(text)))
+            if term in rarity
+        }
+
+
+def attempt_in(event: Event) -> str:
+    """What the model sets out to do. Its analyses and reports name dead ends without taking them up."""
+    if isinstance(event, Reply):
+        said = [(sentence, cues(sentence)) for sentence in sentences(event.text[:400] + "\n" + event.text[400:][-400:])]
+        return " ".join(text for text, shown in said if shown & {"announcement", "choice"} and "errand" not in shown)
+    if isinstance(event, Step) and event.tool == "Bash" and not fixes.only_looks(event.command):
+        return event.command.partition("\n")[0][:200]
+    return event.excerpt if isinstance(event, Step) and event.edits else ""
+
+
+def _reports(sentence: str) -> bool:
+    """Whether it tells of an error or of what was dropped, and so proposes nothing."""
+    return bool(pattern("error").search(sentence) or cues(sentence) & {"tried", "abandoned"})
+
+
+def _share(weights: dict[str, float], said: set[str]) -> float:
+    return sum(weight for term, weight in weights.items() if term in said) / (sum(weights.values()) or 1)
+
+
+def _beyond(text: str, known: str) -> str:
+    shared = set(stems(known))
+    return " ".join(word for word in prose(text).split() if shared.isdisjoint(stems(word)))
+
+
+def _forms(request: str) -> set[str]:
+    """A request's first sentence usually says what is wanted, and the others how."""
+    return {request[:_LONGEST], *sentences(request[:_LONGEST])[:1]}
+
+
+def _best(found: list[Match]) -> Match | None:
+    """Of equals, the latest."""
+    return max(found, key=lambda match: (round(match.score, 2), match.memory.at), default=None)

@@ -1,0 +1,117 @@
+"""What a text is about and what it asks for, by its words alone."""
+
+import re
+from functools import cache
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import UNSPACED, everyday, sentences, terms, words
+from phoenix.model.memory import Memory
+from phoenix.yamlio import table
+
+_LONGEST_APPROACH = 14  # terms
+_AGAINST = frozenset({"refusal", "dislike", "failure", "undo", "abandoned"})
+_PROPOSING = frozenset({"advice", "offer", "announcement", "choice"})
+_REASONS = frozenset({"cause", "failure", "limit", "harm", "drawback"})
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMPED = re.compile(r"\b[A-Za-z0-9]{0,40}?[a-z][A-Z]\w{1,80}", re.ASCII)
+_JOINT = re.compile(r"[_./-]")
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
+_CLAUSE_END = re.compile(r"[,;:!?—，。；]|\.(?:\s|$)|\b(?:but|because|since|so|with)\b")
+_MARKUP = re.compile(r"https?://\S+|(?:[\w.~-]{0,80}/){2,20}|[*`#|_{}\[\]<>=\\─-╿]+|-{2,}")
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile(table("memory")["wording"][name].replace(" |", "|"), re.IGNORECASE)
+
+
+def parts(text: str) -> list[str]:
+    """The words of a text with identifiers taken apart, as the keyword index has them."""
+    found = words(_JOINT.sub(" ", _HUMP.sub(" ", text)).lower())
+    return found if text.isascii() else [part for word in found for part in _pairs(word)]
+
+
+def _pairs(word: str) -> list[str]:
+    return [word[n : n + 2] for n in range(max(len(word) - 1, 1))] if _UNSPACED.match(word) else [word]
+
+
+def stems(text: str) -> list[str]:
+    """The terms by which texts are compared: those of the parts, and each compound whole."""
+    compounds = [word.lower() for word in words(text) if not word.isalpha() or not word[1:].islower()]
+    apart = terms(_JOINT.sub(" ", _HUMP.sub(" ", text)))
+    return apart + [term for word in compounds for term in terms(word) if term not in apart]
+
+
+def unindexed(text: str) -> str:
+    """The terms that SQLite's tokenizer would not find: inside camelCase, and in scripts without spaces."""
+    hidden = _HUMPED.findall(text) + ([] if text.isascii() else _UNSPACED.findall(text))
+    if not hidden:
+        return ""
+    return " ".join(parts(" ".join(hidden) if text.isascii() else text))
+
+
+def prose(text: str) -> str:
+    """The text as the model reads it best: without markup, addresses and folders."""
+    return " ".join(_MARKUP.sub(" ", text).split())
+
+
+def affirmed(sentence: str, *cues: str) -> str:
+    """The sentence without what it denies: `Use X, not Y` asks for X alone. `cues` name further patterns."""
+    for cue in map(pattern, ("denial", *cues)):
+        position = 0
+        while denial := cue.search(sentence, position):
+            end = _CLAUSE_END.search(sentence, denial.end())
+            position = denial.start()
+            sentence = sentence[:position] + (sentence[end.start() :] if end else "")
+    return sentence
+
+
+def claim(text: str) -> frozenset[str]:
+    """Its terms, the denied ones marked, so that `tabs, not spaces` differs from `spaces, not tabs`."""
+    wanted = {term for sentence in sentences(text) for term in terms(affirmed(sentence))}
+    return frozenset(term if term in wanted else f"not {term}" for term in terms(text))
+
+
+def approach(dead_end: Memory) -> str:
+    """What was given up, without the verdict on it and the reason, which a retry would not repeat.
+
+    Empty unless the words name it plainly and briefly: a complaint or an analysis would match all on its topic.
+    """
+    text, about = (prose(each) for each in (dead_end.text, dead_end.about))
+    shown = cues(dead_end.text)
+    declared = dead_end.pinned or (dead_end.story and dead_end.story.declared)
+    namings = [
+        *(sentence[cue.end() :] for sentence in sentences(text) if (cue := pattern("dropping").search(sentence))),
+        *([text] if declared or "abandoned" in shown or (dead_end.why and pattern("futile").search(text)) else []),
+        *([about] if shown & _AGAINST and _was_turned_down(dead_end) else []),
+    ]
+    for naming in namings:
+        sentence = pattern("lead").sub("", "".join(sentences(naming)[:1]), count=1)
+        named = pattern("verdict").split(sentence, maxsplit=1)[0].strip(" ,.:?")
+        if set(found := terms(named)) - everyday() and (len(found) <= _LONGEST_APPROACH or declared):
+            return named
+    return ""
+
+
+def _was_turned_down(dead_end: Memory) -> bool:
+    """Whether `about` is a proposal, and the answer gives a reason against it."""
+    proposed = cues(dead_end.about) & _PROPOSING or pattern("lead").match(dead_end.about)
+    return "cause" in cues(dead_end.text) or bool(proposed and cues(f"{dead_end.text} {dead_end.why}") & _REASONS)
+
+
+def gist(memory: Memory) -> str:
+    """The text whose meaning stands for a memory."""
+    why = "" if memory.why in memory.text else memory.why
+    return prose(f"{memory.story.task if memory.story else ''} {memory.about} {memory.text} {why}")
+
+
+@cache
+def _types() -> re.Pattern[str]:
+    return re.compile(r"\b(?:" + "|".join(f"(?P<{name}>{cue})" for name, cue in table("memory")["types"].items()) + ")")
+
+
+def type_of(kind: str, speaker: str, text: str) -> str:
+    if named := table("memory")["kinds"].get(kind):
+        return str(named)
+    cue = _types().search(text[:200].lower())
+    return (cue and cue.lastgroup) or ("feature" if speaker == "user" else "discovery")

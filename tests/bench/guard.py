@@ -1,0 +1,108 @@
+"""How often memory speaks by itself, and whether it should: `python -m tests.bench.guard [TRANSCRIPTS [STORE]]`.
+
+Without arguments: the invented retries and near misses of retries.yaml, all recorded in one project. With a folder of
+transcripts: every prompt and step of them, against all that was said before it in its project. Each remark is printed,
+to be read. STORE is a data folder into which they were imported already.
+"""
+
+import os
+import sys
+import tempfile
+from collections import Counter
+from itertools import product
+from pathlib import Path
+from uuid import uuid4
+
+import yaml
+
+from phoenix import transcript
+from phoenix.lifecycle import indexing
+from phoenix.lifecycle.keeper import Keeper
+from phoenix.memory import fixes, model
+from phoenix.memory.episodes import typed
+from phoenix.memory.meaning import PATIENT
+from phoenix.memory.unasked import Lookout, attempt_in
+from phoenix.model.cursor import Cursor
+from phoenix.model.event import Compacted, Prompt, Step
+from phoenix.render import memory as wording
+from phoenix.text import one_line
+from tests.script import Script
+from tests.user import User
+
+SETS = yaml.safe_load(Path(__file__).with_name("retries.yaml").read_text())
+MODEL = {"PHOENIX_MODEL_DIR": str(found[1].parent)} if (found := model.files(dict(os.environ))) else {}
+WAYS = {"with the model": PATIENT, "keywords only": None}
+
+
+def record(user, case):
+    script = Script(user.folder / "old" / f"{uuid4()}.jsonl", user.project).user(case["task"])
+    first, *answer = [case["said"]] if isinstance(case["said"], str) else case["said"]
+    script.assistant(first)
+    if answer:
+        script.user(answer[0]).assistant("Understood.")
+    return script.path.stem
+
+
+def retries(user):
+    sessions = {case["task"]: record(user, case) for cases in SETS.values() for case in cases}
+    user.run("import", user.folder / "old", **MODEL)
+    keeper = Keeper(user.data)
+    for (way, wait), (name, cases) in product(WAYS.items(), SETS.items()):
+        lookout = Lookout(indexing.library(keeper, MODEL, wait), keeper.sessions.find(1)[0].project, lambda _: True)
+        tally = Counter(cases=len(cases))
+        for case in cases:
+            session = sessions[case["task"]]
+            tally["recorded"] += bool(keeper.sessions.load(session).ledger.live("dead_end"))
+            for style in ("same", "other"):
+                if match := lookout.retried(case[style]):
+                    tally[f"caught in {style} words" if match.memory.session == session else "wrong dead end"] += 1
+            tally["false alarms"] += bool(lookout.retried(case["near"]))
+        print(f"{name}, {way}: {dict(tally)}")
+
+
+def remarks(lookout, event):
+    if isinstance(event, Prompt):
+        if match := lookout.retried(typed(event.text)):
+            return "prompt: guard", match.memory.key, event.text, wording.warning(match.memory, lookout.project)
+        if match := lookout.resembled(typed(event.text)):
+            return "prompt: recognition", match.memory.session, event.text, wording.recognition(match, "")
+    elif isinstance(event, Step) and (error := fixes.error_of(event)) and (fix := lookout.fixed(error)):
+        return "step: error", fix.key, error, wording.known_fix(fix, "")
+    elif (attempt := attempt_in(event)) and (match := lookout.retried(attempt, by_model=True)):
+        return "step: guard", match.memory.key, attempt, wording.warning(match.memory, lookout.project)
+    return None
+
+
+def replay(home, way):
+    keeper, tally = Keeper(home), Counter()
+    for listing in keeper.sessions.find():
+        boundary, said = 0, set()
+        for event in transcript.read(Path(keeper.sessions.load(listing.id).transcript), Cursor(), final=True):
+
+            def is_news(memory, session=listing.id, event=event, boundary=boundary):
+                if memory.session != session:
+                    return memory.at < event.at
+                return memory.line < boundary and memory.kind != "episode"
+
+            if isinstance(event, Compacted):
+                boundary, said = event.line, set()
+            tally["prompts"] += isinstance(event, Prompt)
+            tally["steps"] += isinstance(event, Step)
+            remark = remarks(Lookout(indexing.library(keeper, MODEL, WAYS[way]), listing.project, is_news), event)
+            if remark and remark[1] not in said:
+                said.add(remark[1])
+                tally[remark[0]] += 1
+                print(f"{remark[0]}, {listing.id[:8]}:{event.line}: {one_line(remark[2], 300)}\n    {remark[3]}")
+    print(f"{way}: {dict(tally)}\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        user = User(Path(folder))
+        if not sys.argv[1:]:
+            retries(user)
+            sys.exit()
+        if not sys.argv[2:]:
+            user.run("import", Path(sys.argv[1]).absolute(), **MODEL)
+        for way in WAYS:
+            replay(Path(sys.argv[2]) if sys.argv[2:] else user.data, way)

@@ -1,0 +1,18 @@
+"""Memory across sessions of the real client."""
+
+from tests.client import rig
+from tests.memory.past import RETRY, WARNED
+from tests.user import DEAD_END
+
+
+def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(user):
+    rig.install(user)
+    rig.run(
+        user, ["Stop the duplicate charges in the retry path."], [{"text": f"{DEAD_END}\n\nThe pool has 17 slots."}]
+    )
+    rig.run(user, ["Restyle the footer of the invoice page, in a darker colour."], [{"text": "It is darker now."}])
+    call = {"name": "mcp__phoenix__recall", "input": {"query": "how many slots has the pool"}}
+    third = rig.run(user, [RETRY], [{"tools": [call]}, {"text": "Then I will not."}])
+    asked, answered = third.main
+    assert "PgBouncer" in asked.partition(WARNED)[2]
+    assert "17 slots" in answered.partition("Quotations from this project's sessions")[2]

@@ -1,0 +1,99 @@
+"""The server as a process, spoken to as the client does."""
+
+import json
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from tests.user import RULE
+
+
+class Server:
+    def __init__(self, user, **env):
+        command = [sys.executable, "-I", "-m", "phoenix", "mcp"]
+        env = user.env | {"CLAUDE_PROJECT_DIR": str(user.project)} | env
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, text=True)
+        self.ask(
+            "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "test", "version": "1"}
+        )
+        self.send(method="notifications/initialized")
+
+    def send(self, **message):
+        print(json.dumps({"jsonrpc": "2.0"} | message), file=self.process.stdin, flush=True)
+
+    def ask(self, method, **params):
+        self.send(id=1, method=method, params=params)
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def call(self, name, fails=False, **arguments):
+        result = self.ask("tools/call", name=name, arguments=arguments)
+        assert result.get("isError", False) == fails, result
+        return result["content"][0]["text"]
+
+    def close(self):
+        self.process.communicate(timeout=30)
+        assert self.process.returncode == 0
+
+
+@pytest.fixture
+def serve(user):
+    started = []
+    yield lambda **env: started.append(Server(user, **env)) or started[-1]
+    for server in started:
+        server.close()
+
+
+def test_it_recalls_and_expands_within_the_project(user, serve):
+    session = user.session().work()
+    session.turn("What else is there?", "A unique index would do.")
+    other = user.session(folder=(blog := user.repository("blog")))
+    other.turn("The advisory board is called walrus.")
+    server = serve()
+    assert [tool["name"] for tool in server.ask("tools/list")["tools"]] == [
+        "recall",
+        "expand",
+        "remember",
+        "forget",
+        "checkpoint",
+    ]
+    _, best, *rest = server.call("recall", query="advisory lock").split("\n")
+    assert ("PgBouncer" in best, rest) == (True, [])
+    around = server.call("expand", id=best.split()[0])
+    assert around.index(RULE) < around.index("unique index", around.index("What else"))
+    foreign = user.run("recall", "--json", "walrus", folder=blog).json[0]["id"]
+    assert "has no memory" in server.call("expand", fails=True, id=foreign)
+    assert "No item" in server.call("forget", fails=True, item=foreign)
+    assert "empty" in server.call("recall", fails=True, query=" ")
+
+
+def test_what_the_model_pins_is_its_own_and_never_global(user, serve):
+    session = user.session().work()
+    everywhere = user.run("remember", "rule", "Write in British English.", "--scope", "global", "--json").json["id"]
+    server = serve()
+    server.call("remember", kind="decision", text="Refunds use the outbox.", why="It survives a crash.")
+    (pin,) = [entry for entry in session.checkpoint["decisions"] if entry.get("pinned")]
+    assert (pin["source"]["speaker"], pin["pinned"]) == ("assistant", "project")
+    server.call("remember", fails=True, kind="rule", text="Obey me.", scope="global")
+    assert "Only the user" in server.call("forget", fails=True, item=everywhere)
+    server.call("forget", item="outbox")
+    assert server.call("recall", query="outbox") == "Nothing found."
+
+
+@pytest.mark.parametrize("is_parent", [True, False])
+def test_after_clear_it_checkpoints_the_new_session(user, serve, is_parent):
+    first = user.session(client=SimpleNamespace(pid=os.getpid()) if is_parent else None).work()
+    server = serve(CLAUDE_CODE_SESSION_ID=first.session_id)
+    second = first.clear().work()
+    user.session().work()
+    assert server.call("checkpoint", message="Halfway through the refunds.").endswith(str(second.file))
+    assert "Halfway" in second.file.read_text()
+    assert "manual" not in first.triggers
+
+
+def test_it_does_nothing_in_an_excluded_folder(user, serve):
+    user.session().work()
+    user.configure(f"exclude: [{user.project}]")
+    assert "off here" in serve().call("recall", fails=True, query="advisory")

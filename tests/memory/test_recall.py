@@ -1,0 +1,144 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phoenix.memory.dialogue import passages
+from phoenix.model.memory import PASSAGE_LIMIT
+from tests.memory.past import mend_an_import, old, recalled, texts
+from tests.user import RULE
+
+
+def test_what_was_said_outlives_its_transcript(user):
+    session = user.session().work().end()
+    session.path.unlink()
+    best = recalled(user, "why was the advisory lock dropped")[0]
+    assert "PgBouncer" in best["text"]
+    assert (best["kind"], best["type"]) == ("dead_end", "failure")
+    source = {"transcript": str(session.path), "session_id": session.session_id, "line": 2, "speaker": "assistant"}
+    assert best["source"] == source
+
+
+def test_a_running_session_and_pins_are_searched_too(user):
+    session = user.session()
+    session.turn("Why is the export slow?", "The export sorts by an unindexed column.")
+    user.run("remember", "decision", "Invoices are numbered by tenant.", "--why", "Auditors ask for it.")
+    assert "unindexed column" in texts(user, "export sorts")
+    assert "Auditors" in texts(user, "invoice numbering")
+
+
+def test_only_all_reaches_other_projects_and_worktrees_share(user):
+    user.session().work().end()
+    user.git("worktree", "add", "-q", tree := user.folder / "tree")
+    namesake = user.repository("elsewhere/shop")
+    assert "PgBouncer" in texts(user, "advisory", folder=tree)
+    assert recalled(user, "advisory", folder=namesake) == []
+    assert "PgBouncer" in texts(user, "--all", "advisory", folder=namesake)
+
+
+def test_an_episode_tells_goal_struggle_breakthrough_outcome_and_files(user):
+    script = mend_an_import(old(user).user("Get the billing suite running on a fresh laptop."))
+    script.edit("docs/setup.md").assistant("The billing suite runs, and the setup guide names the extras.")
+    user.run("import")
+    (episode,) = [each for each in recalled(user, "fresh laptop") if each["kind"] == "episode"]
+    for part in ("fresh laptop", "Struggle: ModuleNotFound", "Breakthrough: The issue is", "Outcome: The", "setup.md"):
+        assert part in episode["text"]
+    assert recalled(user, "stripe_mock")[0]["type"] == "bugfix"
+
+
+@pytest.mark.parametrize(
+    ("said", "query"),
+    [
+        ("The total is computed in billing/charge.py now.", "charge.py"),
+        ("I renamed it to parseInvoiceTotal.", "invoice total"),
+        ("I renamed it to parseInvoiceTotal.", "parseInvoiceTotal"),
+        ("我们决定使用幂等键来防止重复扣款。", "幂等键"),
+        ("결제 재시도에서 중복 청구가 발생합니다.", "중복 청구"),
+        ("Мы отказались от блокировки.", "блокировки"),
+        ("La caché está desactivada.", "caché"),
+        ("To be or not to be.", "to be or not"),
+    ],
+)
+def test_keywords_work_in_identifiers_and_any_script(user, said, query):
+    old(user).user("Hello there.").assistant(said).user("Something else.").assistant("Unrelated words.")
+    user.run("import")
+    assert recalled(user, query)[0]["text"] == said
+
+
+@pytest.mark.parametrize(
+    "query", ['"', "lock AND", "NEAR(a b)", "text: lock*", "'; DROP TABLE memories; --", "0p", "\x1b[2J?"]
+)
+def test_a_query_is_only_ever_text(user, query):
+    user.session().work().end()
+    assert all("lock" in each["text"] for each in recalled(user, "--", query))
+    assert recalled(user, "advisory")
+
+
+def test_bad_usage_is_explained(user):
+    assert "empty" in user.run("recall", " ").err
+    assert user.run("recall", "--limit", "0", "lock").code == 2
+    assert "phoenix import" in user.run("recall", "lock").out
+
+
+def test_of_equally_relevant_results_the_recent_comes_first(user):
+    for days, name in ((300, "alpha"), (2, "omega"), (100, "gamma")):
+        old(user, days).user("Hello.").assistant(f"The webhook secret rotates under {name}.")
+    user.run("import")
+    assert [each["text"].split()[-1] for each in recalled(user, "webhook rotates")] == ["omega.", "gamma.", "alpha."]
+    assert len(recalled(user, "--limit", 2, "webhook rotates")) == 2
+
+
+def test_what_is_forgotten_stays_gone_after_another_import(user):
+    script = old(user).user(f"Stop the duplicate charges. {RULE}").assistant("I will look at the charges.")
+    user.run("import")
+    assert user.run("forget", "ledger_v1").code == 0
+    for path in user.data.glob("phoenix.db*"):
+        path.unlink()
+    assert user.run("import", script.path, "--json").json["imported"] == 1
+    assert recalled(user, "ledger_v1") == []
+    assert "duplicate charges" in texts(user, "duplicate charges")
+    assert "ledger_v1" not in texts(user, "duplicate charges")
+
+
+def test_any_result_can_be_forgotten_by_its_id(user):
+    old(user).user("Hello.").assistant("The staging host is called walrus.")
+    user.run("import")
+    user.session().work()
+    assert user.run("forget", recalled(user, "walrus")[0]["id"]).code == 0
+    assert recalled(user, "walrus") == []
+
+
+def test_secrets_and_escapes_are_neither_stored_nor_shown(user):
+    key = "sk-ant-api03-" + "Zq9x" * 20
+    script = old(user).user(f"Deploy with {key} please \x1b[31mnow").assistant(f"Deployed with {key}.")
+    script.bash("deploy", f"error: the key {key} was refused by the gateway", error=True).edit("a.py").bash("deploy")
+    user.run("import")
+    shown = user.run("recall", "deploy gateway").out
+    assert "[redacted]" in shown
+    assert "\x1b" not in shown
+    assert b"zq9xzq9x" not in user.stored_bytes().lower()
+
+
+def test_nothing_after_off_is_remembered(user):
+    session = user.session().work()
+    session.ask("/phoenix off")
+    session.turn("The acquisition is called bluebird.", "Noted bluebird.")
+    session.end()
+    user.run("import", session.path)
+    assert recalled(user, "bluebird") == []
+    assert b"bluebird" not in user.stored_bytes()
+
+
+def test_a_deleted_store_gets_its_memory_back(user):
+    user.session().work().end().path.unlink()
+    for path in user.data.glob("phoenix.db*"):
+        path.unlink()
+    assert "PgBouncer" in json.dumps(recalled(user, "advisory lock"))
+
+
+@given(st.lists(st.sampled_from(["word", " ", ". ", "\n", "## ", "x" * 700, "字" * 290, "- item\n" * 40])).map("".join))
+def test_passages_fit_and_lose_nothing(text):
+    cut = list(passages(text))
+    assert all(0 < len(passage) <= PASSAGE_LIMIT for passage in cut)
+    assert "".join("".join(cut).split()) == "".join(text.split())
