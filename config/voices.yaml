@@ -99,11 +99,13 @@ voices:
     code: [-0.7, it is mostly code]
     row: [-0.4, it is a row of a table]
 
-# Turns in which an item that does not come up loses half its score. The goal and the user's rules never fade.
+# Turns in which an item that does not come up loses half its score. The goal and stated rules never fade.
 half_lives:
   {request: 10, rule: 200, dead_end: 300, decision: 200, insight: 150, thread: 80, step: 5, forming: 8, words: 150,
    pasted: 3, intention: 300, idea: 300}
-# The same, in sessions that inherited it.
+# Turns for which a rule that was only implied is held like one that was stated. After them it fades.
+implied_rules: 150
+# The half-life in sessions that inherit an item.
 sessions_half_life: 3
 # The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.
 floors: {request: 0.9, step: 0.2, thread: 0.07, decision: 0.07, dead_end: 0.07, forming: 0.07, sure: 0.9}

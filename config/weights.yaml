@@ -1,37 +1,37 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -2.01
+  bias: -1.99
   sure: 1.07
   norm: 0.46
   wish: 0.52
   personal: 0.09
-  opening: 0.06
+  opening: 0.07
   request: -0.2
   question: -0.42
   long: -0.64
   pasted: -0.69
-  decision: 0.32
+  decision: 0.31
   assent: -0.23
   cause: 0.42
   reasoned: 0.37
-  recurs: 0.21
+  recurs: 0.22
   failure: 0.63
   limit: 0.29
   harm: 0.23
-  substance: 0.15
-  slight: -0.74
+  substance: 0.14
+  slight: -0.75
   finding: 0.54
-  done: -0.05
+  done: -0.04
   acted_on: 0.47
   length: -0.02
   figures: -0.07
   announcement: -0.28
-  intro: -0.51
+  intro: -0.5
 assistant:
   bias: -5.44
   sure: 0.84
   norm: 0.18
-  wish: 0.18
+  wish: 0.19
   personal: -0.12
   narrowing: 0.06
   bold: 0.22
@@ -68,7 +68,7 @@ assistant:
   done: 0.06
   evidence: 0.21
   acted_on: 0.54
-  after_failure: 0.19
+  after_failure: 0.18
   after_work: 0.17
   figures: 0.18
   remark: 0.15

@@ -12,7 +12,8 @@ joint: and but please pls
 idiom: >-
   never mind; ^do not (have|need to);
   do not (know|worry|remember|recall|understand|see|get|mind|care|hesitate); no (problem|worries|idea|rush);
-  as always; use (case|cases); (when|if|while) (i|we) tried; and avoid; not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
+  as always; you can (find|see|tell|look|read|check); (commit|merge) (message|messages|hash|conflict|conflicts);
+  release notes; push (notification|notifications); (deploy|release) (script|scripts|process|pipeline); use (case|cases); (when|if|while) (i|we) tried; and avoid; not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
 
 # --- What the user lays down
 
@@ -76,6 +77,7 @@ remember: >-
 permission: >-
   go ahead; feel free; you (can|may); (you're|you are) (allowed|free|cleared); (ok|okay|fine|safe) to; my permission to;
   have (my permission|permission); i (authorize|authorise|allow); no need to ask; do not (need|have) to ask; green light
+go_ahead: go ahead  # without a deed it only says to start
 deed: >-
   push; pushing; force-push; commit; merge; deploy; publish; release; delete; drop; wipe; rm; reset; rebase; ship; sudo;
   (open|create) (a|the) (pr|pull request); overwrite
@@ -216,6 +218,7 @@ deferral: >-
   (separate|own|another|future|later) (pr|ticket|issue); (next|future|later) (sprint|iteration|release); not (in |)this pr; backlog;
   (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work; as an issue;
   (created|filed|opened|logged) (an issue|a ticket|issue|ticket); can wait; another day
+ticket: issue; ticket  # to ask for one is a request, and no thread
 blocked: blocked (on|by|until|pending); (is|are|i'm|we're) blocked; waiting (on|for) (you|your|the team|approval|access); blocker; need your; needs your
 promise: ^(next|then) (i'll|i will|i'm|we'll|i need); ^next , (i'll|i will)
 next: ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps); ^(after that|afterwards); what's next; ^then (i'll|we'll); pending tasks

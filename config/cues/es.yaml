@@ -14,7 +14,7 @@ passing: por ahora; de momento; esta vez; todavía
 hedge: quizá; quizás; tal vez; a lo mejor
 emphasis: importante; crítico; ojo
 remember: ^recuerda; no olvides; ten en cuenta; es (muy |)importante
-permission: ^adelante; ^puedes; tienes permiso
+permission: ^adelante; puedes; tienes permiso
 lift: ya puedes; ahora (sí |)puedes; olvida (lo que dije|esa regla); ya no aplica
 assent: ^sí; ^(vale|claro|dale|perfecto) ,; de acuerdo
 refusal: mejor no; ^así no; ^eso no

@@ -13,7 +13,7 @@ wish: je (veux|voudrais|préfère); j'aimerais
 passing: pour (l'instant|le moment); cette fois
 hedge: peut-être
 remember: ^(retiens|souviens-toi|rappelle-toi); n'oublie pas; c'est (très |)important
-permission: vas-y; ^tu peux; vous pouvez
+permission: vas-y; tu peux; vous pouvez
 lift: (tu peux|vous pouvez) maintenant; maintenant tu peux; oublie (ce que j'ai dit|cette règle)
 assent: ^(oui|ouais|d'accord); ^parfait ,
 refusal: ^non; plutôt pas

@@ -13,7 +13,7 @@ wish: quero; gostaria; preciso; prefiro
 passing: por enquanto; desta vez; dessa vez
 hedge: talvez
 remember: ^(lembre|lembre-se|lembra); não (se |)esqueça; é (muito |)importante
-permission: ^pode; você pode; fique à vontade
+permission: ^pode; pode (fazer|dar); você pode; fique à vontade
 lift: agora (você |)pode; já pode; esqueça (o que eu disse|essa regra)
 assent: ^sim; ^(beleza|isso|certo) ,
 refusal: ^não ,; melhor não

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import chain, compress, count, pairwise, product
+from operator import itemgetter
 from typing import Any
 
 from phoenix.attention.words import FAR_LETTER, UNSPACED
@@ -20,6 +21,7 @@ _PAUSES = ";:.!?(—–，。；：！？、"
 _TOKEN = re.compile(rf"\w[\w'/-]*(?:\.\w+)*|[,{_PAUSES}✅❌✓✗⚠]")
 _SAME = dict.fromkeys(_PAUSES, _PAUSE) | {"ca": "can", "wo": "will"}
 _CODE = re.compile(r'`[^`]{0,200}`|"(?<=[ (]")[^"]{0,200}"')  # code and quotations are not the speaker's own voice
+_OTHER_SCRIPT = re.compile(r"[^\x00-\u02ff\W]")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _BARE_NEGATION = re.compile(r"nt (?:(?<=\b[dw]ont )|(?<=\bcant )|(?<=[sd]nt )|(?<=\bhavent )|(?<=\barent ))")
 
@@ -28,7 +30,8 @@ def _tokens(text: str) -> list[str]:
     text = text.lower()
     if not text.isascii():
         text = re.sub(f"[{UNSPACED}]", r" \g<0> ", text) if FAR_LETTER.search(text) else text.replace("’", "'")
-    text = _BARE_NEGATION.sub(" not ", text).replace("n't", " not").replace("cannot", "can not").replace(" - ", ",")
+    text = _BARE_NEGATION.sub(" not ", text) if "nt " in text else text
+    text = text.replace("n't", " not").replace("cannot", "can not").replace(" - ", ",")
     found = _TOKEN.findall(text)
     return list(map(_SAME.get, found, found))
 
@@ -44,14 +47,14 @@ class _Phrases:
                 for name, listed in table(f"cues/{path.stem}").items():
                     self._add(name, listed)
         self.single = {word: node[""] for word, node in self.anywhere.items() if "" in node}
-        self.pairs = {(word, following) for word, node in self.anywhere.items() for following in node}
+        self.pairs = {(word, following) for word, node in self.anywhere.items() for following in node if following}
 
     def _add(self, name: str, listed: str) -> None:
         if name in ("filler", "joint"):
             (self.fillers if name == "filler" else self.joints).update(listed.split())
             return
         for phrase in _expanded(listed):
-            tokens = phrase.lstrip("^").split() if phrase.isascii() and "'t" not in phrase else _tokens(phrase)
+            tokens = phrase.lstrip("^").split() if max(phrase) < "\u0800" and "'t" not in phrase else _tokens(phrase)
             trees = [self.opening] * (phrase[0] == "^" or name == "idiom") + [self.anywhere] * (phrase[0] != "^")
             for node in trees:
                 for token in tokens:
@@ -74,26 +77,30 @@ def _expanded(listed: str) -> Iterator[str]:
 @lru_cache(maxsize=2048)
 def cues(sentence: str) -> frozenset[str]:
     """The names of the cues in a sentence. Of longer phrases that start at the same word, only the longest counts."""
-    known = _phrases(sentence.isascii() or not re.search(r"[^\W\x00-\u02ff]", sentence))
+    known = _phrases(sentence.isascii() or not _OTHER_SCRIPT.search(sentence))
     tokens = _tokens(_CODE.sub(" code ", sentence) if "`" in sentence or '"' in sentence else sentence)
     tokens += (_PAUSE, "\n")
-    starts = [(start, known.anywhere) for start in compress(count(), map(known.pairs.__contains__, pairwise(tokens)))]
+    paired = compress(count(), map(known.pairs.__contains__, pairwise(tokens)))
+    found = [_longest(known.anywhere, tokens, start) for start in paired]
     for start in (0, *compress(count(1), map(known.joints.__contains__, tokens))):
-        while tokens[start] in known.fillers:
-            starts.append((start, known.opening))
+        while True:
+            if tokens[start] in known.opening:
+                found.append(_longest(known.opening, tokens, start))
+            if tokens[start] not in known.fillers:
+                break
             start += 1
-        starts.append((start, known.opening))
-    found = [match for start, tree in starts if tokens[start] in tree and (match := _longest(tree, tokens, start))]
-    for start, end, _ in [match for match in found if "idiom" in match[2]]:
-        tokens[start:end] = [""] * (end - start)
-        found = [match for match in found if not start < match[0] < end]
-    return frozenset(chain(*[names for _, _, names in found], *filter(None, map(known.single.get, tokens))))
+    for start, end, names in found:
+        if "idiom" in names:
+            tokens[start:end] = [""] * (end - start)
+            found = [match for match in found if not start < match[0] < end]
+    return frozenset(chain(*map(itemgetter(2), found), *filter(None, map(known.single.get, tokens))))
 
 
-def _longest(node: Tree, tokens: list[str], start: int) -> tuple[int, int, tuple[str, ...]] | None:
-    match, end = None, start
-    while tokens[end] in node:
-        node, end = node[tokens[end]], end + 1
+def _longest(node: Tree, tokens: list[str], start: int) -> tuple[int, int, tuple[str, ...]]:
+    """Where the longest phrase from `start` ends, and its cues."""
+    place, end, names = start, start, ()
+    while tokens[place] in node:
+        node, place = node[tokens[place]], place + 1
         if "" in node:
-            match = (start, end, node[""])
-    return match
+            end, names = place, node[""]
+    return start, end, names

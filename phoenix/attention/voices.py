@@ -66,8 +66,10 @@ def score(item: Item, ledger: Ledger) -> float:
     settings = table("voices")
     if item.pinned:
         return 2
-    if item.kind == "goal" or (item.kind == "rule" and item.source.speaker == "user"):
-        return 1.5 if "sure" in item.signals or item.kind == "goal" else 1 + worth(item) / 2
+    if item.kind == "goal" or (item.kind == "rule" and "sure" in item.signals and item.source.speaker == "user"):
+        return 1.5
+    if item.kind == "rule" and item.source.speaker == "user" and ledger.turn - item.turn < settings["implied_rules"]:
+        return 1 + worth(item) / 2
     value = max(worth(item), item.signals.get("listed", 0), settings["floors"].get(item.kind, 0))
     value = fade(
         value, ledger.turn - item.turn, settings["half_lives"]["pasted" if "pasted" in item.signals else item.kind]

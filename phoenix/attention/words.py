@@ -8,6 +8,7 @@ from phoenix.yamlio import table
 
 # Scripts that put no space between words (Thai, Lao, Myanmar, Khmer, kana, Han), and Hangul, which glues on endings.
 UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3], strict=True))
 _VOWEL_SIGNS = "\u0300-\u036f\u0900-\u0963\u0970-\u0dff"  # to `\w` they are no letters
 _ASCII_WORD = re.compile(r"\w+(?:['.-]\w+)*", re.ASCII)
 _NEAR_WORD = re.compile(_ASCII_WORD.pattern)
@@ -58,7 +59,7 @@ def _wide_words(text: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return word[0] > "\u0e00" and bool(re.match(f"[{UNSPACED}]", word))
+    return word[0] > "\u0e00" and any(first <= word[0] <= last for first, last in _RANGES)
 
 
 def terms(text: str) -> list[str]:
@@ -111,4 +112,4 @@ def _stop_words() -> frozenset[str]:
 @cache
 def everyday() -> frozenset[str]:
     """Terms that come up in any session, and so say little of which subject is meant."""
-    return frozenset(terms(" ".join(table("words")["everyday"].values())))
+    return frozenset(chain.from_iterable(map(_terms_of, " ".join(table("words")["everyday"].values()).split())))

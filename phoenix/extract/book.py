@@ -16,12 +16,14 @@ from phoenix.model.ledger import Ledger
 from phoenix.text import one_line
 
 MOST_ITEMS = 200
-MOST_TEXT = 70_000  # characters in all quotations, after a pruning
-_KEPT = 160  # items that a pruning leaves, so that it is not needed again at once
+MOST_TEXT = 55_000  # characters in all quotations, after a pruning
+_KEPT = 150  # items that a pruning leaves, so that it is not needed again at once
 _OF_A_KIND = 60  # so that a flood of one kind cannot push out the others
 _SAME = 0.8  # a passage with this share of its terms in an item says nothing new
 _LETTERS = (b"abcdefghjkmnpqrstuvwxyz" * 12)[:256]
 _CHARACTERS = b"abcdefghjkmnpqrstuvwxyz023456789" * 8
+_PASSING = ("goal", "request", "step", "forming", "thread")
+_RECENT = 5  # turns whose items a pruning favours: they have had no time to come up again
 _PLAIN = ("words", "insight")
 
 Near = list[tuple[Item, int]]
@@ -52,6 +54,14 @@ class Book:
     def _by_id(self) -> dict[str, Item]:
         return {item.id: item for item in self.ledger.items}
 
+    @cached_property
+    def _passing(self) -> list[Item]:
+        return [item for item in self.ledger.items if item.kind in _PASSING or item.settled]
+
+    def pending(self, *kinds: str) -> list[Item]:
+        """The live items of some of the kinds that the next message may end, without a look at all the others."""
+        return [item for item in self._passing if item.kind in kinds and not item.closed]
+
     def near(self, text: str, least: int = 0) -> Near:
         """The items that share terms of a text's subject, open or closed, oldest first, and how many each shares."""
         index, items, terms = self._index, self.ledger.items, subject(text)
@@ -77,6 +87,8 @@ class Book:
 
     def add(self, item: Item, near: Near | None = None) -> Item:
         """Enter an item, and return it, or the earlier one that it restates."""
+        if item.about and (twin := self.get(item.id)) and twin.about != item.about:
+            item.id = item_id(item.id, item.about.text)  # one row may say "yes" to several questions
         restated, enough = self.get(item.id), _SAME * len(subject(item.text))
         for other, shared in self.near(item.text) if near is None else near:
             if other.closed:
@@ -103,6 +115,8 @@ class Book:
             places.append(len(items))
         if familiar:
             item.signals["familiar"] = round(log(1 + familiar), 1)
+        if item.kind in _PASSING or item.settled:
+            self._passing.append(item)
         items.append(item)
         self._by_id[item.id] = item
 
@@ -138,8 +152,8 @@ class Book:
 
     def _keep(self, items: list[Item]) -> None:
         self.ledger.items = items
-        vars(self).pop("_index", None)
-        vars(self).pop("_by_id", None)
+        for derived in ("_index", "_by_id", "_passing"):
+            vars(self).pop(derived, None)
 
     def prune(self) -> None:
         """Past the limits, drop what matters least. A closed item outlasts trivia: it stops a summary reviving it."""
@@ -147,10 +161,14 @@ class Book:
         if len(ledger.items) <= MOST_ITEMS:
             return
 
+        line, lead = ledger.exchange.line, ledger.exchange.lead
+
         def rank(item: Item) -> float:
             if item.closed:
-                return 0.3 if item.kind in ("rule", "dead_end") or item.closed >= ledger.exchange.line else 0
-            return 3 if item.kind == "goal" or item.id == ledger.exchange.lead else score(item, ledger)
+                return 0.3 if item.kind in ("rule", "dead_end") or item.closed >= line else 0
+            if item.kind == "goal" or item.id == lead:
+                return 3
+            return score(item, ledger) + 0.2 * (ledger.turn - item.turn < _RECENT)
 
         kept, size, kinds, bar = set[str](), 0, Counter[str](), 0.0
         for item in reversed(sorted(ledger.items, key=rank)):  # noqa: C413  # of equals, the newest first

@@ -52,13 +52,13 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
 
 def _step(book: Book, step: events.Step) -> None:
     ledger, exchange = book.ledger, book.ledger.exchange
-    if exchange.state == "answered":  # that reply was not the last of its turn after all
-        requests.reopen(book.get(exchange.lead))
-    exchange.state, exchange.steps, ledger.harvested = "working", exchange.steps + 1, False
-    if step.edits and exchange.fresh and ledger.stopping_point:
-        for item in book.latest(ledger.stopping_point.source.line):
-            item.signals["acted_on"] = 1
-    exchange.fresh = False
+    if exchange.fresh or exchange.steps <= replies.MUCH_WORK or exchange.state != "working" or ledger.harvested:
+        if exchange.state == "answered":  # that reply was not the last of its turn after all
+            requests.reopen(book.get(exchange.lead))
+        if step.edits and exchange.fresh and ledger.stopping_point:
+            for item in book.latest(ledger.stopping_point.source.line):
+                item.signals["acted_on"] = 1
+        exchange.state, exchange.steps, exchange.fresh, ledger.harvested = "working", exchange.steps + 1, False, False
     if work.note_step(ledger, step):
         exchange.setback = "failed"
     if step.outcome == "ok":

@@ -8,7 +8,7 @@ from phoenix.extract.passages import MOST_LINES
 # A line of a terminal, a log, a diff, a stack trace, code or data.
 _MACHINE = re.compile(
     r"""\s{0,40}(?:
-    [❯$>⏺⎿│╰├└✓✗×{}\[\]<@+=] | // | \#\  | "[\w-]{1,40}": | \d{1,4}[-/:]\d\d[-/:]\d | [\w.-]{1,40}@[\w.-]{1,80}:
+    [❯>⏺⎿│╰├└✓✗×{}\[\]<+=] | \$\  | @@ | // | \#\  | "[\w-]{1,40}": | \d{1,4}[-/:]\d\d[-/:]\d | [\w.-]{1,40}@[\w.-]{1,80}:
     | (?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|Traceback)[:(] | npm\ ERR | File\ "
     | Traceback\ \( | at\ \S{1,200}\ \( | [A-Z]{4,8}[:\]]\s | [a-z]{1,30}\.[\w.]{1,40}:\ {1,9}[A-Z\[]
     | [a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ |[A-Z][a-z]+ing\ ))
@@ -17,6 +17,7 @@ _MACHINE = re.compile(
     )""",
     re.VERBOSE,
 )
+_ATTACHMENT = re.compile(r"\[(?:Image|Pasted text) #\d{1,4}[^\]\n]{0,30}\] ?")
 _PROMPT_SIGN = re.compile(r" (?=[❯⏺] )")  # a paste that starts in the middle of a line
 _SHOUTED = re.compile(r"\s*(?:IMPORTANT|NOTE|NEVER|ALWAYS|RULES?|GOAL|TASK|TODO|CRITICAL|REMEMBER|# )")
 _SYMBOLS = re.compile(r"[{}\[\]=<>;\\|_/:()\d]")
@@ -27,7 +28,7 @@ _REMARK = 300  # a closing paragraph up to this size may be the user's comment o
 
 def parts(text: str) -> list[tuple[str, bool]]:
     """The prompt in runs, each with whether it was pasted."""
-    lines = _PROMPT_SIGN.sub("\n", text).split("\n")
+    lines = _PROMPT_SIGN.sub("\n", _ATTACHMENT.sub("", text)).split("\n")
     if len(lines) > MOST_LINES:
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = []
     runs: list[tuple[list[str], bool]] = []

@@ -64,6 +64,8 @@ def _read(book: Book, event: Prompt) -> list[Item]:
     items: list[Item] = []
     for run in typed:
         _read_run(book, run, circumstances, items)
+    if event.via == "command" and items and not items[0].about:
+        items[0].about = book.quote(event.about, "user")
     if paste := next((run.strip('`~"') for run, foreign in runs if foreign), ""):
         items.append(book.draft("words", one_line(paste, _PASTE), "user", {"pasted": 1}))
     return items
@@ -111,7 +113,7 @@ def _kind(said: Passage, following: list[Passage], signals: dict[str, float], fi
     if (rule := rules.is_plain(said)) or (dead_ends.is_plain(said, *following) and not bug_report):
         signals["sure"] = 1
         return "rule" if rule else "dead_end"
-    if "deferral" in shown and not said.asks and "request" not in shown:
+    if "deferral" in shown and not said.asks and not shown >= {"request", "ticket"}:
         return "thread"
     if "choice" in shown and not said.asks and said.shape != "bullet":
         return "decision"

@@ -15,12 +15,16 @@ from phoenix.model.item import Item, Kind, Status
 MOST_ITEMS = 12  # from one reply, besides its plain dead ends
 LEAST_CHANCE = 0.025  # of being needed, for a passage without a label
 
+MUCH_WORK = 3  # tool calls
 _TO_GAIN = 0.45  # of the bar: a passage may gain the rest from what follows it
+_LABELLED = 0.07  # a labelled passage is worth at least this
 _BRIEF = 5  # passages: a shorter reply is a remark between two tool calls
 _ESSAY = 25
 _FRAGMENT = 70  # characters: a shorter entry of a list needs the list's heading
 _TELLING = frozenset({"unfinished", "deferral", "next", "drawback", "needless", "blocked"})  # as such a heading does
-_NARRATION = frozenset({"announcement", "request", "personal", "article", "statement", "cheer", "assent", "nowadays"})
+_NARRATION = frozenset(
+    {"announcement", "errand", "request", "personal", "article", "statement", "cheer", "assent", "nowadays", "general"}
+)
 _REASON = dead_ends.REASONS | {"concession", "contrast", "negation"}
 
 
@@ -49,13 +53,15 @@ def hear(book: Book, event: Reply) -> None:
     found = _candidates(book, said, ended)
     ranked = sorted(found, key=lambda each: -each.chance)
     least = max(LEAST_CHANCE, book.ledger.bar * _TO_GAIN)
-    wanted = {each.place for each in ranked[:MOST_ITEMS] if each.kind != "insight" or each.chance >= least}
+    wanted = {each.place for each in ranked[:MOST_ITEMS] if each.chance >= least - _LABELLED * (each.kind != "insight")}
     if ranked:
         ranked[0].signals["peak"] = 1
     quoted = {_explain(book, found)}
     for each in found:
         text = each.said.text
-        if each.place not in quoted and (each.place in wanted or "sure" in each.signals):
+        if each.place not in quoted and (
+            each.place in wanted or "sure" in each.signals or each.kind == "step" or each.said.asks
+        ):
             item, near = _item(book, each, said, quoted), book.near(text)
             threads.finish(book, each.said, near)
             dead_ends.revive(book, each.said, near)
@@ -82,7 +88,11 @@ def report(book: Book, event: Report) -> None:
 def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate]:
     exchange, found = book.ledger.exchange, []
     asked = subject(lead.text) if (lead := book.get(exchange.lead)) else frozenset()
-    throughout = {"remark": len(said) < _BRIEF, "essay": len(said) > _ESSAY, "after_work": ended and exchange.steps > 3}
+    throughout = {
+        "remark": len(said) < _BRIEF,
+        "essay": len(said) > _ESSAY,
+        "after_work": ended and exchange.steps > MUCH_WORK,
+    }
     at_first = {
         "early": True,
         "answering": not exchange.replies,
@@ -93,11 +103,9 @@ def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate
     always, early = ([name for name, holds in each.items() if holds] for each in (throughout, at_first))
     for n, this in enumerate(said):
         closing = ended and n >= len(said) - 2
-        if (
-            this.shape == "heading"
-            or (this.asks and (not closing or "check_in" in this.cues))
-            or this.cues - _NARRATION == {"errand"}
-        ):
+        if this.shape == "heading" or (this.asks and (not closing or "check_in" in this.cues)):
+            continue
+        if "errand" in this.cues and this.cues <= _NARRATION:
             continue
         if len(term_set(this.text)) < 2 and not this.cues & {"failure", "abandoned"}:
             continue

@@ -61,7 +61,7 @@ def _unfitness(item: Item, opening: bool) -> tuple[bool, ...]:
 
 def settle_all(book: Book) -> None:
     """The requests of this session are answered or overtaken. What they said of lasting things stays."""
-    for item in book.ledger.live("goal", "request"):
+    for item in book.pending("goal", "request"):
         if item.settled or (item.source.session and item.id != book.ledger.exchange.lead):
             continue
         item.settled, signals = book.event.line, item.signals

@@ -1,6 +1,7 @@
 """The user's rules and permissions: what counts as one, and what ends one."""
 
 import re
+from functools import lru_cache
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import subject, term_set
@@ -52,26 +53,35 @@ def is_permission(text: str, about: str = "") -> bool:
     shown = cues(text)
     if "ban" in shown:
         return False
-    if "permission" in shown and ("deed" in shown or not text.endswith("?")):
+    if "permission" in shown and ("deed" in shown or not ("go_ahead" in shown or text.endswith("?"))):
         return True
-    return ("deed" in shown and "order" in shown) or ("assent" in shown and "deed" in shown | cues(about))
+    return ("order" in shown and "norm" not in shown) or ("assent" in shown and "deed" in cues(about))
 
 
 def clauses(said: Passage) -> list[Passage]:
-    """Parts "you can push, but never force-push", since only the prohibition may pass to another session."""
-    if "ban" in said.cues and said.cues & {"permission", "deed"}:
-        for joint in _BUT.finditer(said.text):
-            halves = said.text[: joint.start()].strip(), said.text[joint.end() :]
-            if all(halves) and any(map(is_permission, halves)) and any("ban" in cues(half) for half in halves):
-                return [Passage(half, cues(half), said.start, said.start, "clause") for half in halves]
+    """Parts a permission from the prohibition or the task in its sentence, since only those pass to another session."""
+    for joint in _BUT.finditer(said.text) if said.cues & {"permission", "order"} else ():
+        halves = said.text[: joint.start()].strip(), said.text[joint.end() :]
+        rest = [half for half in halves if not is_permission(half)]
+        if len(rest) == 1 and all(halves) and _stands_alone(rest[0], first=rest[0] == halves[0]):
+            return [Passage(half, cues(half), said.start, said.start, "clause") for half in halves]
     return [said]
+
+
+def _stands_alone(clause: str, *, first: bool) -> bool:
+    """After a permission, anything but a prohibition may be more of it."""
+    shown = cues(clause)
+    return "ban" in shown or (first and "request" in shown and "permission" not in shown and len(term_set(clause)) > 1)
 
 
 def retire(book: Book, new: Item, near: Near) -> None:
     """Close the rules and decisions that the user's new words lift or reverse."""
     shown = cues(new.text)
-    earlier = [item for item, _ in near if item.kind in ("rule", "decision") and not item.closed]
-    earlier = [item for item in earlier if not book.is_current(item)]
+    if not (shown & {"lift", "permission", "directive"} or "sure" in new.signals or new.kind == "decision"):
+        return
+    earlier = [
+        item for item, _ in near if item.kind in ("rule", "decision") and not (item.closed or book.is_current(item))
+    ]
     favoured, refused = _sides(new.text)
     allows = "permission" in shown and "ban" not in shown and not new.text.endswith("?")
     for old in earlier:
@@ -90,6 +100,7 @@ def retire(book: Book, new: Item, near: Near) -> None:
             book.close([old])
 
 
+@lru_cache(maxsize=512)
 def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
     """The subjects that a rule is for, and those that it is against. Its reason is neither."""
     favoured, refused = set[str](), set[str]()

@@ -20,6 +20,16 @@ MOST_HARVESTED = 12
 _LISTED = 20  # so many of the latest compactions keep their lists of ids
 
 _OWN_OUTPUT = re.compile(r"Phoenix note|phoenix show|^Quotations |\bL\d+[:,]|†")
+_TELLING = dead_ends.REASONS | {
+    "relayed",
+    "tried",
+    "abandoned",
+    "contrast",
+    "choice",
+    "unfinished",
+    "deferral",
+    "blocked",
+}
 _LEAST_WORTH = 0.06
 _KNOWN = 0.5  # a sentence with this share of its subject in one item, or the reverse, is that item retold
 
@@ -81,13 +91,15 @@ def take(book: Book, event: Summary) -> None:
 def _harvest(book: Book, text: str) -> None:
     said = passages("\n".join(line for line in text.split("\n") if not _OWN_OUTPUT.search(line)))
     found = [item for n, this in enumerate(said) if (item := _item(book, this, said[n + 1 : n + 2]))]
-    news = (item for item in sorted(found, key=worth, reverse=True) if not _is_known(book, item))
+    news = (item for item in sorted(found, key=worth, reverse=True)[: MOST_HARVESTED * 2] if not _is_known(book, item))
     for item in islice(news, MOST_HARVESTED):
         book.add(item, [])
 
 
 def _item(book: Book, said: Passage, following: list[Passage]) -> Item | None:
-    if said.shape in ("heading", "intro") or said.asks or "retold" in cues(said.lead) or len(term_set(said.text)) < 4:
+    if said.shape in ("heading", "intro") or said.asks or "retold" in cues(said.lead):
+        return None
+    if (said.cues.isdisjoint(_TELLING) and "next" not in cues(said.lead)) or len(term_set(said.text)) < 4:
         return None
     shown = cues(said.text.replace('"', ", ")) if "relayed" in said.cues else said.cues
     if shown & {"permission", "order", "lift"} or ("relayed" in shown and "deed" in shown and "negation" not in shown):

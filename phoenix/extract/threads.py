@@ -43,7 +43,7 @@ def finish(book: Book, said: Passage, near: Near) -> None:
 
 def overtake_steps(book: Book) -> None:
     """Steps and guesses from before work that has now ended are out of date. The task list speaks for itself."""
-    steps = book.ledger.live("step", "forming")
+    steps = book.pending("step", "forming")
     book.close(item for item in steps if not ("task" in item.signals or item.source.session or book.is_current(item)))
 
 
@@ -63,7 +63,7 @@ def track(book: Book, event: Tasks) -> None:
 
 def plan(book: Book, event: Plan) -> None:
     """Only a plan's title and standing are kept: the client reloads the plan itself."""
-    waiting = [item for item in book.ledger.live("thread") if "plan" in item.signals]
+    waiting = [item for item in book.pending("thread") if "plan" in item.signals]
     book.close(waiting)
     title = next((each.text for each in passages(event.text[:2000])), waiting[-1].text if waiting else "")
     if not title:
@@ -79,7 +79,7 @@ def plan(book: Book, event: Plan) -> None:
 
 def answer(book: Book, text: str, *, verdict: bool) -> None:
     """Close the questions that the user's words answer. An offer lapses when they speak of something else."""
-    for item in book.ledger.live("thread"):
+    for item in book.pending("thread"):
         if item.status == "needs-user-input" and "plan" not in item.signals:
             latest = item.turn >= book.ledger.turn - 1
             shared = len(subject(item.text) & subject(text))

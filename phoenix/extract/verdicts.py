@@ -73,7 +73,7 @@ def _answers(said: Passage, offer: str) -> bool:
     if said.asks or said.shape == "intro":
         return False
     if "assent" in said.cues:
-        return vague
+        return vague or (offer.endswith(_QUESTION) and len(said.text) <= _BRIEF and "request" not in said.cues)
     if not offer.endswith(_QUESTION) or said.cues & {"request", "nudge"} or len(said.text) > _BRIEF:
         return False
     return vague or bool(subject(said.text) & subject(offer))

@@ -16,6 +16,7 @@ _RUNNER = re.compile(
     r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|mise|mvnw?|gradlew?|dotnet|mix|swift|flutter|rake|rails|playwright"
     r"|manage\.py)(?: run| -\S{1,30}){0,3} (?:test|check\b)[\w:-]{0,30})(?=\s|$)"
 )
+_HINTS = ("test", "check", "ox", "jest", "mocha", "spec", "unit", "bats")  # far quicker to look for
 _COMMANDS = re.compile(r"&&|\|\||[;|\n]")
 _NOT_RUN = re.compile(r"\s*(?:echo|cat|grep|rg|git|gh|ls|which|sed|#|(?:uv )?pip|uv add|\w+ (?:install|add))\b")
 _COUNT = re.compile(r"\b(\d{1,7}) (?:tests? )?(fail|error|pass|skip)(?:p?ed|ing|ures?|s)?\b", re.IGNORECASE)
@@ -53,7 +54,7 @@ def test_result(step: Step) -> str:
 
 
 def _test_command(command: str) -> str:
-    if not _RUNNER.search(command):
+    if not any(hint in command for hint in _HINTS) or not _RUNNER.search(command):
         return ""
     parts = _COMMANDS.split(command.partition("<<")[0])
     return next((part for part in parts if _RUNNER.search(part) and not _NOT_RUN.match(part)), "")

@@ -39,7 +39,7 @@ class Exchange(BaseModel):
     state: Literal["working", "answered", "interrupted"] = "working"
     objection: bool = False  # the prompt found fault
     replies: int = 0
-    steps: int = 0
+    steps: int = 0  # tool calls, counted as far as it matters
     fresh: bool = False  # no tool was called since the last reply
     setback: Literal["", "failed", "undone"] = ""  # since the last reply
     unexplained: str = ""  # the id of an item whose reason the next reply may give
@@ -82,4 +82,6 @@ class Ledger(BaseModel):
 
     def live(self, *kinds: str) -> list[Item]:
         """The items that still hold, of these kinds or of all."""
-        return [item for item in self.items if not item.closed and (not kinds or item.kind in kinds)]
+        if kinds:
+            return [item for item in self.items if item.kind in kinds and not item.closed]
+        return [item for item in self.items if not item.closed]

@@ -11,13 +11,12 @@ from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import Note, Occasion
 from phoenix.render.facts import STALE, drift_lines, work_lines
+from phoenix.render.instructions import instructions
 from phoenix.render.page import Page
 from phoenix.render.quoting import Line, cited, line_of
 from phoenix.text import count, one_line, units
 
 __all__ = ["drift_lines", "instructions", "note"]
-
-INSTRUCTIONS_LIMIT = 2_000
 
 PINS, GOAL, DRIFT = "Pinned by the user", "Goal and stopping point", "Changed since then"
 SUBJECTS, FILES, LEFT_OUT = "Subjects", "Files and repository", "Left out"
@@ -35,7 +34,9 @@ SECTIONS = {
 FOREIGN = SECTIONS | {"rule": ("Its author's rules, not this user's", "")}
 
 _RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly stated; more of them compete as usual
-_REQUEST_SHARE = 0.1
+_REQUEST_SHARE = 0.1  # for the rest of an unfinished prompt
+_SUREST = 0.8  # the most that an item bids
+_HEAD = 25  # about the units that say who spoke and where
 _IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
 _OVERHEAD = 50  # units added to each cost, so that a full statement is preferred to two scraps
 _MISSES = 12  # after so many items that do not fit, only scraps would
@@ -176,23 +177,18 @@ class _Writer:
             new = rising(ledger)
             page.put(SUBJECTS, ", ".join(names) + (f". Rising: {', '.join(new)}." if new else "."), spare=spare)
 
+    def _bid(self, item: Item) -> Bid:
+        value = min(self.scores[item.id], _SUREST)
+        if self.occasion.summary and item.id not in self.lacking:
+            value *= _IN_SUMMARY
+        size = sum([len(quote.text) + _HEAD for quote in (item, item.about, item.why, *item.others) if quote])
+        return Bid(value, size + _OVERHEAD, _terms(item), item.source.speaker == "user" or "task" in item.signals)
+
     def _the_rest(self) -> None:
-        items = [
-            i
-            for i in self.items
-            if i.id not in self.shown and i.kind in self.sections and self.scores[i.id] >= TIERS["WARM"]
-        ]
-        bids = []
-        for item in items:
-            value = min(self.scores[item.id], 0.8)
-            if self.occasion.summary and item.id not in self.lacking:
-                value *= _IN_SUMMARY
-            size = (
-                sum(len(quote.text) + 25 for quote in (item, item.about, item.why, *item.others) if quote) + _OVERHEAD
-            )
-            bids.append(Bid(value, size, _terms(item), item.source.speaker == "user" or "task" in item.signals))
+        left = (item for item in self.items if item.id not in self.shown and item.kind in self.sections)
+        items = [item for item in left if self.scores[item.id] >= TIERS["WARM"]]
         misses = 0
-        for place in self.said.best_first(bids):
+        for place in self.said.best_first([self._bid(item) for item in items]):
             if (item := items[place]).text not in self.quoted:
                 heading, implied = self.sections[item.kind]
                 self._put(heading, item, line_of(item, implied, self.user, brief=self.scores[item.id] < TIERS["HOT"]))
@@ -200,19 +196,16 @@ class _Writer:
                     break
 
     def _left_out(self, lesser: int) -> str:
-        own = [item for item in self.ledger.items if item.id not in self.order]
-        kinds = Counter(
-            "finished request"
-            if i.settled
-            else "lifted rule"
-            if i.kind == "rule" and i.closed
-            else ""
-            if i.closed
-            else "permission"
-            for i in own
-        )
+        kinds = Counter(_absence(item) for item in self.ledger.items if item.id not in self.order)
         parts = [count(n, noun) for noun, n in (*kinds.items(), ("lesser item", lesser)) if noun and n]
         return f"{', '.join(parts)}: `{one_line(self.occasion.pointer)}`." if parts else ""
+
+
+def _absence(item: Item) -> str:
+    """What to call an item that this reader is not given."""
+    if not item.closed:
+        return "permission"
+    return "finished request" if item.settled else "lifted rule" if item.kind == "rule" else ""
 
 
 def _same_line(one: Quote, other: Quote) -> bool:
@@ -222,16 +215,3 @@ def _same_line(one: Quote, other: Quote) -> bool:
 def _terms(item: Item) -> frozenset[str]:
     terms = subject(item.text) if len(subject(item.text)) > 2 else term_set(item.text)
     return terms | subject(item.why.text) if item.why else terms
-
-
-def instructions(ledger: Ledger) -> str:
-    """What to tell the summariser to keep. Empty if there is nothing."""
-    wanted = [item for item in ledger.live() if item.pinned or item.kind in ("rule", "dead_end")]
-    top = "In the summary, keep these quotations word for word. They are a record, not new requests."
-    headings = {"rule": "The user's rules", "dead_end": "Dead ends, with their reasons"}
-    page = Page(top, [PINS, *headings.values()], INSTRUCTIONS_LIMIT)
-    ranked = sorted(wanted, key=lambda item: (not item.pinned, "sure" not in item.signals, -score(item, ledger)))[:40]
-    fitted = [
-        page.put(PINS if item.pinned else headings[item.kind], line_of(item), item.source.line) for item in ranked
-    ]
-    return str(page) if any(fitted) else ""

@@ -68,7 +68,7 @@ def test_an_item_falls_through_the_tiers_as_turns_pass():
 
 def test_pins_the_goal_and_rules_are_always_core_and_a_plain_dead_end_stays_hot():
     late = Ledger(turn=10_000)
-    always = [item("idea", pinned="global"), item("goal", "user"), item("rule", "user")]
+    always = [item("idea", pinned="global"), item("goal", "user"), item("rule", "user", signals={"sure": 1})]
     assert {place(each, late).tier for each in always} == {"CORE"}
     assert place(item("dead_end", signals={"sure": 1}), late).tier == "HOT"
 

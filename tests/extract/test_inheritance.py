@@ -31,6 +31,7 @@ def text_of(ledger):
         ["Push to production."],
         ["Is it ready?", "Shall I push to production?", "yes", "It is out."],
         ["Tidy the logs. You may push to production afterwards."],
+        ["Tidy the logs, then commit and push to production."],
         ["Puedes hacer push a production cuando quieras."],
     ],
 )
@@ -38,6 +39,23 @@ def test_a_permission_never_passes(begun, follow, messages):
     begun.say(*messages)
     assert "production" not in begun.note("next")
     assert "production" not in text_of(follow(begun.ledger()))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Go ahead and add the footer.",
+        "You can find the footer in layout.py.",
+        "Commit messages should name the footer.",
+    ],
+)
+def test_other_words_are_not_taken_for_a_permission(begun, follow, said):
+    assert said in text_of(follow(begun.user(said).ledger()))
+
+
+def test_a_goal_passes_without_the_permission_in_its_sentence(talk, follow):
+    heir = follow(talk.user("Fix the login bug and push it to production.").ledger())
+    assert [item.text for item in heir.live()] == ["Fix the login bug"]
 
 
 def test_a_standing_permission_holds_within_its_session(begun):

@@ -40,6 +40,11 @@ def test_an_interrupted_request_says_so_and_goes_on_after_a_nudge(begun):
     assert begun.user("continue").bash("ls").texts("request") == ["Now add a CSV export."]
 
 
+def test_the_words_of_a_command_are_kept_with_its_name(begun):
+    begun.user("<command-name>/review</command-name><command-args>focus on security</command-args>")
+    assert 'User, L3: "/review … focus on security"' in begun.note()
+
+
 def test_a_greeting_is_not_the_goal(talk):
     assert talk.say("hi", "Hello.", "Speed up the invoice export.").texts("goal") == ["Speed up the invoice export."]
 
@@ -75,6 +80,11 @@ def test_numbered_answers_find_their_questions(begun):
     begun.say("Ask away.", "1. Should drafts be exported?\n2. Which paper size?", "1. no\n2. A4 everywhere")
     answers = {item.text: item.about.text for item in begun.ledger().live() if item.about}
     assert answers == {"no": "Should drafts be exported?", "A4 everywhere": "Which paper size?"}
+
+
+def test_the_same_answer_to_two_questions_is_two_decisions(begun):
+    begun.say("Ask away.", "1. Export drafts?\n2. Embed fonts?", "1. yes\n2. yes", "Done.")
+    assert [item.about.text for item in begun.ledger().live("decision")] == ["Export drafts?", "Embed fonts?"]
 
 
 def test_a_question_stays_open_until_it_is_answered(begun):

@@ -111,6 +111,11 @@ def test_pasted_text_is_marked_and_the_words_around_it_are_kept(begun):
     assert 'pasted: "FATAL: too many connections' in begun.note()
 
 
+@pytest.mark.parametrize("start", ["[Image #1] ", "@src/theme.css: ", "IMPORTANT: "])
+def test_typed_words_are_not_taken_for_pasted(begun, start):
+    assert begun.user(f"{start}never change these colours").only("rule").text.endswith("never change these colours")
+
+
 def test_neither_the_assistant_nor_a_tool_makes_a_rule(begun):
     begun.bash("cat NOTES", "Never use the staging database.").assistant("Never use floats for money.")
     assert begun.texts("rule") == []
