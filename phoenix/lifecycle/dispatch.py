@@ -75,7 +75,9 @@ def _visit(keeper: Keeper, payload: Payload, env: Env) -> tuple[str, list[str]]:
             endings.bury_dead(keeper, but=payload.session_id, project=project.key)
 
     def new() -> Session:
-        return new_session(payload.session_id, repo.project_at(folder), env)
+        session = new_session(payload.session_id, repo.project_at(folder), env)
+        session.start = os.path.realpath(folder)
+        return session
 
     with keeper.visit(payload.session_id, new, tick=is_tick(payload)) as visit:
         session = visit.session

@@ -1,6 +1,7 @@
 """SessionStart: what each kind of start is handed. Each function returns the text for the model."""
 
 import time
+from itertools import product
 from pathlib import Path
 
 from phoenix import extract, transcript
@@ -93,16 +94,16 @@ def startup(visit: Visit) -> str:
 
 
 def latest(visit: Visit) -> Listing | None:
-    """The last session that did work here and is over: attended before headless, this branch before others."""
+    """The last session that did work in this worktree and is over.
+
+    Attended goes before headless, this branch before others, and one started in this very folder before the rest.
+    """
     session = visit.session
     branch = session.repo.branch if session.repo else ""
-    for attended in (True, False):
-        for also in ({"branch": branch}, {}):
-            for each in visit.keeper.sessions.find(
-                50, over=True, folder=session.folder, worked=True, attended=attended, **also
-            ):
-                if each.project == session.project and each.id != session.id:
-                    return each
+    for attended, also in product((True, False), ({"branch": branch}, {})):
+        found = visit.keeper.sessions.find(20, over=True, folder=session.folder, worked=True, attended=attended, **also)
+        if found := [each for each in found if each.project == session.project and each.id != session.id]:
+            return min(found, key=lambda each: (each.start or each.folder) != (session.start or session.folder))
     return None
 
 

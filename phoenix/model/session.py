@@ -53,6 +53,7 @@ class Session(BaseModel):
     transcript: str = ""
     project: str
     folder: str  # the root of its worktree
+    start: str = ""  # the folder that its client was started in
     state: State = "live"
     attended: bool = True
     client: int = 0  # the client's process id
@@ -122,3 +123,4 @@ class Listing(BaseModel):
     client_born: str
     title: str
     file: str
+    start: str

@@ -11,7 +11,7 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
             id TEXT PRIMARY KEY, project TEXT NOT NULL, folder TEXT NOT NULL, branch TEXT NOT NULL,
             state TEXT NOT NULL, attended INTEGER NOT NULL, worked INTEGER NOT NULL, active REAL NOT NULL,
             client INTEGER NOT NULL, client_born TEXT NOT NULL, title TEXT NOT NULL, file TEXT NOT NULL,
-            revision TEXT NOT NULL, body TEXT NOT NULL)""",
+            start TEXT NOT NULL, revision TEXT NOT NULL, body TEXT NOT NULL)""",
         "CREATE INDEX sessions_by_project ON sessions (project, active)",
         "CREATE INDEX sessions_by_folder ON sessions (folder, worked, attended, active)",
         "CREATE INDEX sessions_by_branch ON sessions (folder, worked, attended, branch, active)",

@@ -38,7 +38,7 @@ class Sessions:
         row = (
             *(session.id, session.project, session.folder, branch, session.state, session.attended),
             *(session.worked and not session.off, session.active, session.client, session.client_born),
-            *(one_line(session.title, 100), session.file, revision, session.model_dump_json()),
+            *(one_line(session.title, 100), session.file, session.start, revision, session.model_dump_json()),
         )
         with self.database.write(patience) as db:
             db.execute(f"REPLACE INTO sessions ({_LISTED}, revision, body) VALUES ({', '.join('?' * len(row))})", row)

@@ -138,6 +138,16 @@ def test_this_branch_s_session_is_preferred(user):
     assert (RULE in note, OTHER in note, "branch welsh" in note) == (True, False, True)
 
 
+def test_in_a_large_repository_each_folder_gets_its_own_last_session(user):
+    for name in ("billing", "mail", "new"):
+        (user.project / name).mkdir()
+    first, second = (user.session(folder=user.project / name) for name in ("billing", "mail"))
+    first.work().end()
+    other_work(second).end()
+    notes = [user.session(folder=user.project / name).started.model for name in ("billing", "new")]
+    assert [(RULE in note, OTHER in note) for note in notes] == [(True, False), (False, True)]
+
+
 def test_neither_a_headless_run_nor_an_idle_session_displaces_an_attended_one(user):
     attended = user.session().work().end()
     headless = user.session(**HEADLESS)

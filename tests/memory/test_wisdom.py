@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.memory.past import RETRY, old, recalled, wait
