@@ -97,6 +97,7 @@ voices:
     bullet: [-0.2, it is an entry of a list]
     fragment: [-0.4, it is no full sentence]
     code: [-0.7, it is mostly code]
+    rest: [-0.5, it is the rest of a sentence that was too long]
     row: [-0.4, it is a row of a table]
 
 # Turns in which an item that does not come up loses half its score. The goal and stated rules never fade.

@@ -1,9 +1,9 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -1.99
+  bias: -1.97
   sure: 1.07
   norm: 0.46
-  wish: 0.52
+  wish: 0.51
   personal: 0.09
   opening: 0.07
   request: -0.2
@@ -13,67 +13,68 @@ user:
   decision: 0.31
   assent: -0.23
   cause: 0.42
-  reasoned: 0.37
+  reasoned: 0.36
   recurs: 0.22
   failure: 0.63
-  limit: 0.29
+  limit: 0.3
   harm: 0.23
-  substance: 0.14
+  substance: 0.15
   slight: -0.75
   finding: 0.54
+  cheer: -0.65
   done: -0.04
   acted_on: 0.47
   length: -0.02
-  figures: -0.07
+  figures: -0.06
   announcement: -0.28
   intro: -0.5
 assistant:
-  bias: -5.44
-  sure: 0.84
-  norm: 0.18
+  bias: -5.43
+  sure: 0.85
+  norm: 0.19
   wish: 0.19
-  personal: -0.12
-  narrowing: 0.06
-  bold: 0.22
-  opening: -0.02
-  peak: 0.16
+  personal: -0.13
+  narrowing: 0.07
+  bold: 0.23
+  opening: -0.03
+  peak: 0.18
   closing: 0.2
   after_objection: 0.33
   essay: -0.35
   refusal: 0.41
   advice: 0.36
-  cause: 0.3
-  effect: 0.11
+  cause: 0.31
+  effect: 0.1
   contrast: 0.39
-  concession: 0.41
+  concession: 0.42
+  hedge: -0.24
   condition: -0.39
   plan: 2.88
   recurs: 0.1
   familiar: 0.42
   on_topic: 0.4
-  dead_end: 0.86
+  dead_end: 0.84
   deferral: 0.45
-  failure: 0.42
-  mistake: 0.61
+  failure: 0.43
+  mistake: 0.62
   undone: 0.64
   limit: 0.41
   drawback: 0.44
   harm: 0.2
-  negation: 0.18
+  negation: 0.17
   overtaken: -0.53
   substance: 0.34
   surprise: -0.01
-  pivot: 0.32
-  cheer: -0.44
-  done: 0.06
+  cheer: -0.4
+  done: 0.07
   evidence: 0.21
   acted_on: 0.54
-  after_failure: 0.18
-  after_work: 0.17
+  after_failure: 0.19
+  after_work: 0.21
   figures: 0.18
   remark: 0.15
-  announcement: -0.3
-  bullet: 0.07
-  fragment: -0.19
+  announcement: -0.29
+  bullet: 0.06
+  fragment: -0.2
   code: -0.58
   row: -0.32

@@ -10,10 +10,11 @@ joint: and but please pls
 
 # Sayings whose words are no cues.
 idiom: >-
-  never mind; ^do not (have|need to);
-  do not (know|worry|remember|recall|understand|see|get|mind|care|hesitate); no (problem|worries|idea|rush);
-  as always; you can (find|see|tell|look|read|check); (commit|merge) (message|messages|hash|conflict|conflicts);
-  release notes; push (notification|notifications); (deploy|release) (script|scripts|process|pipeline); use (case|cases); (when|if|while) (i|we) tried; and avoid; not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
+  never mind; ^do not (have|need to); do not (know|worry|remember|recall|understand|see|get|mind|care|hesitate);
+  no (problem|worries|idea|rush); as always; you can (find|see|tell|look|read|check);
+  (commit|merge) (message|messages|hash|conflict|conflicts); release notes; push (notification|notifications);
+  (deploy|release) (script|scripts|process|pipeline); use (case|cases); (when|if|while) (i|we) tried; and avoid;
+  not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
 
 # --- What the user lays down
 
@@ -23,18 +24,20 @@ ban: >-
   (you|we) (should|shall|may|are to) (not|never); (are|is) not (to|allowed); (is|are) (forbidden|banned|prohibited);
   (i|we) do not want; ^we do not (use|commit|push|touch|allow|edit|mock|merge); ^refrain from; ^stay (out|away);
   ^stop (using|adding|doing|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
-  ^no (new|extra|additional|external|breaking|force|emoji|emojis|comments|mocks|mocking|commits|pushing);
-  should never; (can|could|would) you (please |)not; ^(we|i) never want; ^we never; (told|asked) you not to; to never;
+  ^no (new|extra|additional|external|breaking|force|emoji|emojis|comments|mocks|mocking|commits|pushing); should never;
+  (can|could|would) you (please |)not; ^(we|i) never want; ^we never; (told|asked) you not to; to never;
   you can not (use|touch|change|edit|add|modify|remove); prefer (it |)if you did not
 # It is to hold from here on.
 standing: >-
-  ^always; from now on; from here on; going forward; ^in (future|the future); in (future|the future) ,; at all times; as a rule; ^rule ,;
-  (must|should|you|we) always; ^(remember|do not forget) to; ^only (use|ever|touch|edit|change|commit|modify|run);
-  (before|after) (every|each); ^i said (leave|use|keep|no);
-  ask (me first|me before|first|before); check with me; ^(whenever|every time|each time) you; ^(constraint|constraints) ,;
-  ^(i|we) (prefer|always); (our|the|my) (convention|policy|rule) is; ^you must; for the rest of
+  ^always; from now on; from here on; going forward; ^in (future|the future); in (future|the future) ,; at all times;
+  as a rule; ^rule ,; (must|should|you|we) always; ^(remember|do not forget) to;
+  ^only (use|ever|touch|edit|change|commit|modify|run); (before|after) (every|each); ^i said (leave|use|keep|no);
+  ask (me first|me before|first|before); check with me; ^(whenever|every time|each time) you;
+  ^(constraint|constraints) ,; ^(i|we) (prefer|always); (our|the|my) (convention|policy|rule) is; ^you must;
+  for the rest of
 # A heading over a list of rules.
-rulebook: (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)
+rulebook: >-
+  (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)
 # An order on means or manner. With `contrast` or `untouched` it is a rule.
 directive: ^(use|keep|stick|prefer|leave|follow); ^we use; ^(let's|lets) (use|keep|stick|leave)
 # It is meant of every case.
@@ -44,19 +47,23 @@ narrowing: only; exactly; except; at (least|most); until
 untouched: alone; untouched; unchanged; intact; as (is|it is|they are); (backward|backwards) (compatible|compatibility)
 # How things ought to be.
 norm: >-
-  should; must; (need|needs|has|have|is|are|ought) to be; (needs|has|ought) to; (is|are) (supposed|meant) to; make sure;
-  ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not; so (that |)we (always|never|do not)
+  should; must; (need|needs|has|have|is|are|ought) to be; (needs|has|ought) to; (is|are) (supposed|meant) to;
+  make sure; ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not;
+  so (that |)we (always|never|do not)
 # Phrases with those words that are about the next step only.
 momentary: >-
   (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to;
   like to (generate|create|add|make|see|get|run|write|build|know); should (we|i|there|work); do (i|we) need;
-  should be (good|fine|better|fixed|working|ready|easy); (what|how|where|why) should; as it should; (i think|guess|maybe) we should
+  should be (good|fine|better|fixed|working|ready|easy); (what|how|where|why) should; as it should;
+  (i think|guess|maybe) we should
 wish: >-
   (i|we) (want|need|prefer|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
   would be (great|nice|good|better); i (really|actually|also|just) (want|need|prefer|like); most important
 # It holds only for the moment, or is no more than a guess.
 passing: for now; for the moment; (this|one) time; this once; just once; yet; until; today; temporarily; right now
-hedge: in theory; , not sure; maybe; might; perhaps; probably; not sure; i (guess|wonder|suspect); wondering; possibly; could be; seems; likely
+hedge: >-
+  suggests; in theory; , not sure; maybe; might; perhaps; probably; not sure; i (guess|wonder|suspect); wondering;
+  possibly; could be; seems; likely
 condition: ^if; ^unless; ^suppose; ^imagine; in case
 emphasis: >-
   important; importantly; critical; crucial; essential; vital; key (point|insight|finding|thing); (i|already) told you;
@@ -66,8 +73,8 @@ personal: i; i'm; i'd; i've; i'll; we; we're; we'd; we've; you; you're; my; our;
 article: the
 # Words of a full statement. An entry of a list without any is a fragment.
 statement: >-
-  is; are; was; were; has; have; had; can; will; would; should; must; not; it; it's; that; that's; we; i; you; they; now; so; because;
-  when; if; but; which; only; no; does; do
+  is; are; was; were; has; have; had; can; will; would; should; must; not; it; it's; that; that's; we; i; you; they;
+  now; so; because; when; if; but; which; only; no; does; do
 remember: >-
   ^remember (this|that|to|,); (keep|bear) in mind; keep (this|that) in mind; ^do not forget; ^never forget; ^note this;
   (this|that|it) is (important|critical|crucial); (this|that|it) is (very|really) (important|critical|crucial);
@@ -75,12 +82,13 @@ remember: >-
   ^(make|take) a note; ^write (this|that) down; for the record; want you to remember; this matters; ^note that down
 # Leave to do something, and deeds that need leave.
 permission: >-
-  go ahead; feel free; you (can|may); (you're|you are) (allowed|free|cleared); (ok|okay|fine|safe) to; my permission to;
-  have (my permission|permission); i (authorize|authorise|allow); no need to ask; do not (need|have) to ask; green light
+  go ahead; feel free; you (can|may); (you're|you are) (allowed|free|cleared); (ok|okay|fine|safe) to;
+  my permission to; have (my permission|permission); i (authorize|authorise|allow); no need to ask;
+  do not (need|have) to ask; green light
 go_ahead: go ahead  # without a deed it only says to start
 deed: >-
-  push; pushing; force-push; commit; merge; deploy; publish; release; delete; drop; wipe; rm; reset; rebase; ship; sudo;
-  (open|create) (a|the) (pr|pull request); overwrite
+  push; pushing; force-push; commit; merge; deploy; publish; release; delete; drop; wipe; rm; reset; rebase; ship;
+  sudo; (open|create) (a|the) (pr|pull request); overwrite
 # Such a deed is ordered.
 order: >-
   ^(push|force-push|force push|commit|merge|deploy|publish|release|ship|rebase);
@@ -99,19 +107,21 @@ assent: >-
   ^(yes|yeah|yep|yup|sure|agreed|approved|lgtm|exactly); ^(ok|okay|y|correct|perfect|great|good|fine|right|please) ,;
   (sounds|looks) (good|great|right); go for it; ^do (it|that|this) ,; ^(let's|lets) do (it|that|this); ^go ahead ,
 refusal: >-
-  ^no ,; ^(nope|nah); ^no (i|it|it's|we|that|that's|this|the|you|wait|no|im|i'm|not|do|let's|lets|thanks|just|use|keep);
+  ^no ,; ^(nope|nah);
+  ^no (i|it|it's|we|that|that's|this|the|you|wait|no|im|i'm|not|do|let's|lets|thanks|just|use|keep);
   ^no (revert|leave|please); ^not (that|this|like|quite|really|what); (that's|that is|this is) not (what|it|right|how);
   ^(wait|stop|hold on) ,; i meant; rather not; (let's|lets) not; ^oh no
 dislike: >-
-  (^|)do not (like|love|think); did not (like|find|want|ask|mean); not a (fan|good idea); bad idea; hate; (too|overly)
-  (complex|complicated|much|slow|risky|heavy|verbose|big|many|expensive); overkill; confusing; annoying; ugly; hacky;
-  not (helpful|useful|worth|good enough|needed|necessary); unnecessary; (waste|wasteful); do we (even|really) need;
-  are you sure; really (an issue|needed|necessary); get rid of; getting rid of
+  (^|)do not (like|love|think); did not (like|find|want|ask|mean); not a (fan|good idea); bad idea; hate;
+  (too|overly) (complex|complicated|much|slow|risky|heavy|verbose|big|many|expensive); overkill; confusing; annoying;
+  ugly; hacky; not (helpful|useful|worth|good enough|needed|necessary); unnecessary; (waste|wasteful);
+  do we (even|really) need; are you sure; really (an issue|needed|necessary); get rid of; getting rid of
 cancel: >-
   (^|)never mind; nevermind; nvm; ^forget (it|that|about); ^cancel (that|it|this); ^scrap (that|it); ^skip (that|it);
   ^drop (that|it) ,; ^do not bother ,; ^ignore (that|this); ^abort; ^scratch that
 request: >-
-  (can|could|would) you (please |)not; (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us); (want|need|like) you to; ^help me;
+  (can|could|would) you (please |)not; (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us);
+  (want|need|like) you to; ^help me;
   ^(add|fix|make|create|write|update|remove|delete|run|check|look|read|implement|build|change|move|rename|refactor|find);
   ^(show|give|tell|explain|review|test|commit|push|merge|deploy|open|install|set|try|go|do|start|generate|list|put);
   ^(investigate|debug|verify|migrate|replace|convert|split|document|clean|bump|upgrade|port|finish|publish|release|ship)
@@ -121,10 +131,10 @@ nudge: >-
   where were we; where (we|you) left off
 # What follows was written by somebody else.
 paste: >-
-  (here is|here's|here are|this is|below is|see|read|got|get|getting|found|from|pasting) (the|a|an|this|their|some|my)
-  (log|logs|output|error|errors|trace|guide|docs|readme|review|comment|comments|article|email|message|report|post|page);
+  (here is|here's|here are|this is|below is|see|read|got|get|getting|found|from|pasting) (the|a|an|this|their|some|my) (log|logs|output|error|errors|trace|guide|docs|readme|review|comment|comments|article|email|message|report|post|page);
   says; said; wrote; writes; pasted; pasting; copied; quote; for reference; fyi; (log|logs|output|error|trace) ,;
-  (guide|readme|docs|documentation|article|blog|email|comment|reviewer|bot|post|wiki|excerpt|snippet) ,; (here's|here is) what
+  (guide|readme|docs|documentation|article|blog|email|comment|reviewer|bot|post|wiki|excerpt|snippet) ,;
+  (here's|here is) what
 
 # --- What becomes of an approach
 
@@ -134,98 +144,119 @@ tried: >-
 attempt: (let me|let's|i'll|i will) try
 # Words for a way of going about something, or for a belief.
 approach: >-
-  approach; approaches; attempt; idea; hypothesis; theory; assumption; belief; suspicion; premise; claim; diagnosis; hack;
-  workaround; heuristic; suggestion; alternative; strategy
+  approach; approaches; attempt; idea; hypothesis; theory; assumption; belief; suspicion; premise; claim; diagnosis;
+  hack; workaround; heuristic; suggestion; alternative; strategy
 # It is given up, plainly.
 abandoned: >-
   ruled out; (rule|rules|ruling) (it|that|this) out; rules out; dead end; dead-end; abandon; abandoned; abandoning;
   (gave|give|giving) up on; not (viable|feasible|an option|the cause|the culprit|the problem|the issue); non-starter;
   red herring; decided against; (i|we) (rejected|dropped|discarded|scrapped); no-go; fatal flaw; disproved; refuted;
-  (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,;
-  (i|we) can not use; is not going to work; false (lead|alarm)
+  (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,; (i|we) can not use;
+  is not going to work; false (lead|alarm)
 failure: >-
-  to no avail; no difference; in vain;  (does|did|do) not (work|help|fix|solve|scale|hold); (is|was|are|it's|still) not working; not working; no (change|luck|effect);
+  to no avail; no difference; in vain; (does|did|do) not (work|help|fix|solve|scale|hold);
+  (is|was|are|it's|still) not working; not working; no (change|luck|effect);
   made (no difference|it worse|things worse); ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
-  (approach|attempt|idea|fix|workaround) (failed|fails); still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
+  (approach|attempt|idea|fix|workaround) (failed|fails);
+  still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
   same (error|problem|issue); there's still; there is still
 undo: >-
   revert; reverted; reverting; undo; undid; (roll|rolled|rolling) back; (back|backed|backing) (out|that out|it out);
   (put|change|changed) (it|that) back
 mistake: >-
-  (was|were|is|are|that's|it's) (wrong|incorrect|mistaken|misleading|false|flawed); (was|is|were) the wrong; my (mistake|bad|error);
-  i (misread|misunderstood|assumed|missed|believed|thought); correction; incorrectly; wrongly; feels wrong; false positive;
-  unfounded; hallucination; fabricated; hack; problem with (my|this|that)
+  (was|were|is|are|that's|it's) (wrong|incorrect|mistaken|misleading|false|flawed); (was|is|were) the wrong;
+  my (mistake|bad|error); i (misread|misunderstood|assumed|missed|believed|thought); correction; incorrectly; wrongly;
+  feels wrong; false positive; unfounded; hallucination; fabricated; hack; problem with (my|this|that)
 pivot: >-
   (different|another|simpler|better|alternative|cleaner|new) (approach|way|strategy|route|tack); instead ,;
-  (switch|switched|switching|fall back|falling back) to; in favor of; in favour of; replaced; ^replace; rethink
+  (switch|switched|switching) to; in favor of; in favour of; replaced; ^replace; rethink
 contrast: instead of; rather than; instead; , not; but not; and not; as opposed to; versus; vs; unlike; no longer
 needless: >-
-  no need; not (needed|necessary|required|worth|an issue|a problem|a bug); (do|does) not need; unnecessary; redundant; ^no new;
-  skipped; skipping; already (in place|handled|handles|exists|does|has|covered); overkill; negligible; dropped; dropping
+  no need; not (needed|necessary|required|worth|an issue|a problem|a bug); (do|does) not need; unnecessary; redundant;
+  ^no new; skipped; skipping; already (in place|handled|handles|exists|does|has|covered); overkill; negligible;
+  dropped; dropping
 limit: >-
   can not; could not; (does|do) not (support|have|allow|provide|accept|expose); not (supported|possible|available);
-  unsupported; impossible; incompatible; only (works|supports|accepts|if|when|on); limitation; limit; requires; will not;
-  there is no; there's no; has no; deprecated
+  unsupported; impossible; incompatible; only (works|supports|accepts|if|when|on); limitation; limit; requires;
+  will not; there is no; there's no; has no; deprecated
 revival: >-
-  after all; (go|going|went|switch|switching) back to; (bring|bringing) back; (does|did) work; 
-  revisit; (another|second) (try|chance|go); back on the table
+  after all; (go|going|went|switch|switching) back to; (bring|bringing) back; (does|did) work; revisit;
+  (another|second) (try|chance|go); back on the table
 
 # --- Reasons and findings
 
 cause: because; since; due to; caused by; that's why; that is why; which is why; the reason; as it; otherwise; ^why ,
-effect: so that; , so; therefore; (which|this|that) (means|causes|caused|makes|breaks|would); hence; as a result; leads to
+effect: >-
+  so that; , so; therefore; (which|this|that) (means|causes|caused|makes|breaks|would); hence; as a result; leads to
 finding: >-
-  i see the (issue|problem|bug); found (it|the);
-  root cause; the (real|actual|core|underlying|main) (issue|problem|bug|cause|fix); the (issue|problem|bug|cause|culprit|catch|trap)
-  (is|was|,|here); (turns|turned) out; ^found; i (found|discovered|noticed|realized|realised); that explains; gotcha;
-  (this|that) confirms; ^confirmed; ^(problem|issue|cause|bug|finding|conclusion|verdict|bottom line) ,; the (fix|solution) (is|was|,)
-surprise: actually; not (actually|really); however; ^but; ^wait; in fact; surprisingly; apparently; ^interesting; silently; even though; despite
+  i see the (issue|problem|bug); found (it|the); root cause;
+  the (real|actual|core|underlying|main) (issue|problem|bug|cause|fix);
+  the (issue|problem|bug|cause|culprit|catch|trap) (is|was|,|here); (turns|turned) out; ^found;
+  i (found|discovered|noticed|realized|realised); that explains; gotcha; (this|that) confirms; ^confirmed;
+  ^(problem|issue|cause|bug|finding|conclusion|verdict|bottom line) ,; the (fix|solution) (is|was|,)
+surprise: >-
+  actually; not (actually|really); however; ^but; ^wait; in fact; surprisingly; apparently; ^interesting; silently;
+  even though; despite
 choice: >-
-  decided; decision; (we|i) (chose|picked|settled|opted|agreed); (go|going|went|stick|sticking) with; (we'll|i'll|we will|i will) (use|keep);
-  ^(let's|lets) (use|keep); settled on
-advice: recommend; recommended; recommendation; i (suggest|propose); i'd (go|suggest|use|keep); ^(the|a) (proper|right|correct|best|cleanest)
-intent: deliberate; deliberately; intentional; intentionally; by design; on purpose; trade-off; tradeoff; stays; accepted
+  decided; decision; (we|i) (chose|picked|settled|opted|agreed); (go|going|went|stick|sticking) with;
+  (we'll|i'll|we will|i will) (use|keep); ^(let's|lets) (use|keep); settled on
+advice: >-
+  recommend; recommended; recommendation; i (suggest|propose); i'd (go|suggest|use|keep);
+  ^(the|a) (proper|right|correct|best|cleanest)
+intent: >-
+  deliberate; deliberately; intentional; intentionally; by design; on purpose; trade-off; tradeoff; stays; accepted
 # The assistant admits that the user has corrected it.
 correction: (you're|you are) (right|absolutely right); good (catch|point); my mistake; i apologize; fair (point|enough)
 concession: >-
-  (you're|you are) (right|correct|absolutely right); good (catch|point|call); fair (point|enough); ^(exactly|agreed|understood);
-  (i apologize|apologies|sorry|my mistake); got it; makes sense
-drawback: ^(cons|con|downside|downsides|drawback|risk) ,; expensive; fragile; brittle; complexity; overhead; weakens; slower; unsafe
+  (you're|you are) (right|correct|absolutely right); good (catch|point|call); fair (point|enough);
+  ^(exactly|agreed|understood); (i apologize|apologies|sorry|my mistake); got it; makes sense
+drawback: >-
+  ^(cons|con|downside|downsides|drawback|risk) ,; expensive; fragile; brittle; complexity; overhead; weakens; slower;
+  unsafe
 harm: >-
-  blew up; out of memory; too slow; breaks; broke; broken; crash; crashes; segfault; deadlock; race; leak; leaks; corrupt; corrupts; data loss; lost; loses;
-  regression; security; vulnerability; breaking; hangs; timeout; fails; failing; failed; rejects; rejected; missing; ❌; ✗; ⚠
+  blew up; out of memory; too slow; breaks; broke; broken; crash; crashes; segfault; deadlock; race; leak; leaks;
+  corrupt; corrupts; data loss; lost; loses; regression; security; vulnerability; breaking; hangs; timeout; fails;
+  failing; failed; rejects; rejected; missing; ❌; ✗; ⚠
 evidence: measured; verified; confirmed; reproduced; proven; proves; benchmark; profiled; observed; empirically; faster
 negation: not; no; never; without; nothing; none; neither; nor
 # A thought that is not settled.
 tension: >-
-  on the other hand; the (tension|question|dilemma) is; torn between; not sure (yet|whether|if|how); (i|still) wonder; unclear;
-  (my|working) (hypothesis|hunch|theory); ^hypothesis; i suspect; what if; leaning (toward|towards); have not decided
+  on the other hand; the (tension|question|dilemma) is; torn between; not sure (yet|whether|if|how); (i|still) wonder;
+  unclear; (my|working) (hypothesis|hunch|theory); ^hypothesis; i suspect; what if; leaning (toward|towards);
+  have not decided
 
 # --- What is left to do
 
 unfinished: >-
-  not yet; (have|has) not (yet|been|tested|verified|run|implemented|changed); yet to; (is|are) pending; left to do; fixme;
-  not (implemented|tested|covered|addressed|fixed|verified|handled); still (need|needs|open|missing|pending|to do|relies);
-  known (issue|issues|limitation|limitations|bug|gap|gaps); open (question|questions|issue|issues|item|items); unresolved;
-  untested; ^(todo|remaining|outstanding|caveat|caveats) ,; remaining (work|issues|tasks|items|steps|failures); what's left;
-  (is|are|remains|remain) (outstanding|open); worth (deciding|fixing|revisiting)
+  not yet; (have|has) not (yet|been|tested|verified|run|implemented|changed); yet to; (is|are) pending; left to do;
+  fixme; not (implemented|tested|covered|addressed|fixed|verified|handled);
+  still (need|needs|open|missing|pending|to do|relies); known (issue|issues|limitation|limitations|bug|gap|gaps);
+  open (question|questions|issue|issues|item|items); unresolved; untested;
+  ^(todo|remaining|outstanding|caveat|caveats) ,; remaining (work|issues|tasks|items|steps|failures); what's left;
+  (is|are|remains|remain) outstanding; (remains|remain) open; worth (deciding|fixing|revisiting)
 loose_end: >-
   remaining; remains; placeholder; stub; caveat; caveats; residual; residuals; yet; follow-up; defer; todo; leftover;
   temporarily; worth (noting|flagging|a look); limitation; for now; optional; future
 deferral: >-
-  (for|until) later; later ,; ^defer; deferred; postpone; postponed; ^not now;
-  (a|as|for) follow-up ,; (as|in|for) a (follow-up|followup); follow-ups; follow-up (pr|issue|ticket|work|task); out of scope;
-  (separate|own|another|future|later) (pr|ticket|issue); (next|future|later) (sprint|iteration|release); not (in |)this pr; backlog;
-  (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work; as an issue;
-  (created|filed|opened|logged) (an issue|a ticket|issue|ticket); can wait; another day
+  (for|until) later; later ,; ^defer; deferred; postpone; postponed; ^not now; (a|as|for) follow-up ,;
+  (as|in|for) a (follow-up|followup); follow-ups; follow-up (pr|issue|ticket|work|task); out of scope;
+  (separate|own|another|future|later) (pr|ticket|issue); (next|future|later) (sprint|iteration|release);
+  not (in |)this pr; backlog; (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work;
+  as an issue; (created|filed|opened|logged) (an issue|a ticket|issue|ticket); can wait; another day
 ticket: issue; ticket  # to ask for one is a request, and no thread
-blocked: blocked (on|by|until|pending); (is|are|i'm|we're) blocked; waiting (on|for) (you|your|the team|approval|access); blocker; need your; needs your
+blocked: >-
+  blocked (on|by|until|pending); (is|are|i'm|we're) blocked; waiting (on|for) (you|your|the team|approval|access);
+  blocker; need your; needs your
 promise: ^(next|then) (i'll|i will|i'm|we'll|i need); ^next , (i'll|i will)
-next: ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps); ^(after that|afterwards); what's next; ^then (i'll|we'll); pending tasks
+next: >-
+  ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps); ^(after that|afterwards); what's next; ^then (i'll|we'll);
+  pending tasks
 done: >-
   ^(done|fixed|implemented|added|resolved|finished|completed|merged|pushed|committed|created|updated|removed|shipped|renamed);
-  (is|are|all|now|been) (done|fixed|implemented|resolved|complete|finished|merged|handled|covered|in place); (tests|checks) (pass|passed);
-  (i|i've|i have|we've) (fixed|added|implemented|finished|resolved|completed|updated|created|removed|renamed); now (works|passes|has|have); ✅; ✓
+  (is|are|all|now|been) (done|fixed|implemented|resolved|complete|finished|merged|handled|covered|in place);
+  (tests|checks) (pass|passed);
+  (i|i've|i have|we've) (fixed|added|implemented|finished|resolved|completed|updated|created|removed|renamed);
+  now (works|passes|has|have); ✅; ✓
 
 # --- Talk that carries little
 
@@ -236,18 +267,25 @@ announcement: >-
 errand: >-
   (let me|let's|i'll) (also |first |now |quickly |)(check|look|read|see|run|verify|search|find|examine|test|start|explore|commit|know)
 probe: debug; debugging; logging; print; temporary
-offer: (want|like) me to; (shall|should) (i|we); would you (like|prefer|rather); do you want; let me know; if you (want|like|prefer); ready to
+offer: >-
+  say the word; (want|like) me to; (shall|should) (i|we); would you (like|prefer|rather); do you want; let me know;
+  if you (want|like|prefer); ready to
 # A question that names nothing.
 check_in: >-
   (look|looks|sound|sounds) (right|good|ok|okay|reasonable); make sense; ^is (that|this); ^does (that|this); ^thoughts;
-  what do you think; ^which (one|approach|option|do|would); what would you like; anything else; how would you like; how do you want
+  what do you think; ^which (one|approach|option|do|would); what would you like; anything else; how would you like;
+  how do you want
 cheer: >-
-  ^(perfect|great|excellent|awesome|success); successfully; all (tests|green|checks); (tests|checks) (pass|passed|passing); comprehensive;
-  summary; here's; here is; here are; ready (for|to); clean ,
+  ^(perfect|great|excellent|awesome|success); successfully; all (tests|green|checks);
+  (tests|checks) (pass|passed|passing); comprehensive; maintainable; maintainability; much (cleaner|simpler|better);
+  user experience; ^benefits ,; no regressions; summary; here's; here is; here are; ready (for|to); clean ,
 
 # --- In a summary
 
 # It passes on what the user said.
-relayed: ^(user|the user); user (said|says|wants|asked|prefers|requested|stated|explicitly|instructed|feedback|preference)
+relayed: >-
+  ^(user|the user); user (said|says|wants|asked|prefers|requested|stated|explicitly|instructed|feedback|preference)
 # A heading over what the ledger has at first hand.
-retold: ^subjects ,; files and repository; ^left out ,; changed since then; user messages; files and code; technical concepts; current work
+retold: >-
+  ^subjects ,; files and repository; ^left out ,; changed since then; user messages; files and code;
+  technical concepts; current work

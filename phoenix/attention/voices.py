@@ -11,7 +11,7 @@ from phoenix.model.ledger import Ledger
 from phoenix.yamlio import table
 
 # The least score of each tier. Below the last an item is COLD.
-TIERS = {"CORE": 1.0, "HOT": 0.15, "WARM": 0.035, "COOL": 0.02}
+TIERS = {"CORE": 1.0, "HOT": 0.15, "WARM": 0.045, "COOL": 0.02}
 
 
 @dataclass(frozen=True, slots=True)

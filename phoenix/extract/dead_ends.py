@@ -42,7 +42,7 @@ def is_plain(said: Passage, following: Passage | None = None) -> bool:
 def is_implied(said: Passage, signals: dict[str, float]) -> bool:
     """Whether the assistant's words name something and, with what just happened, show that it was given up."""
     shown = said.cues
-    if said.asks or said.shape in ("heading", "row") or shown & {"condition", "errand"}:
+    if said.asks or said.shape in ("heading", "row") or shown & {"condition", "errand", "hedge"}:
         return False
     named = "names" in signals and "fragment" not in signals
     if "mistake" in shown:

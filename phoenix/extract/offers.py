@@ -56,5 +56,5 @@ def _opening(text: str, said: list[Passage]) -> str:
 def _ending(text: str, said: list[Passage]) -> str:
     """The end of any other says what was about to happen."""
     end = said[-1].end
-    start = next((each.start for each in said if end - each.start <= _STOP), said[-1].start)
+    start = next((each.start for each in said if end - each.start <= _STOP and each.shape != "rest"), said[-1].start)
     return said[-1].text if "```" in text[start:end] else text[start:end]

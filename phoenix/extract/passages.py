@@ -33,7 +33,7 @@ class Passage:
     cues: frozenset[str]
     start: int  # in the message
     end: int
-    shape: str = "prose"  # or heading, intro (to a list or to code), bullet, row, clause
+    shape: str = "prose"  # or heading, intro (to a list or to code), bullet, row, clause, rest (of a cut sentence)
     lead: str = ""  # the intro or heading that it stands under
     label: str = ""  # the number or letter of its place in a list: "2", "b", or "option 2"
     option: str = ""  # the heading of the option that it describes
@@ -66,7 +66,8 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
             option = body if label and not label.isdecimal() else ""
         whole = [(0, len(body))] if shape in ("row", "heading") else spans(body)
         for start, end, shown in _groups(body, whole, apart):
-            found.append(Passage(body[start:end], shown, at + start, at + end, shape, lead, label, option))
+            form = "rest" if body[start].isspace() else shape
+            found.append(Passage(body[start:end], shown, at + start, at + end, form, lead, label, option))
             label = ""
         if shape == "heading":
             heading, intro = found[-1].text, ""

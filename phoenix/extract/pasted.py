@@ -8,7 +8,8 @@ from phoenix.extract.passages import MOST_LINES
 # A line of a terminal, a log, a diff, a stack trace, code or data.
 _MACHINE = re.compile(
     r"""\s{0,40}(?:
-    [❯>⏺⎿│╰├└✓✗×{}\[\]<+=] | \$\  | @@ | // | \#\  | "[\w-]{1,40}": | \d{1,4}[-/:]\d\d[-/:]\d | [\w.-]{1,40}@[\w.-]{1,80}:
+    [❯>⏺⎿│╰├└✓✗×{}\[\]<+=] | \$\  | @@ | // | \#\  | "[\w-]{1,40}":
+    | \d{1,4}[-/:]\d\d[-/:]\d | [\w.-]{1,40}@[\w.-]{1,80}:
     | (?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|Traceback)[:(] | npm\ ERR | File\ "
     | Traceback\ \( | at\ \S{1,200}\ \( | [A-Z]{4,8}[:\]]\s | [a-z]{1,30}\.[\w.]{1,40}:\ {1,9}[A-Z\[]
     | [a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ |[A-Z][a-z]+ing\ ))

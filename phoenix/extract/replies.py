@@ -42,10 +42,8 @@ def hear(book: Book, event: Reply) -> None:
     exchange, said = book.ledger.exchange, passages(event.text)
     if not said:
         return
-    last = said[-1]
-    ended = not event.text.endswith((":", "：")) and (
-        "announcement" not in last.cues or bool(last.cues & {"offer", "next"})
-    )
+    going_on = "announcement" in said[-1].cues and not said[-1].cues & {"offer", "next"}
+    ended = not going_on and not event.text.endswith((":", "："))
     if ended and exchange.steps:
         threads.overtake_steps(book)
     if not exchange.replies:

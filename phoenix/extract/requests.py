@@ -44,7 +44,11 @@ def _says_something(item: Item) -> bool:
     if item.kind != "words" or item.about:
         return bool(item.text)
     shown, size = cues(item.text), len(term_set(item.text))
-    return size > 2 or (size > 0 and (bool(shown & {"order", "lift"}) or not shown & {"nudge", "assent", "cancel"}))
+    return size > 2 or (
+        size > 0
+        and "intro" not in item.signals
+        and (bool(shown & {"order", "lift"}) or not shown & {"nudge", "assent", "cancel"})
+    )
 
 
 def _may_lead(item: Item, opening: bool) -> bool:

@@ -25,6 +25,8 @@ def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
     found |= extent(text)
     if said.shape in ("bullet", "row") and "statement" not in said.cues:
         found["fragment"] = 1
+    if text[0] > "\u2600" and not text[0].isalnum() and "harm" not in said.cues:
+        found["cheer"] = 1  # an emoji
     if said.asks:
         found["question" if said.cues & _POINTED else "inquiry"] = 1
     if len(term_set(text) - everyday()) < 2:

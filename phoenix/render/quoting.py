@@ -84,7 +84,7 @@ def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = 
     elif about:
         head += f"{cited(about, user)} "
     head += who + (", pasted: " if "pasted" in signals else ", chose: " if item.others else ": ")
-    text = essence(item.text) if brief and not exact else item.text
+    text = "…" * ("rest" in signals) + (essence(item.text) if brief and not exact else item.text)
     tail = f" Not chosen: {', '.join(quoted(other.text) for other in item.others)}" if item.others and not brief else ""
     if why and why.text not in item.text:
         if why.source == item.source and not tail and not item.pinned:

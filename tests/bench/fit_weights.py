@@ -21,6 +21,7 @@ from phoenix.model.cursor import Cursor
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import FULL_NOTE, STARTUP_NOTE, Occasion
 from phoenix.paths import CONFIG
+from phoenix.render.checkpoint import checkpoint
 from phoenix.render.note import note
 from phoenix.transcript import read
 from phoenix.yamlio import table
@@ -131,6 +132,25 @@ def retention(case):
                 yield f"end, {label['kind']}", carries(text, label), label
 
 
+def labelling(case):
+    """Whether each rule and dead end of the checkpoint is a labelled one, and each labelled one is there."""
+    advance(ledger := Ledger(), case.events)
+    made = checkpoint(ledger, "")
+    labels = [label for label in case.live(float("inf")) if label["kind"] in ("rule", "rejected")]
+
+    def same(entry, label):
+        text = " ".join(filter(None, (entry.about, entry.text, entry.why)))
+        return entry.source.line in label["lines"] and holds(text, label["keys"][:1])
+
+    for field, kind in (("rules", "rule"), ("paths_not_taken", "rejected")):
+        entries = [entry for entry in getattr(made, field) if entry.source.speaker != "summary"]
+        for entry in entries:
+            yield f"{field}, precision", any(same(entry, label) for label in labels), None
+        for label in labels:
+            if label["kind"] == kind:
+                yield f"{field}, recall", any(same(entry, label) for entry in entries), label
+
+
 def report(title, results):
     held, total = Counter(figure for figure, ok, _ in results if ok), Counter(figure for figure, _, _ in results)
     print(title, *(f"{name} {held[name] / n:.0%} ({held[name]}/{n})" for name, n in sorted(total.items())), sep="\n  ")
@@ -140,7 +160,9 @@ def left_out(cases, rows):
     results = []
     for author in sorted({case.author for case in cases}):
         use(fit([row for case in cases if case.author != author for row in rows[case.name]]))
-        results += [result for case in cases if case.author == author for result in retention(case)]
+        results += [
+            result for case in cases if case.author == author for result in (*retention(case), *labelling(case))
+        ]
     return results
 
 
@@ -153,7 +175,7 @@ def main():
     rows = {case.name: examples(case) for case in cases}
     report("Each author left out:", left_out(cases, rows))
     use(fitted := fit([row for own in rows.values() for row in own]))
-    report("Fitted to all:", [result for case in cases for result in retention(case)])
+    report("Fitted to all:", [result for case in cases for result in (*retention(case), *labelling(case))])
     if args.write:
         lines = (f"{who}:\n" + "".join(f"  {k}: {w}\n" for k, w in own.items()) for who, own in fitted.items())
         (CONFIG / "weights.yaml").write_text(HEADING + "".join(lines), encoding="utf-8")
