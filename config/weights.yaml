@@ -1,13 +1,13 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -1.97
+  bias: -1.98
   sure: 1.07
   norm: 0.46
   wish: 0.51
   personal: 0.09
-  opening: 0.07
-  request: -0.2
-  question: -0.42
+  opening: 0.06
+  request: -0.19
+  question: -0.41
   long: -0.64
   pasted: -0.69
   decision: 0.31
@@ -18,8 +18,8 @@ user:
   failure: 0.63
   limit: 0.3
   harm: 0.23
-  substance: 0.15
-  slight: -0.75
+  substance: 0.14
+  slight: -0.74
   finding: 0.54
   cheer: -0.65
   done: -0.04

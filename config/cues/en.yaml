@@ -91,8 +91,10 @@ deed: >-
   sudo; (open|create) (a|the) (pr|pull request); overwrite
 # Such a deed is ordered.
 order: >-
-  ^(push|force-push|force push|commit|merge|deploy|publish|release|ship|rebase);
-  (can you|could you|let's|lets) (push|commit|merge|deploy|publish|release|ship)
+  ^(push|force-push|force push|commit|merge|deploy|publish|release|ship|rebase)
+  (,|it|that|this|these|them|to|and|now|all|everything|when|once|your|my|origin|main|into|onto|with|please|pr);
+  ^(push|commit|merge|deploy|rebase) the (branch|change|changes|fix|pr|commit|commits|work|tag|release);
+  (can you|could you|let's|lets) (push|commit|merge|deploy|publish|release|ship) (,|it|that|this|these|them|to|and|now|all|the)
 # An earlier rule ends.
 lift: >-
   no longer (applies|apply|holds|need|needed|matters); (forget|ignore|disregard) (what i said|my earlier|my previous);

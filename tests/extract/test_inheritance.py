@@ -45,6 +45,7 @@ def test_a_permission_never_passes(begun, follow, messages):
     "said",
     [
         "Go ahead and add the footer.",
+        "Push order updates to the browser.",
         "You can find the footer in layout.py.",
         "Commit messages should name the footer.",
     ],
