@@ -30,9 +30,9 @@ rules:
   - id: c5pv2h
     text: "Don't push, I always do the pushing on this repo."
     about: git push
+    marks: [refused]
     source: {speaker: user, line: 29}
     about_source: {speaker: assistant, line: 29}
-    marks: [refused]
 gravity_wells:
   - name: tracking webhook
     strength: 0.41
@@ -141,10 +141,9 @@ key_insights:
     text: "No, they stay filed, which belongs with the customs work that you put off."
     source: {speaker: assistant, line: 70}
 user_words:
-  - id: tubtty
-    text: commit what you have.
+  - id: j8u7zz
+    text: Now run the label tests and commit what you have.
     source: {speaker: user, line: 23}
-    marks: [permission]
   - id: xshz79
     text: "ok, put the tracking webhook events in timestamp order"
     source: {speaker: user, line: 33}
@@ -219,6 +218,7 @@ resurrection_notes: |
   ## What else was said (by the assistant unless marked; none of it pending)
   - L6: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
   - L18: "The request id now commits together with the shipment. … Old shipments have no request id yet."
+  - User, L23: "Now run the label tests and commit what you have."
   - L30: "Committed and not pushed. All 12 label tests pass."
   - L32: "I can order the tracking webhook events by the carrier's timestamp."
   - User, L33: "ok, put the tracking webhook events in timestamp order"
@@ -226,7 +226,6 @@ resurrection_notes: |
   - User, L37: "tracking webhook events still arrive out of order"
   - L40: "I was comparing local time with UTC, and have corrected that."
   - User, L41: "same again, webhook events out of order on the tracking page"
-  - L44: "Each event also has a sequence number."
   - User, L45: "then order the webhook events by sequence number"
   - L50: "The tracking webhook now ignores any event with an older sequence number."
   - User, L53: "staging shares its carrier account with QA, so some of the duplicates you see there aren't ours"
@@ -246,4 +245,4 @@ resurrection_notes: |
   - Last test (tool output, L69): `pytest tests/test_void.py`: 1 failed, 2 passed.
 
   ## Left out
-  - 1 finished request, 1 permission: `phoenix show 6f1c2a90`.
+  - 1 lesser item: `phoenix show 6f1c2a90`.

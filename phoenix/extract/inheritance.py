@@ -8,7 +8,7 @@ LAPSE = 3  # sessions in which an item did not come up
 
 def inherit(ledger: Ledger, session_id: str) -> Ledger:
     """A fresh ledger that starts from what session `session_id` knew. No permission is in it."""
-    old = ledger.model_copy(deep=True)
+    old = Ledger.model_validate_json(ledger.model_dump_json())  # several times quicker than a deep copy
     items = [item for item in old.live() if item.idle < LAPSE and "permission" not in item.signals]
     heir = Ledger(items=items, stopping_point=old.stopping_point, files=old.files, last_test=old.last_test)
     quotes = [quote for item in items for quote in (item, item.about, item.why, *item.others)]

@@ -46,6 +46,10 @@ class Entry(Part):
     why: str | None = None
     status: Annotated[Status, _ANY_CASE] | None = None
     pinned: Annotated[Scope, _ANY_CASE] | None = None
+    not_chosen: list[str] | None = Field(None, description="The options that a decision passed over.")
+    marks: list[str] | None = Field(
+        None, description="How to read it: pasted, permission, plan, refused, unfinished, goal."
+    )
     source: Said = Field(default_factory=Said)
     about_source: Said | None = None
     why_source: Said | None = None

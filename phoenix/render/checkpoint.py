@@ -116,10 +116,7 @@ def _item(kind: str, entry: Entry, note: str) -> Item:
     def quote(text: object, said: Said | None) -> Quote | None:
         return Quote(text=one_line(str(text), TEXT_LIMIT), source=_source(said or entry.source)) if text else None
 
-    def listed(key: str) -> list[object]:
-        return value if isinstance(value := (entry.model_extra or {}).get(key), list) else []
-
-    marks = listed("marks")
+    marks = entry.marks or []
     kind = "goal" if "goal" in marks else "request" if kind == "step" and "unfinished" in marks else kind
     item = Item.model_validate(
         {
@@ -129,7 +126,7 @@ def _item(kind: str, entry: Entry, note: str) -> Item:
             "source": _source(entry.source),
             "about": quote(entry.about, entry.about_source),
             "why": quote(entry.why, entry.why_source),
-            "others": [quote(text, entry.about_source) for text in listed("not_chosen") if text],
+            "others": [quote(text, entry.about_source) for text in entry.not_chosen or () if text],
             "status": entry.status,
             "pinned": entry.pinned,
             "signals": {mark: 1 for mark in _MARKS if mark in marks},
