@@ -21,7 +21,7 @@ from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 18  # bytes read for one transaction while hooks may be waiting
 _BULK = 1 << 22  # and in an import
-_pins_seen: WeakKeyDictionary[Keeper, str] = WeakKeyDictionary()
+_pins_seen: WeakKeyDictionary[Keeper, tuple[str, str]] = WeakKeyDictionary()
 
 
 @cache
@@ -75,7 +75,8 @@ def _rewinds(events: list[Event]) -> list[Rewind]:
 
 def index_pins(keeper: Keeper) -> None:
     """The curation file is the truth, and memory holds a searchable copy."""
-    if _pins_seen.get(keeper) == (state := signature(keeper.curations.path)) or not state:
+    state = (signature(keeper.curations.path), signature(keeper.database.path).rpartition(":")[2])  # the store's inode
+    if _pins_seen.get(keeper) == state or not state[0]:
         return
     pins = items.pins_in(keeper.curations.read())
     with keeper.database.read() as db:

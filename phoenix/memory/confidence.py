@@ -52,7 +52,7 @@ def corroborate(db: Connection, new: Memory) -> None:
         if later.speaker == "user" or (later.project != earlier.project and not earlier.standing):
             memories.echo(db, twin, new)
             memories.echo(db, new, twin)
-    if twins and not any(twin.standing for twin in twins):
+    if any(twin.project != new.project for twin in twins) and not _is_wisdom(db, new):
         best = max(memories.by_id(db, [new.id, *(twin.id for twin in twins)]), key=_peak)
         if _peak(best) > table("memory")["confidence"]["wisdom"] and len(memories.projects_of(db, best)) > 1:
             memories.set_standing(db, best, "new")
@@ -66,10 +66,14 @@ def _twins(db: Connection, new: Memory) -> list[Memory]:
     """A twin lacks few of the words, so it has one half or the other of the longest."""
     longest = sorted({word for word in parts(new.text) if term_set(word)}, key=lambda word: (-len(word), word))[:6]
     halves = " OR ".join(f"({keywords.all_of(half)})" for half in (longest[::2], longest[1::2]) if half)
-    found = memories.by_id(db, keywords.find(db, halves, Reach(None, (new.kind,)), 6, ranked=False))
-    found += [each for each in memories.wisdom(db) if each.kind == new.kind and each not in found] if found[1:] else []
-    return [
-        each
-        for each in found
-        if each.project and not each.closed and says_the_same(f"{each.about} {each.text}", f"{new.about} {new.text}")
-    ]
+    found = memories.by_id(db, keywords.find(db, halves, Reach(None, new.kind), 6, ranked=False))
+    return [each for each in found if each.project and not each.closed and _agree(each, new)]
+
+
+def _agree(one: Memory, other: Memory) -> bool:
+    return one.kind == other.kind and says_the_same(f"{one.about} {one.text}", f"{other.about} {other.text}")
+
+
+def _is_wisdom(db: Connection, memory: Memory) -> bool:
+    """Whether the same has been proposed before, whatever the user made of it."""
+    return any(_agree(each, memory) for each in memories.wisdom(db))

@@ -26,7 +26,7 @@ class Encoder:
         editable.padding, editable.truncation = None, tokenizers.Truncation(max_length=_MOST_TOKENS)
         self._tokenizer = editable.compile()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
         self._model = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._model.get_inputs()]
         self.name = f"{crc32(weights.read_bytes()):08x}"

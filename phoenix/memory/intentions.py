@@ -13,7 +13,7 @@ def served_by(library: Library, project: str, text: str, since: float) -> Memory
     """The latest episode after that time which changed files and was about the same. Talk alone serves nothing."""
     subject = set(stems(text)) - everyday() or set(stems(text))
     with library.database.read() as db:
-        ids = Query(db, text).find(Reach(project, ("episode",)), 10)
+        ids = Query(db, text).find(Reach(project, "episode"), 10)
     for episode in sorted(library.get(ids), key=lambda each: -each.at):
         if episode.at >= since and (story := episode.story) and story.files:
             names = " ".join(path.rpartition("/")[2] for path in story.files)

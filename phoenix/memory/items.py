@@ -39,6 +39,8 @@ def store(db: Connection, session: Session, items: Sequence[Item]) -> None:
         # A permission is for one session, and pasted text is nobody's opinion.
         if item.kind not in LASTING or item.closed or item.signals.keys() & {"permission", "pasted"}:
             continue
+        if item.kind == "insight" and "sure" not in item.signals:  # most are passing remarks of an analysis
+            continue
         if memory := memories.by_key(db, session.project, item.id):
             if memory.id > newest:
                 corroborate(db, memory)

@@ -10,7 +10,7 @@ from phoenix.model.memory import Reach
 from phoenix.store import keywords
 
 _MOST_WORDS = 24
-_MOST_RANKED = 2500  # rows. BM25 takes a few microseconds for each that holds any of the words.
+_MOST_RANKED = 1500  # rows. BM25 takes a few microseconds for each that holds any of the words.
 _PRIOR = 50  # rows imagined beside the real ones, so that in a young store no word is common
 _USUAL_SIZE = 45  # terms of a passage
 
@@ -23,6 +23,7 @@ class Query:
         self._words = {stem: found[stem] for stem in longest} or {word: word for word in parts(text)[:_MOST_WORDS]}
         self._rows = {stem: keywords.frequency(db, word) for stem, word in self._words.items()}
         size = keywords.size(db) + _PRIOR
+        self._plain = not found  # it has only words that are usually passed over
         self.weights = {stem: log((size + 1) / (rows + 0.5)) / log(2 * size + 2) for stem, rows in self._rows.items()}
 
     @property
@@ -46,7 +47,7 @@ class Query:
 
     def share(self, text: str) -> float:
         """How much of the query the text holds: BM25, as a share of what a usual passage with every word would get."""
-        counts = Counter(stems(text) if any(map(terms, self.weights)) else parts(text))
+        counts = Counter(parts(text) if self._plain else stems(text))
         damping = 1.2 * (0.25 + 0.75 * max(counts.total(), _USUAL_SIZE / 2) / _USUAL_SIZE)
         held = sum(weight * counts[stem] * 2.2 / (counts[stem] + damping) for stem, weight in self.weights.items())
         return held / (sum(self.weights.values()) or 1)

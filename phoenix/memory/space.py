@@ -13,7 +13,7 @@ from phoenix.model.memory import Reach
 from phoenix.yamlio import table
 
 _SCALE = 254  # no component of a sentence's unit vector comes near a half
-_BLOCK = 512  # rows widened to floats at a time, so that they stay in the processor's cache
+_BLOCK = 256  # rows widened to floats at a time, so that they stay in the processor's cache
 _FACTS = np.dtype(
     [(name, np.int32) for name in ("id", "project", "kind", "message", "exchange", "line", "user", "size")]
 )
@@ -67,24 +67,31 @@ class Space:
         brevity = np.log(np.clip(sizes / weights["full"], 0.1, 1))
         return np.asarray(weights["brevity"] * brevity + weights["landmark"] * landmark)
 
+    def _cosines(self, query: Vector, rows: NDArray[np.intp]) -> Vector:
+        most = len(rows) * 2 > len(self._vectors)  # then going through all is quicker than picking them out
+        vectors = self._vectors if most else self._vectors.take(rows, 0)
+        found = np.empty(len(vectors), np.float32)
+        for n in range(0, len(vectors), _BLOCK):
+            np.dot(vectors[n : n + _BLOCK].astype(np.float32), query, out=found[n : n + _BLOCK])
+        return (found[rows] if most else found) / np.float32(_SCALE)
+
     def nearest(self, query: Vector, reach: Reach, also: list[int], limit: int) -> list[tuple[int, float, float]]:
         """Id, own cosine and score in context of the best `limit`, and of those in `also`."""
         facts, code, weights = self._facts, self._codes, table("memory")["rank"]
         wanted = np.ones(len(facts), bool)
         if reach.project is not None:
-            wanted &= np.isin(facts["project"], [code.get(reach.project, -1), code.get("", -1)])
-        if reach.kinds:
-            wanted &= np.isin(facts["kind"], [code.get((kind,), -1) for kind in reach.kinds])
-        named = np.isin(facts["id"], also)
+            wanted &= (facts["project"] == code.get(reach.project, -1)) | (facts["project"] == code.get("", -1))
+        if reach.kind:
+            wanted &= facts["kind"] == code.get((reach.kind,), -1)
+        named = np.isin(facts["id"], np.array(also, np.int32), kind="table")
         if not len(rows := np.flatnonzero(wanted | named)):
             return []
-        blocks = (self._vectors[rows[n : n + _BLOCK]].astype(np.float32) @ query for n in range(0, len(rows), _BLOCK))
-        cosines = np.concatenate(list(blocks)) / _SCALE
+        cosines = self._cosines(query, rows)
         scores = weights["passage"] * cosines + self._priors[rows]
         for level in ("message", "exchange"):
             groups = facts[level][rows]
             scores += weights[level] * np.bincount(groups, cosines)[groups] / self._lengths[groups]
-        chosen, order = named[rows], cosines if reach.kinds else scores
+        chosen, order = named[rows], cosines if reach.kind else scores
         chosen[np.argpartition(-order, min(limit, len(rows) - 1))[:limit]] = True
         return list(
             zip(facts["id"][rows[chosen]].tolist(), cosines[chosen].tolist(), scores[chosen].tolist(), strict=True)

@@ -4,7 +4,7 @@ A false alarm costs more than a miss, so each gives at most one match, and only 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, sentences, terms
@@ -18,7 +18,7 @@ from phoenix.store import keywords, memories
 from phoenix.yamlio import table
 
 _CANDIDATES = 8
-_LONGEST = 400  # characters of a text whose meaning is asked for: the time grows with them
+_LONGEST = 240  # characters of a text whose meaning is asked for: the time grows with them
 _BRIEF = 24  # terms. A longer text has so many subjects that something in it is near any approach.
 _EVERYDAY = 0.25  # the weight of a word that any session has
 _TAPER = 0.25  # an approach is named first, and then where it was applied: each later word counts this much less
@@ -29,6 +29,7 @@ class Lookout:
     library: Library
     project: str
     is_news: Callable[[Memory], bool]  # false for what the context holds anyway
+    _rarities: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def retried(self, text: str, *, by_model: bool = False) -> Match | None:
         """The dead end that a text takes up: one of this project, or wisdom that may cross into it.
@@ -37,16 +38,16 @@ class Lookout:
         """
         bar = table("memory")["step" if by_model else "guard"]
         wanted = [affirmed(sentence, "removal") for sentence in sentences(text)[:30] if not _reports(sentence)]
-        said, whole = [set(stems(sentence)) for sentence in wanted], " ".join(wanted)[:_LONGEST]
+        said, whole = [set(stems(sentence)) for sentence in wanted], " ".join(wanted)
         brief = sum(map(len, said)) <= _BRIEF
         quoted, reworded = [], []
-        for memory, topic in self._candidates(whole, "dead_end"):
+        for memory, topic in self._candidates(whole, "dead_end", by_meaning=brief):
             subject = set(stems(named := approach(memory))) - everyday()
             weights = self._weights(named, _TAPER) if any(each & subject for each in said) else {}
             words = max(_share(weights, each) for each in said)
             if words >= bar["words"] and (topic is None or topic >= bar["topic"]):
                 quoted.append(Match(memory, words))
-            elif brief and named and topic and topic >= bar["topic"]:
+            elif named and topic and topic >= bar["topic"]:
                 reworded.append(Match(memory, topic))
         return _best(quoted) or _best(
             [each for each in self._reworded(whole, reworded) if each.score >= bar["reworded"]]
@@ -81,27 +82,28 @@ class Lookout:
 
     def fixed(self, error: str) -> Memory | None:
         """The latest fix of the same error."""
-        mark, reach = keywords.phrase(fixes.fingerprint(error)), Reach(self.project, ("fix",))
+        mark, reach = keywords.phrase(fixes.fingerprint(error)), Reach(self.project, "fix")
         with self.library.database.read() as db:
             ids = keywords.find(db, mark, reach, _CANDIDATES, ranked=False)
         return max(filter(self.is_news, self.library.get(ids)), key=lambda fix: fix.at, default=None)
 
-    def _candidates(self, text: str, kind: str) -> Iterator[tuple[Memory, float | None]]:
+    def _candidates(self, text: str, kind: str, *, by_meaning: bool = True) -> Iterator[tuple[Memory, float | None]]:
         """Each with its cosine, if that can be had."""
         if not set(terms(text)) - everyday():
             return
-        reach = Reach(self.project, (kind,))
+        reach = Reach(self.project, kind)
         with self.library.database.read() as db:
             ids = Query(db, text).find(reach, _CANDIDATES)
             ids += [each.id for each in self.library.wisdom(memories.wisdom(db)) if each.kind == kind]
-        near = self.library.near(text[:_LONGEST], {}, reach, ids, _CANDIDATES) or {}
+        near = (self.library.near(text[:_LONGEST], {}, reach, ids, _CANDIDATES) if by_meaning else None) or {}
         for memory in self.library.get({*ids, *near}):
             if memory.kind == kind and not memory.closed and self.is_news(memory):
                 yield memory, near[memory.id].cosine if memory.id in near else None
 
     def _weights(self, text: str, taper: float = 0) -> dict[str, float]:
-        with self.library.database.read() as db:
-            rarity = Query(db, text).weights
+        if (rarity := self._rarities.get(text)) is None:
+            with self.library.database.read() as db:
+                rarity = self._rarities[text] = Query(db, text).weights
         return {
             term: rarity[term] * (_EVERYDAY if term in everyday() else 1) / (1 + taper * place)
             for place, term in enumerate(dict.fromkeys(stems(text)))

@@ -1,7 +1,7 @@
 """What a text is about and what it asks for, by its words alone."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import UNSPACED, everyday, sentences, terms, words
@@ -35,11 +35,12 @@ def _pairs(word: str) -> list[str]:
     return [word[n : n + 2] for n in range(max(len(word) - 1, 1))] if _UNSPACED.match(word) else [word]
 
 
-def stems(text: str) -> list[str]:
+@lru_cache(maxsize=256)
+def stems(text: str) -> tuple[str, ...]:
     """The terms by which texts are compared: those of the parts, and each compound whole."""
     compounds = [word.lower() for word in words(text) if not word.isalpha() or not word[1:].islower()]
     apart = terms(_JOINT.sub(" ", _HUMP.sub(" ", text)))
-    return apart + [term for word in compounds for term in terms(word) if term not in apart]
+    return (*apart, *(term for word in compounds for term in terms(word) if term not in apart))
 
 
 def unindexed(text: str) -> str:
@@ -66,6 +67,7 @@ def affirmed(sentence: str, *cues: str) -> str:
     return sentence
 
 
+@lru_cache(maxsize=256)
 def claim(text: str) -> frozenset[str]:
     """Its terms, the denied ones marked, so that `tabs, not spaces` differs from `spaces, not tabs`."""
     wanted = {term for sentence in sentences(text) for term in terms(affirmed(sentence))}

@@ -59,7 +59,7 @@ class Reach:
     """Which memories a search may find."""
 
     project: str | None  # None: all. Global pins belong to every project.
-    kinds: tuple[str, ...] = ()  # empty: all
+    kind: str = ""  # empty: all
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,8 @@ from sqlite3 import Connection
 from phoenix.model.memory import Reach
 
 _MOST_COUNTED = 5000  # rows. A word that more of them hold is just common.
+_STEADY = 500  # a count from here on is slow to take, and hardly changes in a process's life
+_frequent: dict[str, int] = {}
 
 
 def phrase(word: str) -> str:
@@ -28,7 +30,12 @@ def size(db: Connection) -> int:
 
 def frequency(db: Connection, word: str) -> int:
     query = f"SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT {_MOST_COUNTED})"
-    return int(db.execute(query, (phrase(word),)).fetchone()[0])
+    rows: int = _frequent.get(word) or db.execute(query, (phrase(word),)).fetchone()[0]
+    if rows >= _STEADY:
+        if len(_frequent) >= _MOST_COUNTED:
+            _frequent.clear()
+        _frequent[word] = rows
+    return rows
 
 
 def find(db: Connection, expression: str, reach: Reach, limit: int, *, ranked: bool = True) -> list[int]:
@@ -36,9 +43,9 @@ def find(db: Connection, expression: str, reach: Reach, limit: int, *, ranked: b
     if not expression:
         return []
     narrowed = [expression]
-    if reach.kinds:
-        narrowed.append(any_of(f"0k{kind.replace('_', '')}" for kind in reach.kinds))
-    if reach.project is not None and (reach.kinds or not ranked):
+    if reach.kind:
+        narrowed.append(phrase(f"0k{reach.kind.replace('_', '')}"))
+    if reach.project is not None and not ranked:
         narrowed.append(any_of([f"0p{reach.project[-8:]}", "0p"]))
     # BM25 counts the rows of every term, and a project's tag may be on them all: there the join filters alone.
     query = f"""SELECT id FROM keywords JOIN memories ON id = keywords.rowid
