@@ -80,23 +80,34 @@ def fill(user, keeper):
     return list({row.text: 0 for row in rows if row.kind == "episode"})
 
 
+def time_queries(way, keeper, env, project, prompts):
+    """By the clock, and in CPU time of both processes, which other load on the machine changes less."""
+    meaning, times = indexing.meaning(keeper.home), []
+
+    def clocks():
+        return time.perf_counter(), time.process_time() + (
+            speed.cpu_seconds(meaning._worker.pid) if meaning.ready else 0
+        )
+
+    for prompt in prompts[:101]:
+        before = clocks()
+        searching.search(keeper, env, " ".join(prompt.split()[:16]), project, 5)
+        times.append([(now - then) * 1000 for now, then in zip(clocks(), before, strict=True)])
+    for clock, (cold, *warm) in zip(("elapsed", "CPU"), zip(*times, strict=True), strict=True):
+        median, slow = statistics.median(warm), sorted(warm)[len(warm) * 95 // 100]
+        print(f"query, {way}, {clock}: first {cold:.0f} ms, median {median:.0f}, p95 {slow:.0f}")
+    if meaning.ready:
+        print(f"worker: {speed.memory(meaning._worker.pid):.0f} MB")
+    meaning.close()
+
+
 def queries():
     with speed.new_user() as user:
         prompts = fill(user, keeper := Keeper(user.data))
         random.Random(0).shuffle(prompts)
         project = keeper.sessions.find(1)[0].project
-        for way, env in (("with the model", MODEL), ("keywords only", {"HOME": str(user.home)})):
-            times = []
-            for prompt in prompts[:101]:
-                start = time.perf_counter()
-                searching.search(keeper, env, " ".join(prompt.split()[:16]), project, 5)
-                times.append((time.perf_counter() - start) * 1000)
-            cold, *warm = times
-            median, slow = statistics.median(warm), sorted(warm)[len(warm) * 95 // 100]
-            print(f"query, {way}: first {cold:.0f} ms, median {median:.0f}, p95 {slow:.0f}")
-            if worker := indexing.meaning(user.data)._worker:
-                print(f"worker: {speed.memory(worker.pid):.0f} MB")
-            indexing.meaning(user.data).close()
+        time_queries("with the model", keeper, MODEL, project, prompts)
+        time_queries("keywords only", keeper, {"HOME": str(user.home)}, project, prompts)
         user.env |= MODEL
         daemon = user.use_daemon()
         bulk = Bulk(session := user.session()).grow(1)

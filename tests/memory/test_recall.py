@@ -71,7 +71,7 @@ def test_keywords_work_in_identifiers_and_any_script(user, said, query):
 
 
 @pytest.mark.parametrize(
-    "query", ['"', "lock AND", "NEAR(a b)", "text: lock*", "'; DROP TABLE memories; --", "0p", "\x1b[2J?"]
+    "query", ['"', "lock AND", "NEAR(a b)", "text: lock*", "'; DELETE FROM memories; --", "0p", "\x1b[2J?"]
 )
 def test_a_query_is_only_ever_text(user, query):
     user.session().work().end()
