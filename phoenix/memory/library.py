@@ -18,7 +18,7 @@ from phoenix.store import memories
 from phoenix.store.database import Database
 from phoenix.yamlio import table
 
-_CANDIDATES = 40  # from each of the two ways of finding
+_CANDIDATES = 25  # from each of the two ways of finding
 _LONGEST_QUERY = 2000
 _TELLING = {"dialogue": 0, "words": 0, "goal": 1, "request": 1, "episode": 2}  # of equals, any other item says most
 
@@ -78,7 +78,7 @@ class Library:
 
     def search(self, text: str, project: str | None, limit: int) -> list[Match]:
         """The best results, one for each message. Relevance decides; recency and confidence settle close calls."""
-        text, reach, wanted = text[:_LONGEST_QUERY], Reach(project), max(_CANDIDATES, limit * 3)
+        text, reach, wanted = text[:_LONGEST_QUERY], Reach(project), max(_CANDIDATES, limit * 2)
         with self.database.read() as db:
             query = Query(db, text)
             ids = query.find(reach, wanted)

@@ -45,7 +45,7 @@ class Space:
         self._vectors = np.concatenate([self._vectors, new])
         self._facts = np.concatenate([self._facts, np.array(facts, _FACTS)])
         self.number = rows[-1][0]
-        self._lengths = np.resize(self._lengths, len(code))
+        self._lengths = np.pad(self._lengths, (0, len(code) - len(self._lengths)), constant_values=1)
         for level in ("message", "exchange"):
             self._measure(self._facts[level], self._facts[level][-len(rows) :])
         self._priors = self._landmarks()
@@ -89,8 +89,9 @@ class Space:
         cosines = self._cosines(query, rows)
         scores = weights["passage"] * cosines + self._priors[rows]
         for level in ("message", "exchange"):
-            groups = facts[level][rows]
-            scores += weights[level] * np.bincount(groups, cosines)[groups] / self._lengths[groups]
+            groups = facts[level].take(rows).astype(np.intp)
+            sums = np.bincount(groups, cosines, len(self._lengths))
+            scores += (sums * weights[level] / self._lengths).take(groups)
         chosen, order = named[rows], cosines if reach.kind else scores
         chosen[np.argpartition(-order, min(limit, len(rows) - 1))[:limit]] = True
         return list(

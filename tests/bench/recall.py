@@ -47,10 +47,10 @@ class InProcess:
 
 
 def ranks(library, questions):
-    """Where the first answer comes among twenty results; 20 if it does not."""
+    """Where the first answer comes among ten results; 20 if it does not."""
 
     def rank(name, query):
-        found = [match.memory for match in library.search(query["q"], None, 20)]
+        found = [match.memory for match in library.search(query["q"], None, 10)]
         answers = (
             n for n, each in enumerate(found) if Path(each.transcript).stem == name and each.line in query["lines"]
         )
