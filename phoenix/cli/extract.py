@@ -43,7 +43,7 @@ def _units(text: str) -> int:
 def run(args: Namespace) -> None:
     cursor, ledger, gauge = Cursor(), Ledger(), Gauge()
     events, first, last = read_whole(args.transcript, cursor), 0.0, 0.0
-    while batch := list(islice(events, 500)):
+    while batch := list(islice(events, 2000)):
         extract.advance(ledger, batch)
         pressure.advance(gauge, batch)
         first, last = first or batch[0].at, batch[-1].at or last

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from phoenix import extract, transcript
@@ -19,6 +20,7 @@ from phoenix.monitor import pressure, tokens
 from phoenix.monitor.window import Limits, window
 
 _SLICE = 1 << 19  # bytes read between two looks at the clock
+_BATCH = 2000  # events of a backlog held at once
 _CALIBRATED = 1 << 18  # a longer stretch between two replies is not worth counting
 
 
@@ -37,7 +39,10 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
     while True:
         offset = session.cursor.offset
         last = size - offset <= _SLICE
-        _fold(visit, list(transcript.read(path, session.cursor, most=_SLICE, final=final and last)), news=last)
+        most = _SLICE if last or deadline else size - offset - _SLICE
+        events = transcript.read(path, session.cursor, most=most, final=final and last)
+        while batch := list(events if most == _SLICE else islice(events, _BATCH)):
+            _fold(visit, batch, news=last)
         if last or session.cursor.offset == offset:
             return True
         if deadline and time.monotonic() > deadline:

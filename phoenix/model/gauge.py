@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from phoenix.model.item import Record
+
 
 class Point(BaseModel):
     line: int
@@ -9,7 +11,7 @@ class Point(BaseModel):
     tokens: int
 
 
-class Gauge(BaseModel):
+class Gauge(Record):
     tokens: int = 0  # by the last real usage; 0 if there is none since the last compaction
     offset: int = 0  # of that usage's row
     added: int = 0  # an estimate of what came after it

@@ -1,6 +1,6 @@
 """The unit of the ledger: somebody's own words, with where they were said."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
@@ -25,13 +25,20 @@ Kind = Literal[
 ]
 
 
+class Record(BaseModel):
+    """For what the fold changes at every event. Pydantic's own way of setting a field would be a tenth of its time."""
+
+    if not TYPE_CHECKING:
+        __setattr__ = object.__setattr__
+
+
 class Source(BaseModel):
     speaker: Speaker
     line: int = 0  # 1-based; 0 for what was not said in a transcript
     session: str = ""  # set when that was another session's transcript
 
 
-class Quote(BaseModel):
+class Quote(Record):
     text: str
     source: Source
 

@@ -4,17 +4,17 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from phoenix.model.item import Item, Quote
+from phoenix.model.item import Item, Quote, Record
 
 
-class KeyFile(BaseModel):
+class KeyFile(Record):
     path: str
     role: str  # created, edited, deleted or read
     line: int = 0
     touches: int = 1
 
 
-class LastTest(BaseModel):
+class LastTest(Record):
     command: str
     result: str
     line: int = 0
@@ -31,7 +31,7 @@ class Compaction(BaseModel):
     dropped: list[str] = Field(default_factory=list)  # and of those that it lacks
 
 
-class Exchange(BaseModel):
+class Exchange(Record):
     """A prompt and what followed it: all that the next words may be answering."""
 
     line: int = 0
@@ -50,7 +50,7 @@ class Exchange(BaseModel):
     stop: Quote | None = None  # the stopping point before the prompt, to which a rewind returns
 
 
-class Ledger(BaseModel):
+class Ledger(Record):
     turn: int = 0  # human turns so far
     items: list[Item] = Field(default_factory=list)
     stopping_point: Quote | None = None

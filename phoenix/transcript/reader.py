@@ -11,7 +11,7 @@ from phoenix.errors import Refusal
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import Event
 from phoenix.text import encoding_of
-from phoenix.transcript import rows
+from phoenix.transcript import ahead, rows
 from phoenix.transcript.blocks import digest
 
 ROW_LIMIT = 32 << 20  # a pasted image makes a row of a few megabytes
@@ -28,6 +28,14 @@ def read(path: Path, cursor: Cursor, *, most: int | None = None, final: bool = F
     It stops at the first row past `most` bytes. A last line without its line break waits, unless `final` says that
     the file is complete. Raises `OSError`.
     """
+    events = _read(path, cursor, most, final)
+    unread = path.stat().st_size - cursor.offset
+    return (
+        ahead.in_child(events, cursor) if min(unread, most or unread) > ahead.LEAST and ahead.is_possible() else events
+    )
+
+
+def _read(path: Path, cursor: Cursor, most: int | None, final: bool) -> Iterator[Event]:
     with path.open("rb", buffering=1 << 16) as file:
         offset, line, start = cursor.offset, cursor.line, cursor.offset
         for data, size in _lines(file, offset, final):

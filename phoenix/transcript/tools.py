@@ -78,7 +78,7 @@ def returned(where: Where, block: Row, row: Row, cursor: Cursor) -> list[Event]:
         events.append(Tasks(*where, [Task(head(task_id, 40), call.command, "pending")], False))
     elif outcome == "ok" and (call.tool == "AskUserQuestion" or (not call.tool and "questions" in details)):
         events += _answers(where, call.questions or _questions(details), details, text)
-    if reason := human_text(reason):
+    if reason := reason and human_text(reason):
         about = call.command if call.tool in _SHELLS else f"{call.tool} {call.path or call.command}"
         events.append(Prompt(*where, reason, "rejection", one_line(about, 120)))
     return events

@@ -29,15 +29,17 @@ PROMPTS = (
     "Add a test for {2}, and make sure the {0} still works with an empty {1}.",
     "Let's leave the {0} {1} for later. What about {2}?",
 )
-SENTENCES = (
-    "Let me check how `{2}` handles the {0}.",
-    "The root cause is that the {0} {3} the {1} before `{2}` has finished, so the second call sees stale data.",
-    "I tried moving the {0} into `{2}`, but it failed because the {1} is not ready at that point.",
-    "Now I'll update the {0} tests.",
-    "The {0} {3} each {1} once, and `{2}` is the only caller.",
-    "Should the {0} also cover the {1}?",
-    "I chose `{2}` rather than a new {0}, because it already {3} the {1}.",
-)
+# Each with its weight: in real sessions about one sentence in a hundred tells of a dead end.
+SENTENCES = {
+    "Let me check how `{2}` handles the {0}.": 22,
+    "Now I'll update the {0} tests.": 18,
+    "The {0} {3} each {1} once, and `{2}` is the only caller.": 30,
+    "Updated `{2}` so that it {3} the {1} along with the {0}.": 20,
+    "The root cause is that the {0} {3} the {1} before `{2}` has finished, so the second call sees stale data.": 5,
+    "Should the {0} also cover the {1}?": 2,
+    "I chose `{2}` rather than a new {0}, because it already {3} the {1}.": 2,
+    "I tried moving the {0} into `{2}`, but it failed because the {1} is not ready at that point.": 1,
+}
 
 
 class Bulk:
@@ -49,7 +51,7 @@ class Bulk:
         return template.format(pick(NOUNS), pick(NOUNS), pick(NAMES), pick(VERBS))
 
     def prose(self, sentences):
-        return " ".join(self.words(self.chance.choice(SENTENCES)) for _ in range(sentences))
+        return " ".join(map(self.words, self.chance.choices(list(SENTENCES), SENTENCES.values(), k=sentences)))
 
     def code(self, lines):
         return "\n".join(
@@ -86,7 +88,7 @@ class Bulk:
             script.wait(60).user(self.prompt())
             for _ in range(self.chance.randint(1, 16)):
                 self.step()
-            script.assistant(self.prose(self.chance.randint(3, 22)))
+            script.assistant(self.prose(self.chance.randint(3, 28)))
             if script.tokens > 140_000:
                 script.compact("\n".join(f"- {self.prose(2)}" for _ in range(50)))
         return self

@@ -144,14 +144,18 @@ def reading():
                 hook.stdin.close()
                 peak = 0
                 while hook.poll() is None:
-                    peak = max(peak, memory(hook.pid, "VmHWM"))
+                    children = Path(f"/proc/{hook.pid}/task/{hook.pid}/children").read_text().split()
+                    peak = max(peak, sum(memory(pid, "VmHWM") for pid in [hook.pid, *children]))
                     time.sleep(0.02)
             took = time.perf_counter() - start
             print(f"{f'first read of {megabytes} MB':44}{took / bare:5.2f}x json.loads  ({took:.2f} s, {peak:.0f} MB)")
 
 
 def memory(pid, field="VmRSS"):
-    rows = Path(f"/proc/{pid}/status").read_text().splitlines()
+    try:
+        rows = Path(f"/proc/{pid}/status").read_text().splitlines()
+    except OSError:  # it has just gone
+        return 0
     return next((int(row.split()[1]) * 1024 / 1e6 for row in rows if row.startswith(field)), 0)
 
 

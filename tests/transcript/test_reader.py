@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from phoenix.errors import Refusal
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import Answer, Compacted, Plan, Prompt, Reply, Report, Rewind, Step, Summary, Usage
-from phoenix.transcript import continues, read, read_whole, reader, report, summary_text
+from phoenix.transcript import ahead, continues, read, read_whole, reader, report, summary_text
 from tests.script import REFUSAL, Script
 from tests.strategies import JSON, mutated
 
@@ -165,6 +165,20 @@ def test_bad_rows_are_skipped_and_counted_and_a_half_written_one_waits(script, m
             file.write(piece)
         assert [(e.line, e.text) for e in read(script.path, cursor) if isinstance(e, Prompt)] == expected
     assert cursor.skipped == 4
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_backlog_read_in_a_second_process_gives_the_same_events_and_cursor(script, monkeypatch):
+    for n in range(150):
+        script.user(f"Part {n}").bash("ls").raw("torn")
+    here, there = Cursor(), Cursor()
+    expected = list(read(script.path, here))
+    monkeypatch.setattr(ahead, "LEAST", 0)
+    monkeypatch.setattr(ahead, "is_possible", lambda: True)
+    assert (list(read(script.path, there)), there) == (expected, here)
+    monkeypatch.setattr(reader, "_seal", lambda *given: 1 / 0)
+    with pytest.raises(OSError, match="to its end"):
+        list(read(script.path, Cursor()))
 
 
 def test_a_replaced_or_shortened_file_is_noticed(script):

@@ -1,0 +1,74 @@
+"""What a release stored opens in every later one. The files in tests/fixtures/v1 are never regenerated."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from phoenix.store import migrations
+
+V1 = Path(__file__).parents[1] / "fixtures" / "v1"
+SESSION = "11111111-1111-4111-8111-111111111111"
+FACTS = ("Never touch the ledger_v1 table.", "PgBouncer drops it between statements", "Amounts are integer cents.")
+
+
+@pytest.fixture
+def released(user):
+    user.data.mkdir(parents=True)
+    for name in ("phoenix.db", "curation.jsonl"):
+        shutil.copyfile(V1 / name, user.data / name)
+    return user
+
+
+def assert_opens_whole(user):
+    note = user.run("resume", SESSION).out
+    assert [fact in note for fact in (*FACTS, "card numbers")] == [True, True, True, False]  # that one was forgotten
+    shown = user.run("show", SESSION, "--json").json
+    assert (shown["cycle"], [write["trigger"] for write in shown["history"]][-2:]) == (2, ["compaction", "session_end"])
+    assert user.run("show", SESSION, "--cycle", 1, "--json").json["trigger"] == "compaction"
+    assert user.run("diff", SESSION, "--json").json["restored"] > 0
+    assert user.run("rhythm", SESSION, "--json").json["total_turns"] == 3
+    assert user.run("recall", "--all", "--json", "advisory lock").json[0]["source"]["session_id"] == SESSION
+
+
+def test_a_version_1_store_opens(released):
+    assert_opens_whole(released)
+
+
+def test_a_later_migration_is_applied_once_and_keeps_the_data(released, monkeypatch):
+    monkeypatch.setitem(migrations.MIGRATIONS, "later", ("CREATE TABLE later (n)",))
+    assert_opens_whole(released)
+    with closing(sqlite3.connect(released.data / "phoenix.db")) as db:
+        assert db.execute("SELECT count(*) FROM later").fetchone() == (0,)
+
+
+def test_a_version_1_checkpoint_opens(user):
+    note = user.run("resume", V1 / "session.phoenix.yaml").out
+    assert all(fact in note for fact in FACTS)
+
+
+def test_a_newer_store_is_refused_untouched(released):
+    with closing(sqlite3.connect(store := released.data / "phoenix.db")) as db, db:
+        db.execute("INSERT INTO migrations VALUES ('from the future')")
+    before = store.read_bytes()
+    session = released.session()
+    session.work().end()
+    refused = released.run("list")
+    assert ("newer Phoenix" in session.started.user, refused.code, "newer Phoenix" in refused.err) == (True, 1, True)
+    assert (store.read_bytes(), released.checkpoints()) == (before, [])
+
+
+def test_a_newer_checkpoint_is_not_overwritten(user):
+    session = user.session().work()
+    path = session.file
+    path.write_text(newer := path.read_text().replace("schema_version: 1", "schema_version: 2"))
+    session.end()
+    assert (path.read_text(), "newer Phoenix" in user.session().started.user) == (newer, True)
+
+
+def test_a_newer_curation_file_is_not_appended_to(user):
+    user.run("remember", "rule", "One.")
+    (path := user.data / "curation.jsonl").write_text(newer := '{"version": 2, "action": "other"}\n')
+    assert ("newer Phoenix" in user.run("remember", "rule", "Two.").err, path.read_text()) == (True, newer)
