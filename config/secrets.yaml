@@ -27,7 +27,7 @@
   pattern: '(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+'
 - name: password in a URL
   hints: ["://"]
-  pattern: '://[^\s:/@]{0,100}+:(?P<secret>[^\s/$][^\s/]{0,200})@'
+  pattern: '://[^\s:/@]{0,100}+:(?P<secret>(?!\d{1,5}/)[^\s/$][^\s]{0,200})@'
 - name: authorization header
   hints: ["bearer ", "authorization"]
   pattern: '(?i:bearer|authorization["'']?: ["'']?basic) {1,3}(?P<secret>(?=[\w.~+/=-]{0,200}[0-9=])[\w.~+/=-]{12,}+)'
@@ -37,6 +37,12 @@
 - name: a password that is assigned, in quotes or to an upper-case variable
   hints: ["pass", "secret"]
   pattern: '(?:(?i:passw(?:or)?d|passphrase|secret)["'']?[ \t]{0,3}[:=][ \t]{0,3}["'']|(?:PASSW(?:OR)?D|SECRET|(?<=--)password)=)(?P<secret>(?<=["''])[^"''\n$<{\[][^"''\n]{3,200}+(?=["''])|[^\s"''$<{\[][^\s"'']{3,}+)'
+- name: any value of an upper-case variable whose name says that it is secret
+  hints: ["pass", "secret", "token", "_key"]
+  pattern: '(?:(?<![A-Z])PASS(?:WORD|WD|PHRASE)?|SECRET|TOKEN|_KEY)(?![A-Z])[A-Z0-9_]{0,30}+(?<!_FILE|_PATH|_NAME)(?<!_URL|_ENV|_DIR) ?= ?["'']?(?P<secret>(?!(?<!["''])[\w.]{1,60}[(\[]|\d{1,12}\b|(?i:true|false|none)\b)[^\s"''$<{\[][^\s"'']{5,}+)'
+- name: a password that stands alone after its name
+  hints: ["passw"]
+  pattern: '(?i:passw(?:or)?d)(?:\*\*)?(?:=|:(?:\*\*)? )(?P<secret>(?![\w.]{1,60}[(\[]|(?i:none|null|true|false|string|required|optional|passw\w{0,4})\b)[^\s"''$<{\[*][^\s"'',;)]{5,200}+)(?=[ \t]{0,9}(?:\n|$))'
 - name: a value with a digit, after a word that names a secret
   hints: ["pass", "pwd", "secret", "token", "key", "credential"]
-  pattern: '(?i:passw(?:or)?[dt]|passphrase|pwd|secret|token|(?:(?<=api)|(?<=api[ _-])|(?<=auth[ _-])|(?<=(?:access|secret)[ _-])|(?<=access|secret)|(?<=private|account)|(?<=(?:private|account|signing|license)[ _-])|(?<=encryption[ _-]))key|credentials?)["'']?(?:[ \t]{0,3}[:=][ \t]{0,3}| is:? | )["''`]?(?P<secret>(?=[^\s"''`]{0,80}\d)(?=[^\s"''`]{0,80}[A-Za-z])(?![\w./-]{1,200}(?:\.[a-z]{1,4}\b|[(\[]))[\w+/!@#%^&*~-][\w+/=!@#$%^&*~.-]{6,}[\w+/=!@#$%^&*~-])'
+  pattern: '(?i:passw(?:or)?[dt]|passphrase|pwd|secret|token|(?:(?<=api)|(?<=api[ _-])|(?<=auth[ _-])|(?<=(?:access|secret)[ _-])|(?<=access|secret)|(?<=private|account)|(?<=(?:private|account|signing|license)[ _-])|(?<=encryption[ _-]))key|credentials?)["'']?\*{0,2}(?:[ \t]{0,3}[:=]\*{0,2}[ \t]{0,3}| is:? | )["''`]?(?P<secret>(?=[^\s"''`]{0,80}\d)(?=[^\s"''`]{0,80}[A-Za-z])(?![\w./-]{1,200}(?:\.[a-z]{1,4}\b|[(\[]))[\w+/!@#%^&*~-][\w+/=!@#$%^&*~.-]{6,}[\w+/=!@#$%^&*~-])'

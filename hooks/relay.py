@@ -22,7 +22,7 @@ QUICK, SLOW, BEGIN, END = b"q", b"s", b"\x02phoenix\x02", b"\x03"
 # Seconds. A tick that gets no sign of life still has time to do its work here within one second.
 _SIGN_OF_LIFE, _QUICK_REPLY, _SLOW_REPLY, _LAST_REPLY = 0.15, 0.7, 20.0, 5.0
 
-# Hooks inherit API keys and tokens. Only these variables, and PHOENIX_*, go any further.
+# Hooks inherit API keys and tokens. Only these variables go any further.
 _PASSED_ON = (
     " HOME PATH USER LOGNAME XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME TIKTOKEN_CACHE_DIR HF_HOME HF_HUB_CACHE"
     " CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED"
@@ -30,15 +30,17 @@ _PASSED_ON = (
     " CLAUDE_CODE_MAX_OUTPUT_TOKENS DISABLE_AUTO_COMPACT DISABLE_COMPACT"
     " USERPROFILE LOCALAPPDATA APPDATA SYSTEMROOT"
 )
+# And these, after PHOENIX_. Other programs keep passwords under the same prefix.
+_OWN = (
+    " HOME DISABLE OPERATOR DOMAIN PROFILE CHECKPOINT_AT WINDOW SELF_REPORT ON_STARTUP ON_CLEAR ON_COMPACT ON_RESUME"
+    " ON_FORK HEADLESS_NOTES RHYTHM_NOTE RECALL REMINDERS PODS WISDOM EXCLUDE KEEP_DAYS STORE_LIMIT_MB MODEL_DIR DAEMON"
+    " IDLE_MINUTES"
+)
 
 
 def passed_on(env: "dict[str, str]") -> "dict[str, str]":
-    names = set(_PASSED_ON.split())
-    return {
-        name: value
-        for name, value in env.items()
-        if name in names or (name.startswith("PHOENIX_") and not name.endswith(("KEY", "TOKEN", "SECRET", "HEADERS")))
-    }
+    names = {*_PASSED_ON.split(), *_OWN.replace(" ", " PHOENIX_").split()}
+    return {name: value for name, value in env.items() if name in names}
 
 
 def user_home(env: "dict[str, str]") -> str:

@@ -23,6 +23,11 @@ NOISE = "q7Zx9Lm2Vb4Nc8Rt1Yw6Ke3Hs5Dg0JfAuPoI7q9Z"
         'DB_PASSWORD="{}"',
         '{{"api_key": "{}"}}',
         "the password is {}.",
+        "DB_PASS={}",
+        "SECRET_KEY_BASE={} rails s",
+        'MAPS_KEY = "{}(x"',
+        "**Password:** {} for staging",
+        "postgres://app:a/{}@db",
         "mysql -u root -p{} shop",
         "-----BEGIN RSA PRIVATE KEY-----\n{0}\n{0}\n-----END RSA PRIVATE KEY-----",
         "-----BEGIN OPENSSH PRIVATE KEY-----\n{}",
@@ -46,8 +51,15 @@ def test_a_secret_goes(template):
         "see https://example.invalid:8080/a@b and git@example.invalid:shop.git",
         "the task-queue-consumer-for-billing-events job",
         "PASSWORD=$FROM_VAULT",
+        "MAX_TOKENS=200000 BYPASS=everything SECRET_FILE=/run/secret API_KEY = os.getenv(name)",
+        "password: required",
         "the token oauth2_client.py reads",
     ],
 )
 def test_ordinary_text_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("text", ["db_password=hunter2", "password: correcthorsebattery", "API_KEY=lettersonlyvalue"])
+def test_a_plain_word_that_is_named_as_a_secret_goes(text):
+    assert redact(text).endswith("[redacted]")

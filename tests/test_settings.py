@@ -1,6 +1,7 @@
 import pytest
 
-from phoenix import settings
+from phoenix import settings, yamlio
+from phoenix.paths import relay
 
 
 def load(user, project_file=None, **env):
@@ -59,3 +60,8 @@ def test_an_exclusion_that_cannot_be_read_excludes_everything(user, text):
     user.configure(text)
     assert load(user).excludes(user.project)
     assert "reads no session" in load(user).problems[0]
+
+
+def test_hooks_pass_on_every_setting_and_no_other_program_s_variable():
+    own = {f"PHOENIX_{name.upper()}": "x" for name in yamlio.table("default")}
+    assert relay.passed_on(own | {"PHOENIX_POSTGRES_PASSWORD": "x", "ANTHROPIC_API_KEY": "x"}) == own

@@ -90,8 +90,8 @@ def here(*, reading: bool = False) -> Iterator[Here]:
                 raise
             warn(f"{problem} This comes from the checkpoints.")
             upkeep.rebuild(keeper := keeper.stand_in(), project, env, most=10)
-        if running_in() and (own := keeper.sessions.find(id=running_in())) and Path.cwd().is_relative_to(own[0].folder):
-            project = project if project.git else repo.project_at(own[0].folder)  # outside git, only the session knows
+        if running_in() and (own := keeper.sessions.find(id=running_in())) and own[0].project != project.key:
+            project = repo.project_at(own[0].folder)  # the session's Bash has moved elsewhere
         yield Here(env, keeper, project, chosen)
         keeper.finish()
     finally:

@@ -74,7 +74,8 @@ def _hooks(env: Env) -> str:
         raise Refusal(f"`disableAllHooks` is set in {off[0]}, so Phoenix never runs.")
     if relay.is_disabled(env):
         raise Lack("PHOENIX_DISABLE is set, so every hook is silent.")
-    plugins = [name for data in files.values() for name, on in (data.get("enabledPlugins") or {}).items() if on]
+    listed = [found for data in files.values() if isinstance(found := data.get("enabledPlugins"), dict)]
+    plugins = [name for found in listed for name, on in found.items() if on]
     if not handlers and any(name.startswith("phoenix@") for name in plugins):
         return "through the plugin"
     wanted = registration.hooks(registration.client_version(dict(os.environ)))

@@ -7,12 +7,14 @@ from phoenix import attention, yamlio
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import Refusal
-from phoenix.lifecycle import pins, saving
+from phoenix.lifecycle import notes, pins, saving
 from phoenix.lifecycle.keeper import Visit, new_session
 from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
-from phoenix.render.checkpoint import ledger_of
+from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.store import checkpoints
+
+_HEADER = ("session_id", "created", "updated", "operator", "domain", "trigger", "cycle", "history", "context")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -35,6 +37,10 @@ def run(args: Namespace) -> None:
             if not kept:
                 raise Refusal(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
             document = checkpoints.parse(kept[0], found)
+            if (curated := (visit := place.keeper.peek(found)).curated).forgotten:  # those stay out of old cycles too
+                ledger = curated.view(ledger_of(document))
+                header = {key: getattr(document, key) for key in _HEADER}
+                document = checkpoint(ledger, notes.kept(visit, ledger).text, **header)
             ledger = ledger_of(document)
         else:
             visit = place.look(found)

@@ -18,6 +18,7 @@ _DATA = (
     "curation.jsonl",
     "installs.json",
     "projects/*-" + "[0-9a-f]" * 8,
+    "erased",
     "run",
     "vocabulary",
     ".*.tmp",

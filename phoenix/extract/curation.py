@@ -9,6 +9,7 @@ from zlib import crc32
 from pydantic import BaseModel
 
 from phoenix.attention import sentences, terms
+from phoenix.attention.cues import cues
 from phoenix.model.curation import Curation
 from phoenix.model.item import Item, Quote, Source
 from phoenix.model.ledger import Ledger
@@ -16,12 +17,20 @@ from phoenix.model.ledger import Ledger
 _ECHO = 0.75  # a summary's sentence that holds this share of a forgotten one's words is its paraphrase
 _LEAST_TERMS = 2  # fewer ("No.") would match sentences that have nothing to do with it
 
+_NOT = frozenset({0})  # in the mark of a sentence that negates: its opposite is another sentence
+
 Record = TypeVar("Record")
 
 
 @lru_cache(maxsize=4096)
 def _split(text: str) -> tuple[tuple[str, frozenset[int]], ...]:
-    return tuple((each, frozenset(crc32(term.encode()) for term in terms(each))) for each in sentences(text))
+    return tuple((each, _mark(each)) for each in sentences(text))
+
+
+def _mark(sentence: str) -> frozenset[int]:
+    return frozenset(crc32(term.encode()) for term in terms(sentence)) | (
+        _NOT if "negation" in cues(sentence) else set()
+    )
 
 
 def new_id(kind: str, text: str, place: str) -> str:
@@ -31,7 +40,7 @@ def new_id(kind: str, text: str, place: str) -> str:
 
 def marks(text: str) -> list[list[int]]:
     """What recognises the sentences of a text later, without keeping them."""
-    return [sorted(mark) for _, mark in _split(text) if len(mark) >= _LEAST_TERMS]
+    return [sorted(mark) for _, mark in _split(text) if len(mark - _NOT) >= _LEAST_TERMS]
 
 
 class Curated:
@@ -66,19 +75,24 @@ class Curated:
             for e in sorted(self.added.values(), key=lambda entry: entry.action != "remember")
         ]
 
-    def without_forgotten(self, text: str, *, paraphrases: bool = False) -> str:
+    def without_forgotten(self, text: str, *, paraphrases: bool = False, exact: bool = False) -> str:
+        """Unless `exact`, a sentence also goes if it holds a forgotten one: an item can be a clause of another."""
         if not self._marks:
             return text
         split = _split(text)
-        kept = [sentence for sentence, mark in split if not self._is_forgotten(mark, paraphrases)]
+        kept = [
+            sentence
+            for sentence, mark in split
+            if mark not in self._marks and (exact or not self._holds(mark, paraphrases))
+        ]
         return text if len(kept) == len(split) else " ".join(kept)
 
-    def _is_forgotten(self, mark: frozenset[int], paraphrases: bool) -> bool:
-        if mark in self._marks:
-            return True
-        # A sentence may hold a forgotten one whole: an item can be a clause of the sentence that another quotes.
-        share = _ECHO if paraphrases else 1
-        return any(len(gone) > _LEAST_TERMS and len(gone & mark) >= share * len(gone) for gone in self._marks)
+    def _holds(self, mark: frozenset[int], paraphrases: bool) -> bool:
+        return any(
+            len(words & mark) >= _ECHO * len(words) if paraphrases else gone <= mark and gone & _NOT == mark & _NOT
+            for gone in self._marks
+            if len(words := gone - _NOT) > _LEAST_TERMS
+        )
 
     def view(self, ledger: Ledger) -> Ledger:
         """The ledger as the user has corrected it, pins first. It shares records with the original: only read it."""
@@ -120,7 +134,9 @@ class Curated:
         if isinstance(record, BaseModel):
             fields = {name: self._part(value) for name, value in record if isinstance(value, BaseModel | list | dict)}
             if isinstance(record, Quote):
-                fields["text"] = self.without_forgotten(record.text, paraphrases=record.source.speaker == "summary")
+                speaker = record.source.speaker
+                exact = speaker == "user" and isinstance(record, Item) and record.kind == "rule"  # it may be a new one
+                fields["text"] = self.without_forgotten(record.text, paraphrases=speaker == "summary", exact=exact)
             changed = record.model_copy(update=fields)
         elif isinstance(record, list) and record and isinstance(record[0], BaseModel):
             changed = [part for each in record if (part := self._part(each)) is not None]

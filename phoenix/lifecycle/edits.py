@@ -13,6 +13,7 @@ from phoenix.model.checkpoint import Checkpoint, Entry, Part
 from phoenix.model.curation import Curation
 from phoenix.model.item import Kind
 from phoenix.paths import signature
+from phoenix.render.checkpoint import checkpoint
 from phoenix.store import checkpoints
 from phoenix.store.files import set_aside
 from phoenix.text import FILE_LIMIT, one_line, read_text
@@ -59,7 +60,7 @@ def take_in(visit: Visit, text: str, where: object) -> list[Curation]:
         raise Refusal(f"{where}, line {text.count(chr(10)) + 1}: the file ends before `work`, as if it were cut off.")
     kept = keeper.sessions.checkpoints(session.id)
     start = next((body for updated, _, body in kept if updated == stamp(edited)), None)
-    before = _entries(checkpoints.parse(start or kept[0][2], where)) if kept else {}
+    before = _entries(checkpoints.parse(start, where) if start else checkpoint(visit.view(), ""))
     after = _entries(edited)
     pinned = visit.curated.added
     known = {item.id for item in session.ledger.items} | before.keys() | pinned.keys()
@@ -85,8 +86,10 @@ def take_in(visit: Visit, text: str, where: object) -> list[Curation]:
     for item_id in before.keys() - after.keys() if start else ():
         kind, entry = before[item_id]
         changes.append(change("forget", item_id, kind, entry, gone=entry.text))
-    recorded = [entry.model_copy(update={"at": 0}) for entry in keeper.curations.read()[-200:]]
-    if changes := [each for each in changes if each.model_copy(update={"at": 0}) not in recorded]:
+    if not start and before.keys() - after.keys():
+        keeper.trouble.warn(f"{where} was edited from an older copy, so its deletions were not applied.")
+    recorded = {entry.id: entry.model_copy(update={"at": 0}) for entry in keeper.curations.read()}
+    if changes := [each for each in changes if each.model_copy(update={"at": 0}) != recorded.get(each.id)]:
         keeper.curations.append(*sorted(changes, key=lambda each: each.action != "forget"))
     session.unknown = {
         place: part.model_dump(mode="json", include=set(part.model_extra))

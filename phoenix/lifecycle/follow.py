@@ -6,18 +6,19 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from phoenix import extract, transcript
+from phoenix import extract, repo, transcript
 from phoenix.host import config
-from phoenix.lifecycle import recall, reminders, rhythm
+from phoenix.lifecycle import forks, gate, recall, reminders, rhythm
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.cursor import Cursor
-from phoenix.model.event import Event, Prompt, Report, Step, Usage
+from phoenix.model.event import Event, Place, Prompt, Report, Step, SwitchedOff, Usage
 from phoenix.model.ledger import Ledger
 from phoenix.model.rhythm import Rhythm
-from phoenix.model.session import Session
+from phoenix.model.session import Remark, Session
 from phoenix.model.signs import Signs
 from phoenix.monitor import pressure, tokens
 from phoenix.monitor.window import Limits, window
+from phoenix.render.drift import drift_note
 
 _SLICE = 1 << 19  # bytes read between two looks at the clock
 _BATCH = 2000  # events of a backlog held at once
@@ -30,6 +31,8 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
     path = Path(session.transcript)
     if session.off or not path.is_file() or visit.settings.excludes(session.folder):
         return True
+    if session.forking:
+        _link_fork(visit)
     size = path.stat().st_size
     if size == session.cursor.offset and visit.tick:
         return True
@@ -42,11 +45,32 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
         most = _SLICE if last or deadline else size - offset - _SLICE
         events = transcript.read(path, session.cursor, most=most, final=final and last)
         while batch := list(events if most == _SLICE else islice(events, _BATCH)):
-            _fold(visit, batch, news=last)
+            private = next((n for n, event in enumerate(batch) if _is_private(visit, event)), None)
+            _fold(visit, batch[:private], news=last)
+            if private is not None or session.off:
+                session.off, session.cursor.calls, session.cursor.queue, session.cursor.taken = True, {}, [], []
+                return True
         if last or session.cursor.offset == offset:
             return True
         if deadline and time.monotonic() > deadline:
             return False
+
+
+def _is_private(visit: Visit, event: Event) -> bool:
+    """Whether nothing from here on may be kept. The transcript says so itself, so no rebuild or fork can miss it."""
+    return isinstance(event, SwitchedOff) or (isinstance(event, Place) and visit.settings.excludes(event.folder))
+
+
+def _link_fork(visit: Visit) -> None:
+    session = visit.session
+    then = forks.link(visit)
+    if (
+        then
+        and session.repo
+        and visit.settings.on_fork != "off"
+        and (drift := repo.drift(visit.project, visit.env, then, session.repo))
+    ):
+        gate.offer(session, Remark(key="drift", text=drift_note(drift)))
 
 
 def start_over(session: Session, ledger: Ledger) -> None:

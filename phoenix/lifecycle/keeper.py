@@ -189,6 +189,16 @@ class Visit:
         """The ledger with the user's pins and corrections: what every output shows."""
         return self.curated.view(self.session.ledger)
 
+    def corrected(self) -> Ledger:
+        """The ledger to inherit: with what was edited and forgotten, and without pins, which follow their own scope."""
+        session = self.session
+        entries = [entry for entry in self.keeper.curations.read() if entry.action != "remember"]
+        ledger = Curated(entries, session.project, [session.id, *session.lineage]).view(session.ledger)
+        unpinned = {"pinned": None, "turn": ledger.turn}
+        return ledger.model_copy(
+            update={"items": [i.model_copy(update=unpinned) if i.pinned else i for i in ledger.items]}
+        )
+
     def tell(self, message: str) -> None:
         """Show the user a line, at the next hook that can."""
         self.session.messages[:] = [*self.session.messages[-3:], message]

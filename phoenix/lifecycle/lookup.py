@@ -7,11 +7,12 @@ from phoenix.lifecycle import endings
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.model.repo import Project
 from phoenix.store.checkpoints import SUFFIX
+from phoenix.text import clean
 
 
 def named(keeper: Keeper, project: Project, name: str, folder: Path) -> str | Path:
     """The session that has this id, start of an id, or checkpoint file; else the path of a file from elsewhere."""
-    path = folder / name
+    path = folder / (name := clean(name))
     sessions = keeper.sessions
     if path.exists():
         own = sessions.find(1, file=str(path.resolve())) or sessions.find(1, file=str(path.absolute()))
@@ -40,9 +41,7 @@ def current(keeper: Keeper, project: Project, running_in: str = "", *, changing:
     live = [each for each in live if each.folder == str(project.root)] or live
     if changing and len(live) > 1:
         choices = ", ".join(each.id[:8] for each in live)
-        raise Refusal(
-            f"Several sessions are running here ({choices}). Name one with --session, or type /phoenix in it."
-        )
+        raise Refusal(f"Several sessions are running here ({choices}). Name one, or type /phoenix in it.")
     if changing and live:
         return live[0].id
     known = keeper.sessions.find(50, project=project.key)

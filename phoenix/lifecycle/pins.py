@@ -47,29 +47,29 @@ def remember(
         id=new_id(kind, text, place),
         at=time.time(),
         scope=scope,
-        project=project,
-        session=session,
+        project=project if scope != "global" else "",  # erasing a project or a session must not take a global pin
+        session=session if scope != "global" else "",
         kind=kind,
         speaker=speaker,
         text=text,
         why=why,
         status="noted" if kind == "thread" else None,
     )
-    _check_room(keeper, entry)
+    _check_room(keeper, entry, project, session)
     keeper.curations.append(entry)
     return entry
 
 
-def _check_room(keeper: Keeper, new: Curation) -> None:
+def _check_room(keeper: Keeper, new: Curation, *made_in: str) -> None:
     """Every note that the pin will be in must have room for it."""
-    earlier = keeper.curations.read()
-    reached = [
-        each for each in earlier if new.scope == "global" or (new.scope == "project" and each.project == new.project)
-    ]
-    for project, session in {(each.project, each.session if each.scope == "session" else "") for each in reached} | {
-        (new.project, new.session)
-    }:
-        curated = keeper.curated(project, session)
+    places = {made_in} | {
+        (each.project, each.session if each.scope == "session" else "")
+        for each in keeper.curations.read()
+        if new.scope == "global" or (new.scope == "project" and each.project == new.project)
+    }
+    for project, session in places:
+        stored = keeper.sessions.load(session) if session else None
+        curated = keeper.curated(project, session, *(stored.lineage if stored else ()))
         pins = [
             curated.edits[each.id] for each in curated.added.values() if each.action == "remember" and each.id != new.id
         ]
@@ -113,7 +113,14 @@ def find(items: list[Item], wanted: str) -> Item:
 def forget(keeper: Keeper, project: str, item: Item) -> None:
     """Remove an item, and its sentences wherever else they are quoted, from every session of the project."""
     scope: Scope = "global" if item.pinned == "global" else "project"
-    entry = Curation(action="forget", id=item.id, at=time.time(), scope=scope, project=project, marks=marks(item.text))
+    entry = Curation(
+        action="forget",
+        id=item.id,
+        at=time.time(),
+        scope=scope,
+        project=project if scope == "project" else "",
+        marks=marks(item.text),
+    )
     keeper.curations.append(entry)
     rhythm.stored_report(keeper.home, project).unlink(missing_ok=True)
     recall.on_forget(keeper, entry)

@@ -4,17 +4,15 @@ import time
 from itertools import product
 from pathlib import Path
 
-from phoenix import extract, transcript
-from phoenix.extract.curation import Curated
-from phoenix.lifecycle import edits, gate, handoff, notes, saving
+from phoenix import extract
+from phoenix.lifecycle import edits, forks, gate, handoff, notes, saving
 from phoenix.lifecycle.follow import follow, start_over
 from phoenix.lifecycle.keeper import Visit
-from phoenix.model.cursor import Cursor
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import FULL_NOTE, STARTUP_NOTE, Note
 from phoenix.model.session import Listing
 from phoenix.monitor import pressure
-from phoenix.render.note import drift_lines
+from phoenix.render.drift import drift_note
 from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import count
 
@@ -139,8 +137,11 @@ def take_over(source: Visit, visit: Visit, budget: int = FULL_NOTE, more: notes.
     """Have the session inherit the source's ledger, and return the note."""
     session, earlier = visit.session, source.session
     edits.absorb(source)
-    corrected = _corrected(source)
-    start_over(session, extract.inherit(corrected, earlier.id))
+    corrected = source.corrected()
+    heir = extract.inherit(corrected, earlier.id)
+    taken = {item.id for item in heir.items}
+    heir.items[:0] = [item for item in session.ledger.live() if item.source.session and item.id not in taken]
+    start_over(session, heir)
     session.ancestors = [*earlier.ancestors[-20:], earlier.id]
     if not session.repo:
         saving.look_at_repo(visit)
@@ -153,17 +154,6 @@ def take_over(source: Visit, visit: Visit, budget: int = FULL_NOTE, more: notes.
             f"Phoenix: picked up session {earlier.short}{ending}: {_tally(ledger, found)}. `/phoenix fresh` drops it."
         )
     return found.text
-
-
-def _corrected(source: Visit) -> Ledger:
-    """The ledger with what was edited and forgotten. Pins are left out: they follow their own scope."""
-    session = source.session
-    entries = [entry for entry in source.keeper.curations.read() if entry.action != "remember"]
-    ledger = Curated(entries, session.project, [session.id, *session.lineage]).view(session.ledger)
-    items = [
-        item.model_copy(update={"pinned": None, "turn": ledger.turn}) if item.pinned else item for item in ledger.items
-    ]
-    return ledger.model_copy(update={"items": items})
 
 
 def _pointer(source: Visit, visit: Visit, more: notes.Extras | None = None) -> Note:
@@ -185,26 +175,11 @@ def resume(visit: Visit, source_name: str = "resume") -> str:
     if amount == "off" or not drift:
         return ""
     visit.tell("Phoenix: the repository has changed since this session was last active.")
-    lines = [f"- {line.removeprefix('- ')}" for line in drift_lines(drift)]
-    return "\n".join(["# Phoenix note: the repository since this session was last active", *lines])
+    return drift_note(drift)
 
 
 def fork(visit: Visit) -> str:
-    """A fork has the history of its original, and needs what that one inherited, pinned and saw of the repository."""
-    session, keeper = visit.session, visit.keeper
-    cursor = Cursor()
-    if Path(session.transcript).is_file():
-        list(transcript.read(Path(session.transcript), cursor, most=1 << 20))
-    for listing in keeper.sessions.find(10, project=session.project):
-        original = keeper.peek(listing.id).session if listing.id != session.id else None
-        if original and (
-            original.cursor.first == cursor.first if cursor.first else original.client == session.client != 0
-        ):
-            session.lineage, session.ancestors = [*original.lineage[-50:], original.id], original.ancestors
-            session.repo = original.repo
-            if original.ancestors and keeper.sessions.revision(parent := original.ancestors[-1]):
-                start_over(session, extract.inherit(_corrected(keeper.peek(parent)), parent))
-            break
+    visit.session.repo = forks.link(visit)
     return resume(visit, "fork")
 
 

@@ -104,6 +104,9 @@ class Origin(Part):
     transcript: str = ""
     attended: bool = True
     client: int = 0
+    fresh: bool = False
+    ancestors: list[str] = Field(default_factory=list)
+    lineage: list[str] = Field(default_factory=list)
 
 
 class Checkpoint(Part):

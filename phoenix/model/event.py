@@ -100,6 +100,11 @@ class Interrupt(Event):
 
 
 @dataclass(slots=True)
+class SwitchedOff(Event):
+    """The user typed `/phoenix off`."""
+
+
+@dataclass(slots=True)
 class Rewind(Event):
     """Everything from line `since` up to here was abandoned."""
 

@@ -65,6 +65,7 @@ class Session(BaseModel):
     ancestors: list[str] = Field(default_factory=list)  # the sessions whose ledger it inherited, latest last
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
     fresh: bool = False  # it inherits nothing, and hands nothing on
+    forking: bool = False  # a fork whose original is not yet known
     off: bool = False
     handoff: Pending | None = None
     steps: int = 0
@@ -104,6 +105,7 @@ class Session(BaseModel):
             self.fresh
             or self.steps
             or self.ledger.turn > 2
+            or any(item.closed and item.kind == "rule" for item in self.ledger.items)
             or any(item.kind not in ("goal", "request", "words") or len(item.text.encode()) > 40 for item in own)
         )
 

@@ -9,7 +9,7 @@ from phoenix.store.database import Database
 from phoenix.text import one_line
 
 _LISTED = ", ".join(Listing.model_fields)
-_LATEST_KEPT = 4  # an editor may hold one of these while Phoenix writes the next
+_LATEST_KEPT = 6  # an editor may hold one of these while Phoenix writes the next
 
 
 class Sessions:

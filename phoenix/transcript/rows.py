@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from phoenix.model.cursor import Cursor, Queued
-from phoenix.model.event import Compacted, Event, Place, Prompt, Reply, Rewind, Summary, Usage
+from phoenix.model.event import Compacted, Event, Place, Prompt, Reply, Rewind, Summary, SwitchedOff, Usage
 from phoenix.text import clean
 from phoenix.transcript import report, tools
-from phoenix.transcript.asking import is_only_a_request
+from phoenix.transcript.asking import command, is_only_a_request
 from phoenix.transcript.blocks import Row, Where, blocks, digest, head, keep_latest, text_of
 from phoenix.transcript.speech import SUMMARY_OPENING, between, human_text, prose, spoken, summary_text
 
@@ -132,8 +132,11 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
         return found
     event = spoken(where, text)
     if not results and (words := event.text if isinstance(event, Prompt) else human_text(text)):
-        cursor.aside = not event and is_only_a_request(between(words, "command-name") or words)
+        typed = f"{name} {between(words, 'command-args')}" if (name := between(words, "command-name")) else words
+        cursor.aside = not event and is_only_a_request(typed)
         found += _rewound(where, row, cursor)
+        if cursor.aside and command(typed) == ("off", ""):
+            found.append(SwitchedOff(*where))
     if isinstance(event, Prompt):
         cursor.taken = [each for each in cursor.taken if each.text not in event.text]
         found += unrecorded(cursor)

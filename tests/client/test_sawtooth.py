@@ -140,3 +140,13 @@ def test_installed_for_the_user_and_for_the_project_nothing_fires_twice(user):
     (path,) = user.project.glob("sessions/*.phoenix.yaml")
     assert [write["trigger"] for write in yaml.safe_load(path.read_text())["history"]].count("compaction") == 1
     assert user.git("status", "--porcelain") == ""
+
+
+def test_a_fork_keeps_what_its_original_inherited_and_hears_what_changed(user):
+    rig.install(user)
+    rig.run(user, [GOAL], [{"text": DEAD_END}])
+    rig.run(user, ["Add an export of the refunds as CSV, with totals."])
+    user.commit("billing.py", "RETRIES = 3\n", "Lower the retries")
+    fork = rig.run(user, ["Try it as JSON instead.", "Go on."], args=["--continue", "--fork-session"])
+    assert "Lower the retries" in fork.main[-1].rpartition("# Phoenix note")[2]
+    assert carries_the_thread(rig.run(user, ["Good morning."]).main[0])

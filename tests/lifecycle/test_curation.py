@@ -130,3 +130,46 @@ def test_show_explains_an_item_and_keeps_earlier_cycles(user):
         {"salience", "judgement", "memory", "risk", "novelty", "witness"},
     )
     assert [len(user.run("show", "--json", *more).json["rules"]) for more in (["--cycle", 1], [])] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "new", ["Never use tabs in the billing module.", "Always use tabs in the billing module and the mailer."]
+)
+def test_forgetting_a_rule_does_not_hide_a_different_one_in_the_same_words(user, new):
+    session = user.session().work()
+    session.turn("Always use tabs in the billing module.")
+    session.compaction()
+    assert user.run("forget", "always use tabs").code == 0
+    assert "Always use tabs" not in user.run("show", "--cycle", 1).out
+    session.turn(new)
+    assert new in session.compaction().model
+
+
+def test_an_edit_can_be_undone_and_made_again(user):
+    session = user.session().work()
+    for text in ("Keep ledger_v1 as it is.", RULE, "Keep ledger_v1 as it is."):
+        edit_file(session, lambda data, text=text: data["rules"][0].update(text=text))
+        session.ask("/phoenix")
+        assert session.checkpoint["rules"][0]["text"] == text
+
+
+def test_the_limit_on_pins_counts_those_carried_through_clear(user):
+    session = user.session().work()
+    for n in range(5):
+        session.ask(f"/phoenix remember rule {n} {'x' * 390} --scope session")
+    assert "2,000" in session.clear().ask(f"/phoenix remember rule {'y' * 100} --scope session").user
+
+
+def test_erasing_leaves_global_pins_as_they_were(user):
+    session = user.session().work()
+    session.ask(f"/phoenix remember rule {PIN} --scope global")
+    session.ask("/phoenix remember rule Deploy on Mondays. --scope global")
+    other = user.repository("other")
+    user.run("forget", "Deploy on Mondays", folder=other)
+    assert (
+        user.run("forget", "--session", session.session_id, "--yes").code
+        == user.run("forget", "--project", "--yes").code
+        == 0
+    )
+    note = user.session(folder=other).started.model
+    assert (PIN in note, "Mondays" in note) == (True, False)

@@ -101,3 +101,23 @@ def test_off_stops_reading_and_speaking(user):
     session.work()
     assert session.compaction().text == session.clear().started.text == user.session().started.text == ""
     assert b"ledger_v1" not in user.stored_bytes()
+
+
+def test_off_holds_when_the_store_is_rebuilt(user):
+    session = user.session().work()
+    session.turn("/phoenix off")
+    session.turn("Never mention the merger.")
+    for path in user.data.glob("phoenix.db*"):
+        path.unlink()
+    assert "merger" not in user.session().started.model + session.compaction().text
+    assert b"merger" not in user.stored_bytes()
+
+
+def test_resuming_another_session_keeps_what_was_inherited(user):
+    first, second = user.session().work(), user.session()
+    second.turn("Translate the emails. Never rename the templates.")
+    first.end()
+    session = user.session()
+    session.ask(f"/phoenix resume {second.session_id}")
+    note = session.compaction().model
+    assert (RULE in note, "Never rename the templates." in note) == (True, True)

@@ -130,3 +130,13 @@ def test_terminal_escapes_reach_no_output(user):
     for command in ("show", "list", "resume", "diff", "status"):
         result = user.run(command)
         assert (result.code, set(result.out) & set("\x1b\x07\x9b\u202e")) == (0, set())
+
+
+def test_a_session_that_moves_into_an_excluded_folder_is_read_no_further(user):
+    user.configure(f"exclude: [{user.project / 'secret'}]")
+    session = user.session().work()
+    session.folder = str(user.project / "secret")
+    session.user("Never mention the merger.").assistant("Fine.").bash("cat merger")
+    session.folder = str(user.project)
+    session.end()
+    assert b"merger" not in user.stored_bytes()

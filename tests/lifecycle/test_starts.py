@@ -209,3 +209,11 @@ def test_worktrees_share_pins_but_not_sessions_and_namesakes_share_nothing(user)
     assert RULE in user.session(folder=link).started.model
     user.git("worktree", "remove", tree)
     assert RULE in user.run("resume", in_tree.session_id[:8]).out
+
+
+def test_a_short_session_that_lifts_a_rule_is_not_passed_over(user):
+    user.session().work().end()
+    session = user.session()
+    session.turn("You can touch the ledger_v1 table now.")
+    session.end()
+    assert RULE not in user.session().started.model
