@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from phoenix.cli.common import Here, here
+from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import Refusal
@@ -58,6 +58,8 @@ def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
 
 
 def _prepare(place: Here, args: Namespace, what: str) -> None:
+    if running_in() and not args.yes:  # the model's Bash, where nobody can be asked
+        raise Refusal(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
     if sys.stdin.isatty() and not args.yes:
         print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):

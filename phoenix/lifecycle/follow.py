@@ -19,6 +19,7 @@ from phoenix.model.signs import Signs
 from phoenix.monitor import pressure, tokens
 from phoenix.monitor.window import Limits, window
 from phoenix.render.drift import drift_note
+from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 19  # bytes read between two looks at the clock
 _BATCH = 2000  # events of a backlog held at once
@@ -31,11 +32,15 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
     path = Path(session.transcript)
     if session.off or not path.is_file() or visit.settings.excludes(session.folder):
         return True
-    if session.forking:
-        _link_fork(visit)
     size = path.stat().st_size
     if size == session.cursor.offset and visit.tick:
         return True
+    if is_erased(visit.keeper.home, session.id):  # it is still running, or was resumed
+        start_over(session, Ledger())
+        session.off = True
+        return True
+    if session.forking:
+        _link_fork(visit)
     if not transcript.continues(path, session.cursor):  # cut short or replaced: what it held is still known
         start_over(session, extract.inherit(session.ledger, session.id))
     deadline = None if seconds is None else time.monotonic() + seconds

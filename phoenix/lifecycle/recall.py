@@ -16,17 +16,13 @@ from phoenix.memory.intentions import served_by
 from phoenix.memory.library import Library
 from phoenix.memory.unasked import Lookout, attempt_in
 from phoenix.model.curation import Curation
-from phoenix.model.cursor import Cursor
 from phoenix.model.event import Event, Prompt, Step
 from phoenix.model.ledger import Ledger
 from phoenix.model.memory import Memory
-from phoenix.model.rhythm import Rhythm
 from phoenix.model.session import Remark, Session
-from phoenix.model.signs import Signs
 from phoenix.paths import Env
 from phoenix.render import memory as wording
 from phoenix.store import memories
-from phoenix.store.erased import is_erased
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
@@ -162,10 +158,6 @@ def _in_background(visit: Visit, name: str, judge: Callable[[Lookout], Remark | 
 def on_events(visit: Visit, events: list[Event], news: bool) -> None:
     """The ledger has just taken these in. `news` is false for a backlog and for a private copy."""
     keeper, session = visit.keeper, visit.session
-    if is_erased(keeper.home, session.id):  # it is still running, or was resumed
-        cursor = session.cursor
-        session.off, session.ledger, session.signs, session.rhythm = True, Ledger(), Signs(), Rhythm()
-        session.cursor = Cursor(offset=cursor.offset, line=cursor.line, seal=cursor.seal)
     if not news or session.off:
         return
     indexing.index_later(keeper, session, _INDEX_DELAY)

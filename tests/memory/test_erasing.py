@@ -131,3 +131,9 @@ def test_past_the_size_limit_the_oldest_sessions_leave(user):
     user.session().work().end()
     assert (user.data / "phoenix.db").stat().st_size <= 1_000_000
     assert [bool(recalled(user, query)) for query in ("advisory", "walrus0", "walrus11")] == [True, True, False]
+
+
+def test_from_inside_a_session_erasing_needs_a_yes(user):
+    session = user.session().work()
+    refused = user.run("forget", "--project", CLAUDE_CODE_SESSION_ID=session.session_id)
+    assert (refused.code, "--yes" in refused.err, session.file.exists()) == (1, True, True)
