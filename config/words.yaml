@@ -10,7 +10,7 @@ stop:
     out over own per perhaps please pretty quite rather re really same shall she should since so some something sorry
     still such sure than thank thanks that thats the their them then there therefore these they this those though through
     thus to too under unless until up upon us ve very via vs was we well were what whatever when where whether which while
-    who whom whose why will with within without wont would yeah yep yes yet you your yours yup e.g i.e
+    who whom whose why will with within without wont would yeah yep yes yet you your yours yup hm um uh ugh btw e.g i.e
   es: >-
     al algo aquí como con cuando de del el ella en entonces era es esa ese eso esta este esto está están fue hay la las le
     lo los mi muy más nos nunca para pero por porque que qué se si siempre sin sobre su sus sí también tu un una uno ya yo
@@ -45,7 +45,7 @@ everyday:
     accurate actual additional ah analysis appropriate basically believe careful certain clarify complex comprehensive context
     couple detailed excellent explore focus fundamental guess hope instinct interesting meant overall picture possibly precise
     progress realize related relevant sense situation sound straightforward thorough totally worth
-    wrong wrote 0 1 2 3 4 5
+    tomorrow understood week wrong wrote 0 1 2 3 4 5
   es: ahora archivo cambio código error favor funciona hacer prueba puede usa usar vamos voy
   pt: agora arquivo erro fazer pode teste vou
   fr: erreur faire fait fichier fonctionne maintenant peut utilise utiliser vais

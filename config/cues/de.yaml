@@ -1,7 +1,7 @@
 # German. en.yaml says what each cue is for.
 filler: jetzt dann auch
 joint: aber und bitte
-idiom: weiß nicht; kein problem; keine (ahnung|sorge)
+idiom: weiß nicht; kein problem; keine (ahnung|sorge|eile|panik|ursache|änderung|besserung); nie (gesehen|gehört)
 ban: >-
   ^(nie|niemals|vermeide|keine|keinen); niemals; auf keinen fall; verboten; (darfst|darf|dürfen) (nicht|nie); finger weg; bitte nicht;
   nicht (anfassen|ändern|pushen|committen|löschen|verwenden|benutzen|anrühren); (will|möchte) (nicht|keine);
@@ -26,7 +26,7 @@ request: kannst du; könntest du; ^(behebe|füge|erstelle|mach|schreibe|prüfe|i
 nudge: ^(weiter|danke|hallo)
 tried: versucht; probiert; ausprobiert
 abandoned: verworfen; ausgeschlossen; sackgasse; nicht funktionieren; scheidet aus; nicht in frage
-failure: (funktioniert|klappt|geht|funktionierte) (immer noch |)nicht; nicht (funktioniert|geklappt|geholfen); fehlgeschlagen; gescheitert; scheitert
+failure: nichts (gebracht|geändert); (funktioniert|klappt|geht|funktionierte) (immer noch |)nicht; nicht (funktioniert|geklappt|geholfen); fehlgeschlagen; gescheitert; scheitert
 undo: rückgängig; zurückgesetzt
 contrast: statt; anstatt; stattdessen; , nicht
 limit: kann nicht; nicht (möglich|unterstützt)

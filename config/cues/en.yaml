@@ -14,7 +14,9 @@ idiom: >-
   no (problem|worries|idea|rush); as always; you can (find|see|tell|look|read|check);
   (commit|merge) (message|messages|hash|conflict|conflicts); release notes; push (notification|notifications);
   (deploy|release) (script|scripts|process|pipeline); use (case|cases); (when|if|while) (i|we) tried; and avoid;
-  not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter
+  not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter;
+  never (thought|knew|realized|realised|noticed|happened|saw); do not be (shy|afraid); no more (errors|failures|warnings);
+  ^no (, |)(that's|it's|this is) (perfect|great)
 
 # --- What the user lays down
 
@@ -23,10 +25,12 @@ ban: >-
   ^never; ^do not; ^avoid; ^no more; ^under no circumstances; must (not|never); ^hands off; off limits; off-limits;
   (you|we) (should|shall|may|are to) (not|never); (are|is) not (to|allowed); (is|are) (forbidden|banned|prohibited);
   (i|we) do not want; ^we do not (use|commit|push|touch|allow|edit|mock|merge); ^refrain from; ^stay (out|away);
-  ^stop (using|adding|doing|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
+  ^(stop|quit) (using|adding|doing|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
+  ^(stop|quit) (apologising|apologizing|explaining|saying|guessing|reformatting|rewriting|editing|deleting|suggesting);
   ^no (new|extra|additional|external|breaking|force|emoji|emojis|comments|mocks|mocking|commits|pushing); should never;
   (can|could|would) you (please |)not; ^(we|i) never want; ^we never; (told|asked) you not to; to never;
-  you can not (use|touch|change|edit|add|modify|remove); prefer (it |)if you did not
+  you can not (use|touch|change|edit|add|modify|remove); prefer (it |)if you did not;
+  we can not (touch|change|modify|break); (not|never) (ok|okay|fine|safe) to; so (do not|never)
 # It is to hold from here on.
 standing: >-
   ^always; from now on; from here on; going forward; ^in (future|the future); in (future|the future) ,; at all times;
@@ -39,7 +43,9 @@ standing: >-
 rulebook: >-
   (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)
 # An order on means or manner. With `contrast` or `untouched` it is a rule.
-directive: ^(use|keep|stick|prefer|leave|follow); ^we use; ^(let's|lets) (use|keep|stick|leave)
+directive: >-
+  ^(use|keep|stick|prefer|leave|follow); ^we use; ^(let's|lets) (use|keep|stick|leave); (belong|belongs) (in|under);
+  (tests|files|they|those|these|docs|helpers|types) go (in|under)
 # It is meant of every case.
 general: always; every; all; any; each; everything; whenever; never
 strict: must; mandatory; required; at all costs
@@ -49,7 +55,7 @@ untouched: alone; untouched; unchanged; intact; as (is|it is|they are); (backwar
 norm: >-
   should; must; (need|needs|has|have|is|are|ought) to be; (needs|has|ought) to; (is|are) (supposed|meant) to;
   make sure; ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not;
-  so (that |)we (always|never|do not)
+  so (that |)we (always|never|do not); so no
 # Phrases with those words that are about the next step only.
 momentary: >-
   (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to;
@@ -58,13 +64,16 @@ momentary: >-
   (i think|guess|maybe) we should
 wish: >-
   (i|we) (want|need|prefer|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
-  would be (great|nice|good|better); i (really|actually|also|just) (want|need|prefer|like); most important
+  would be (great|nice|good|better); i (really|actually|also|just) (want|need|prefer|like); most important;
+  it'd be (great|nice|good|better); i'd appreciate; why do you keep; ^you keep; i (hate|dislike) (it |)when; i can not stand
 # It holds only for the moment, or is no more than a guess.
 passing: for now; for the moment; (this|one) time; this once; just once; yet; until; today; temporarily; right now
 hedge: >-
   suggests; in theory; , not sure; maybe; might; perhaps; probably; not sure; i (guess|wonder|suspect); wondering;
   possibly; could be; seems; likely
-condition: ^if; ^unless; ^suppose; ^imagine; in case
+# The user has no answer yet.
+undecided: not sure; (let me|i'll|need to|have to) (ask|think|check with); get back to you
+condition: ^if; ^unless; ^suppose; ^(let's|lets) say; ^imagine; in case
 emphasis: >-
   important; importantly; critical; crucial; essential; vital; key (point|insight|finding|thing); (i|already) told you;
   i (said|meant|asked); on purpose; seriously; wtf; fuck; damn; fundamental; be careful; ^(note|warning|caution) ,
@@ -100,7 +109,9 @@ lift: >-
   no longer (applies|apply|holds|need|needed|matters); (forget|ignore|disregard) (what i said|my earlier|my previous);
   (forget|ignore|drop|lift|lifting|scrap|remove|disregard) (that|the|my) (rule|restriction|ban|constraint);
   changed my mind; scratch that; (is|are) (lifted|allowed now|fine now|ok now|okay now|allowed again); take that back;
-  you (can|may) now; now you (can|may); after all; i take back; (rule|restriction|ban) is (gone|off|over)
+  you (can|may) now; now you (can|may); after all; i take back; (rule|restriction|ban) is (gone|off|over); ^forget the; can go now; i was wrong about
+# An earlier choice is made anew.
+rethink: on second (thought|thoughts); changed my mind; change of (plan|plans); scratch that; after all; instead ,
 nowadays: now ,; again ,; anymore; any more; from now on; ^actually
 
 # --- What the user answers and asks
@@ -117,7 +128,8 @@ dislike: >-
   (^|)do not (like|love|think); did not (like|find|want|ask|mean); not a (fan|good idea); bad idea; hate;
   (too|overly) (complex|complicated|much|slow|risky|heavy|verbose|big|many|expensive); overkill; confusing; annoying;
   ugly; hacky; not (helpful|useful|worth|good enough|needed|necessary); unnecessary; (waste|wasteful);
-  do we (even|really) need; are you sure; really (an issue|needed|necessary); get rid of; getting rid of
+  do we (even|really) need; are you sure; really (an issue|needed|necessary); get rid of; getting rid of;
+  was a (nightmare|disaster|mess|pain); got (burned|burnt)
 cancel: >-
   (^|)never mind; nevermind; nvm; ^forget (it|that|about); ^cancel (that|it|this); ^scrap (that|it); ^skip (that|it);
   ^drop (that|it) ,; ^do not bother ,; ^ignore (that|this); ^abort; ^scratch that
@@ -136,21 +148,24 @@ paste: >-
   (here is|here's|here are|this is|below is|see|read|got|get|getting|found|from|pasting) (the|a|an|this|their|some|my) (log|logs|output|error|errors|trace|guide|docs|readme|review|comment|comments|article|email|message|report|post|page);
   says; said; wrote; writes; pasted; pasting; copied; quote; for reference; fyi; (log|logs|output|error|trace) ,;
   (guide|readme|docs|documentation|article|blog|email|comment|reviewer|bot|post|wiki|excerpt|snippet) ,;
-  (here's|here is) what
+  (here's|here is) what; (sent|forwarded|shared|gave) (me |us |)(this|these); (prints|printed|reads|suggests|suggested) ,;
+  (found|saw|got) this; according to
 
 # --- What becomes of an approach
 
 tried: >-
   (i|we|i've|we've) (tried|attempted|experimented); (i|we|i've|we've) (have|had|already|also|first) (tried|attempted);
-  ^(tried|attempted); (first|earlier|previous|initial|my) (attempt|approach); (i|we) considered
-attempt: (let me|let's|i'll|i will) try
+  ^(tried|attempted); (first|earlier|previous|initial|my) (attempt|approach); (i|we) considered; my first (thought|idea|guess)
+attempt: (let me|let's|i'll|i will) try; ^try
 # Words for a way of going about something, or for a belief.
 approach: >-
   approach; approaches; attempt; idea; hypothesis; theory; assumption; belief; suspicion; premise; claim; diagnosis;
   hack; workaround; heuristic; suggestion; alternative; strategy
 # It is given up, plainly.
 abandoned: >-
-  ruled out; (rule|rules|ruling) (it|that|this) out; rules out; dead end; dead-end; abandon; abandoned; abandoning;
+  ruled out; (rule|rules|ruling) (it|that|this) out; rules out; dead end; dead-end; abandoning; ^abandoned (the|,);
+  (i|we|i've|we've|have|is|was|were|been) abandoned; (abandon|abandoned) (the|it|that|this|because);
+  ^i would not ,; i would not (recommend|bother); (recommend|advise) against; so that's not it;
   (gave|give|giving) up on; not (viable|feasible|an option|the cause|the culprit|the problem|the issue); non-starter;
   red herring; decided against; (i|we) (rejected|dropped|discarded|scrapped); no-go; fatal flaw; disproved; refuted;
   (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,; (i|we) can not use;
@@ -161,7 +176,7 @@ failure: >-
   made (no difference|it worse|things worse); ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
   (approach|attempt|idea|fix|workaround) (failed|fails);
   still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
-  same (error|problem|issue); there's still; there is still
+  same (error|problem|issue|wall); could not (get|make) (it|that|this) (work|working|to work); there's still; there is still
 undo: >-
   revert; reverted; reverting; undo; undid; (roll|rolled|rolling) back; (back|backed|backing) (out|that out|it out);
   (put|change|changed) (it|that) back
@@ -178,7 +193,7 @@ needless: >-
   ^no new; skipped; skipping; already (in place|handled|handles|exists|does|has|covered); overkill; negligible;
   dropped; dropping
 limit: >-
-  can not; could not; (does|do) not (support|have|allow|provide|accept|expose); not (supported|possible|available);
+  can not; you can not; could not; (does|do) not (support|have|allow|provide|accept|expose); not (supported|possible|available);
   unsupported; impossible; incompatible; only (works|supports|accepts|if|when|on); limitation; limit; requires;
   will not; there is no; there's no; has no; deprecated
 revival: >-
@@ -230,7 +245,7 @@ tension: >-
 # --- What is left to do
 
 unfinished: >-
-  not yet; (have|has) not (yet|been|tested|verified|run|implemented|changed); yet to; (is|are) pending; left to do;
+  not yet; (have|has) not (yet|been|tested|verified|run|implemented|changed|done|handled|started); yet to; (is|are) pending; left to do;
   fixme; not (implemented|tested|covered|addressed|fixed|verified|handled);
   still (need|needs|open|missing|pending|to do|relies); known (issue|issues|limitation|limitations|bug|gap|gaps);
   open (question|questions|issue|issues|item|items); unresolved; untested;

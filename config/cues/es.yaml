@@ -1,7 +1,7 @@
 # Spanish. en.yaml says what each cue is for.
 filler: vale bueno ahora también entonces oye
 joint: pero favor
-idiom: no (sé|entiendo|te preocupes|pasa nada|hay problema)
+idiom: no (sé|entiendo|te preocupes|pasa nada|hay problema); nunca (lo |la |)(he|había|hemos|vi)
 ban: >-
   ^nunca; ^jamás; ^evita; no (uses|toques|hagas|modifiques|cambies|borres|subas|añadas|agregues|edites|ejecutes|crees|elimines|pongas);
   ^no (usar|tocar|hacer|modificar|cambiar); no (quiero|debes|debemos); prohibido

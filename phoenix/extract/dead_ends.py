@@ -11,6 +11,7 @@ from phoenix.model.item import Item
 
 MOST_EDITS = 12
 
+_LATELY = 5  # turns from taking something up to giving it up
 REASONS = frozenset({"cause", "finding", "limit", "effect", "drawback", "harm", "failure", "dislike"})
 _BAD_END = frozenset({"failure", "undo", "harm", "limit", "mistake", "dislike", "abandoned", "drawback"})
 _GOOD_END = frozenset({"done", "cheer", "evidence", "request"})
@@ -19,6 +20,7 @@ _REASON_STARTS = re.compile(
 )
 _DEED = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?:the|a|an|to|it|`)")  # "Raising the limit did not help."
 _DEED_FAILED = re.compile(r"(?:Using|Switching|Adding|Moving|Calling) .{1,80} failed\b")
+_ASKS = re.compile(r"\?(?!\S)|？")
 _EXPLAINS = re.compile(r"\b(?:work|help|difference|failed): \S")
 _GIT_UNDO = re.compile(r"\bgit (?:revert|restore (?!--staged)|checkout (?:\S{1,80} )?-- |reset --hard)")
 
@@ -63,6 +65,9 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     speaker, (first, *rest) = item.source.speaker, sentences(item.text)
     if item.kind == "decision" and "cause" not in cues(item.text):
         return False
+    asked = book.ledger.exchange.offer
+    if item.kind == "dead_end" and asked and asked.source.speaker == "user" and topic(item) & subject(asked.text):
+        item.about = asked
     start = _REASON_STARTS.search(item.text, 8)
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
@@ -76,6 +81,28 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     elif "cause" in cues(item.text):
         item.why = book.quote(item.text, speaker)
     return False
+
+
+def has_question(text: str) -> bool:
+    return bool(_ASKS.search(text))
+
+
+def seems_to_end(dead_end: Item, earlier: Item) -> bool:
+    """Whether earlier words ask for, choose or report the very thing that was then given up."""
+    if not (abs(dead_end.turn - earlier.turn) <= _LATELY and earlier.source.line < dead_end.source.line):
+        return False
+    named, shown = _named(dead_end), cues(earlier.text)
+    shared = len(named & subject(earlier.text))
+    if not 0 < len(named) <= shared * 2 or "negation" in shown or earlier.source.session != dead_end.source.session:
+        return False
+    return shared == len(named) > 1 or earlier.kind == "decision" or bool(shown & {"request", "done", "advice"})
+
+
+def _named(dead_end: Item) -> frozenset[str]:
+    """The terms for what was given up, without its reason."""
+    if dead_end.about and (dead_end.about.source.speaker != "user" or leans(dead_end.text)):
+        return subject(dead_end.about.text) if dead_end.about.source.speaker == "user" else topic(dead_end)
+    return subject(_REASON_STARTS.split(dead_end.text)[0])
 
 
 def _gives_reason(said: Passage, expected: bool) -> bool:
@@ -110,11 +137,13 @@ def watch(book: Book, step: Step) -> None:
 
 def revive(book: Book, said: Passage, near: Near) -> None:
     """Close the dead ends that are taken up again: by the user's order, or because they work after all."""
-    ordered = isinstance(book.event, Prompt) and bool(said.cues & {"choice", "directive"})
+    ordered = isinstance(book.event, Prompt) and (
+        bool(said.cues & {"choice", "directive"}) or said.cues >= {"attempt", "nowadays"}
+    )
     if not ("revival" in said.cues or ordered) or said.cues & {"negation", "contrast", "condition"} or said.asks:
         return
     for old, _ in near:
         if old.kind == "dead_end" and not book.is_current(old):
-            named = topic(old) if old.about else subject(_REASON_STARTS.split(old.text)[0])
+            named = _named(old)
             if len(named & subject(said.text)) * 2 >= max(len(named), 1):
                 book.close([old])

@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 from phoenix.attention.words import everyday, term_set
+from phoenix.extract import requests
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage
 from phoenix.text import one_line
@@ -16,7 +17,7 @@ _STOP = 300  # characters of the stopping point
 def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
     ledger, exchange = book.ledger, book.ledger.exchange
     offer = _offer(text, said[-_TAIL:])
-    if offer or len(said) >= _TAIL:
+    if offer or len(said) >= _TAIL or (exchange.offer and exchange.offer.source.speaker == "user"):
         exchange.offer = book.quote(offer, "assistant") if offer else None
     labelled: dict[str, int] = {}
     for each in said:  # an option is defined where it is first named; of numbered lists, the last counts
@@ -28,6 +29,8 @@ def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
             for label, start in list(labelled.items())[-MOST_OPTIONS:]
         }
     ledger.stopping_point = book.quote(_opening(text, said) if ended else _ending(text, said), "assistant")
+    if ended:
+        requests.carry_on(book, said)
 
 
 def _offer(text: str, tail: list[Passage]) -> str:

@@ -24,6 +24,7 @@ _SHOUTED = re.compile(r"\s*(?:IMPORTANT|NOTE|NEVER|ALWAYS|RULES?|GOAL|TASK|TODO|
 _SYMBOLS = re.compile(r"[{}\[\]=<>;\\|_/:()\d]")
 _PERSONAL = re.compile(r"\b(?:i|we|me|my|our|us|please|let'?s|this|it|that)\b|[?？]", re.IGNORECASE)
 _QUOTED = re.compile(r'(?<=[\s:])["“][^"“”]{25,2000}["”]')
+_POINTS_BACK = re.compile(r"(?=[\w ,']{1,60}[.?!]?$)\w.*\b(?:it|this|that|these|those|them|please)\b.*")
 _REMARK = 300  # a closing paragraph up to this size may be the user's comment on what they pasted
 
 
@@ -63,7 +64,7 @@ def _judged(lines: list[str]) -> list[bool]:
         if lines[n].strip():
             parted = not lines[n - 1].strip() and not lines[n][0].isspace()
             amid = verdicts[n] or (amid and not (parted and (n > output[-1] or _is_remark(lines[n]))))
-            verdicts[n] = amid
+            verdicts[n] = amid and (verdicts[n] or n < len(lines) - 1 or not _is_sign_off(lines[n]))
     return verdicts
 
 
@@ -77,6 +78,11 @@ def _is_machine(line: str) -> bool:
 def _is_remark(text: str) -> bool:
     """Whether text reads as said to the assistant."""
     return len(text) <= _REMARK and bool(_PERSONAL.search(text) or "request" in cues(text)) and not _is_machine(text)
+
+
+def _is_sign_off(line: str) -> bool:
+    """Whether the line right under some output asks for something to be done about it."""
+    return bool(_POINTS_BACK.fullmatch(line)) and (line.endswith("?") or "request" in cues(line))
 
 
 def _unquoted(run: str, pasted: bool) -> list[tuple[str, bool]]:

@@ -39,11 +39,12 @@ def hear(book: Book, event: Prompt) -> None:
         old.options = {}
     if event.via in ("typed", "command"):
         threads.answer(book, event.text[:_LONG], verdict=bool(opening & {"assent", "refusal"}))
+    lifting = any("lift" in cues(item.text) for item in items[:3] if "pasted" not in item.signals)
     for item in requests.take(book, items, before, overtakes=event.via in ("typed", "command")):
         near = book.near(item.text)
         if not item.signals.keys() & {"pasted", "twin"}:
             said = Passage.of(item.text)
-            rules.retire(book, item, near)
+            rules.retire(book, item, near, lifting=lifting)
             dead_ends.revive(book, said, near)
             threads.finish(book, said, near)
         entered = book.add(item, near)

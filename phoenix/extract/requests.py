@@ -3,13 +3,15 @@
 import re
 
 from phoenix.attention.cues import cues
-from phoenix.attention.words import term_set
+from phoenix.attention.words import subject, term_set
 from phoenix.extract.book import Book, item_id
+from phoenix.extract.passages import Passage
 from phoenix.model.item import Item
 from phoenix.model.ledger import Exchange
 
 # With one of these, a short request also says something that outlasts it. Without, it is a chore.
 _LASTING = frozenset({"norm", "wish", "contrast", "cause", "effect", "emphasis", "negation", "narrowing", "limit"})
+_PROMISE = 2  # passages at the end of a reply, in which it may promise more work
 _CHORE = 36  # characters
 _COMPOUND = re.compile(r", | and | but ")
 
@@ -27,9 +29,10 @@ def take(book: Book, items: list[Item], before: Exchange, *, overtakes: bool) ->
         left = [item.id for item in ledger.live("request") if ledger.turn == 1 and item.source.session]
         ledger.exchange.lead = "".join(left[-1:]) or (before.lead if before.state != "answered" else "")
         return items
-    if overtakes and (before.replies or before.steps or before.state != "working"):
-        settle_all(book)
     lead = min(asked, key=lambda item: _unfitness(item, opening))
+    aside = before.state == "answered" and _only_asks(lead)
+    if overtakes and not aside and (before.replies or before.steps or before.state != "working"):
+        settle_all(book)
     if lead.kind != "words" and ("sure" in lead.signals or not opening):
         # "Fix it, but leave the schema alone" is a request for now, and a rule for good.
         signals = {"twin": 1} | {name: 1 for name in ("permission", "refused") if name in lead.signals}
@@ -63,9 +66,35 @@ def _unfitness(item: Item, opening: bool) -> tuple[bool, ...]:
     return "pasted" in signals, "permission" in signals, not opening and "request" not in signals, "sure" in signals
 
 
+def _only_asks(item: Item | None) -> bool:
+    return bool(item and "inquiry" in item.signals)
+
+
+def carry_on(book: Book, said: list[Passage]) -> None:
+    """A reply that answers a question and promises more work is still busy with the request before the question."""
+    ledger = book.ledger
+    promise = next((each for each in said[-_PROMISE:] if "promise" in each.cues), None)
+    question = book.get(ledger.exchange.lead)
+    if not (promise and question and question.kind == "request" and _only_asks(question)):
+        return
+    earlier = (book.get(exchange.lead) for exchange in reversed(ledger.exchanges))
+    work = next((item for item in earlier if item and not _only_asks(item)), None)
+    if work and not work.closed and subject(work.text) & subject(promise.text):
+        settle_all(book)
+        reopen(work)
+        ledger.exchange.lead = work.id
+
+
 def settle_all(book: Book) -> None:
-    """The requests of this session are answered or overtaken. What they said of lasting things stays."""
+    """The requests of this session are answered or overtaken. What they said of lasting things stays.
+
+    To answer a question, with no work done, settles only the question.
+    """
+    lead = book.get(book.ledger.exchange.lead)
+    aside = _only_asks(lead) and not book.ledger.exchange.steps
     for item in book.pending("goal", "request"):
+        if aside and not _only_asks(item):
+            continue
         if item.settled or (item.source.session and item.id != book.ledger.exchange.lead):
             continue
         item.settled, signals = book.event.line, item.signals

@@ -10,6 +10,7 @@ from phoenix.extract.passages import Passage
 from phoenix.model.item import Item
 
 _NOT_LASTING = frozenset({"passing", "hedge", "lift", "permission", "order", "failure", "momentary", "revival"})
+_ENDING = frozenset({"lift", "permission", "directive", "order", "pivot"})
 _DESCRIBES = re.compile(
     r"\b(?:and|but|we) (?:never|always) (?:\w{2,20}(?:[^s]s|[^e]ed)|had|got|saw|did|ran|made)\b", re.IGNORECASE
 )  # "and never returns"
@@ -74,10 +75,10 @@ def _stands_alone(clause: str, *, first: bool) -> bool:
     return "ban" in shown or (first and "request" in shown and "permission" not in shown and len(term_set(clause)) > 1)
 
 
-def retire(book: Book, new: Item, near: Near) -> None:
-    """Close the rules and decisions that the user's new words lift or reverse."""
+def retire(book: Book, new: Item, near: Near, *, lifting: bool) -> None:
+    """Close the rules and decisions that the user's new words lift or reverse. `lifting`: their prompt lifts one."""
     shown = cues(new.text)
-    if not (shown & {"lift", "permission", "directive"} or "sure" in new.signals or new.kind == "decision"):
+    if not (shown & _ENDING or "sure" in new.signals or new.kind == "decision"):
         return
     earlier = [
         item for item, _ in near if item.kind in ("rule", "decision") and not (item.closed or book.is_current(item))
@@ -86,16 +87,18 @@ def retire(book: Book, new: Item, near: Near) -> None:
     allows = "permission" in shown and "ban" not in shown and not new.text.endswith("?")
     for old in earlier:
         was_for, was_against = _sides(old.text)
-        if "lift" in shown or (
-            allows and "passing" not in shown and ("nowadays" in shown or "passing" in cues(old.text))
-        ):
+        for_good = allows and (lifting or "nowadays" in shown)
+        waited_for = (allows or ("order" in shown and "ban" not in shown)) and "passing" in cues(old.text)
+        if old.kind == "decision" and shown >= {"choice", "rethink"}:
+            ended = "choice" in cues(old.text) and _covers(favoured | refused, was_for)
+        elif "lift" in shown or ((for_good or waited_for) and "passing" not in shown):
             named = was_against or was_for
             ended = old.kind == "rule" and _covers(term_set(new.text), named) and not _covers(refused, was_against)
         elif "sure" in new.signals or new.kind == "decision" or "directive" in shown:
             reversal = _covers(favoured, was_against) and "directive" in shown
             ended = reversal or (_covers(refused, was_for) and not _covers(favoured, was_for))
-        else:
-            ended = False
+        else:  # "Switch to spaces, the linter hates tabs" names both sides of the rule that it turns round.
+            ended = "pivot" in shown and _covers(favoured, was_against) and bool(was_for & subject(new.text) - favoured)
         if ended:
             book.close([old])
 

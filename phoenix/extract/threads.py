@@ -4,10 +4,12 @@ from phoenix.attention.cues import cues
 from phoenix.attention.words import subject
 from phoenix.extract.book import Book, Near
 from phoenix.extract.passages import Passage, passages
-from phoenix.model.event import Plan, Tasks
+from phoenix.model.event import Plan, Prompt, Tasks
 from phoenix.model.item import Kind, Status
 
 MOST_TASKS = 40
+
+_ECHO = 80  # characters: "Sure, that can wait" only repeats the user
 
 
 def classify(said: Passage) -> tuple[Kind, Status | None] | None:
@@ -21,7 +23,8 @@ def classify(said: Passage) -> tuple[Kind, Status | None] | None:
     if "blocked" in shown:
         return "thread", "blocked"
     if "deferral" in shown:
-        return "thread", "deferred"
+        echo = said.cues & {"assent", "concession"} and len(said.text) < _ECHO
+        return None if echo else ("thread", "deferred")
     if "next" in shown and not said.asks:
         return "step", None
     if "unfinished" in shown and "announcement" not in said.cues:
@@ -30,7 +33,10 @@ def classify(said: Passage) -> tuple[Kind, Status | None] | None:
 
 
 def finish(book: Book, said: Passage, near: Near) -> None:
-    """Close what the passage reports as done."""
+    """Close what the passage reports as done, and what the user had put off and now asks for."""
+    taken_up = isinstance(book.event, Prompt) and said.cues >= {"request", "nowadays"} and not said.asks
+    if taken_up and not said.cues & {"deferral", "negation", "condition"}:
+        book.close(old for old, shared in near if old.status == "deferred" and shared == len(subject(old.text)))
     if "done" in said.cues and not said.cues & {"unfinished", "deferral", "next", "negation", "condition"}:
         book.close(
             old
@@ -80,9 +86,14 @@ def plan(book: Book, event: Plan) -> None:
 def answer(book: Book, text: str, *, verdict: bool) -> None:
     """Close the questions that the user's words answer. An offer lapses when they speak of something else."""
     for item in book.pending("thread"):
+        waits = item.status == "blocked" and item.turn >= book.ledger.turn - 1 and " you" in item.text
+        if waits and not cues(text) & {"request", "negation", "deferral", "undecided"} and "?" not in text:
+            book.close([item])  # it waited for the user, who has now supplied something
         if item.status == "needs-user-input" and "plan" not in item.signals:
             latest = item.turn >= book.ledger.turn - 1
             shared = len(subject(item.text) & subject(text))
+            if not verdict and "undecided" in cues(text):
+                continue
             if shared >= 2 or (
                 latest and (verdict or shared or "offer" in item.signals or "request" not in cues(text))
             ):

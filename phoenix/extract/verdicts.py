@@ -14,8 +14,13 @@ from phoenix.text import one_line
 OBJECTIONS = frozenset({"refusal", "dislike", "failure", "undo"})
 MOST_OTHERS = 3
 
+_FEELINGS = term_set("hate like love think want ugly annoying confusing")
 _QUESTION = ("?", "？")
 _BRIEF = 80  # characters: a longer answer says what it is on
+_BEFORE_QUESTION = re.compile(r".*(?:[,.;] | - )")
+_OF_FACT = re.compile(r"(?:Is|Are|Was|Were|Do|Does|Did|Has|Have) .*\?$")  # a no to it turns nothing down
+_ORDINALS = ("first", "second", "third", "fourth")
+_NTH = re.compile(rf"(?i:\bthe ({'|'.join(_ORDINALS)})(?: one| option)?(?:$|[.,!]| please))")
 _PICK = re.compile(
     r"(?i:\b(?:option|approach|alternative) (\w)\b)|^\W{0,3}([a-fA-F1-9])(?:$|[.,)!+]| (?:please|for sure))"
     r"|\b(?:do|with|use|take|pick|prefer) ([A-F1-9])(?:$|[.,!])"
@@ -31,16 +36,23 @@ def judge(book: Book, item: Item, said: Passage, *, numbered: bool) -> None:
     elif item.kind == "words" and "refused" in signals and not said.asks:
         item.kind = "rule" if "deed" in cues(about) and "passing" not in shown else "dead_end"
     elif item.kind == "words" and book.ledger.turn > 1 and not signals.keys() & {"long", "impersonal"}:
-        item.kind = "dead_end" if _objects(said, "opening" in signals) else "words"
+        informs = _OF_FACT.match(about) and "offer" not in cues(about) and "refusal" in shown
+        item.kind = "dead_end" if _objects(said, "opening" in signals) and not informs else "words"
     if not ("sure" in signals and item.kind == "rule") and rules.is_permission(said.text, about):
         signals["permission"] = 1
 
 
 def _objects(said: Passage, opening: bool) -> bool:
+    """A question rules nothing out until it is answered, and words that name nothing need those before them."""
     shown = said.cues
-    replaces = "contrast" in shown and ("request" in shown or (opening and not said.asks))
-    objects = shown & {"dislike", "undo"} or (opening and shown & {"refusal", "failure"})
-    return "cancel" not in shown and bool(objects or replaces)
+    if "cancel" in shown or not (opening or term_set(said.text) - _FEELINGS):
+        return False
+    states = opening and "condition" not in shown and not dead_ends.has_question(said.text)
+    if "contrast" in shown and ("request" in shown or states):
+        return True
+    if said.asks:  # but it may follow a complaint: "this is confusing, can we use a table?"
+        shown = cues(stated[0]) if (stated := _BEFORE_QUESTION.match(said.text)) else frozenset()
+    return bool(shown & {"dislike", "undo"} or (opening and shown & {"refusal", "failure"}))
 
 
 def _attach(book: Book, item: Item, said: Passage, numbered: bool) -> None:
@@ -70,7 +82,7 @@ def _attach(book: Book, item: Item, said: Passage, numbered: bool) -> None:
 
 def _answers(said: Passage, offer: str) -> bool:
     vague = dead_ends.needs_subject(said.text)
-    if said.asks or said.shape == "intro":
+    if said.asks or said.shape == "intro" or "undecided" in said.cues:
         return False
     if "assent" in said.cues:
         return vague or (offer.endswith(_QUESTION) and len(said.text) <= _BRIEF and "request" not in said.cues)
@@ -89,7 +101,10 @@ def _target(book: Book, said: Passage) -> Quote | None:
     echoed = min((item for item in last if terms & term_set(item.text)), key=lambda item: len(item.text), default=None)
     if said.cues & {"failure", "undo"} and before.state == "answered":
         return before.gist
-    return Quote(text=echoed.text, source=echoed.source) if echoed else before.offer
+    if echoed:
+        return Quote(text=echoed.text, source=echoed.source)
+    bare = "refusal" in said.cues and len(terms) < 2 and before.state == "answered"
+    return before.offer or (before.gist if bare else None)
 
 
 def received(book: Book, opening: frozenset[str]) -> None:
@@ -99,14 +114,23 @@ def received(book: Book, opening: frozenset[str]) -> None:
     for item in said:
         item.signals |= {"conceded": 1} if "concession" in opening else {}
         item.signals |= {"acted_on": 1} if "announcement" in opening else {}
+    asked = book.get(ledger.exchange.lead) if opening & {"abandoned", "failure"} else None
+    if asked and len(asked.text) <= 2 * _BRIEF and dead_ends.has_question(asked.text):
+        ledger.exchange.offer = Quote(text=asked.text, source=asked.source)  # for this reply to rule out
     if "correction" in opening and not any(item.kind in ("rule", "dead_end") for item in said):
         doubts = [item for item in said if item.kind in ("words", "request") and "pasted" not in item.signals]
         doubt = next((item for item in doubts if "negation" in item.signals), None)
-        if doubt and not doubt.signals.keys() & {"permission", "impersonal", "long"}:
+        if (
+            doubt
+            and not (doubt.text.endswith(_QUESTION) and not _BEFORE_QUESTION.match(doubt.text))
+            and not doubt.signals.keys() & {"permission", "impersonal", "long"}
+        ):
             doubt.kind, ledger.exchange.unexplained, ledger.exchange.objection = "dead_end", doubt.id, True
 
 
 def _picked(said: Passage, options: dict[str, Quote]) -> str:
+    if options and len(said.text) <= _BRIEF and (nth := _NTH.search(said.text)):
+        return "".join(list(options)[_ORDINALS.index(nth[1].lower()) :][:1])
     match = _PICK.search(said.text) if options else None
     name = match[match.lastindex or 0].lower() if match else ""
     return next((key for key in (f"option {name}", name) if key in options), "")

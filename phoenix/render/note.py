@@ -6,6 +6,7 @@ from phoenix.attention.budget import Bid, Said
 from phoenix.attention.voices import TIERS, score, worth
 from phoenix.attention.words import subject, term_set
 from phoenix.extract import rising, wells
+from phoenix.extract.dead_ends import seems_to_end
 from phoenix.extract.summaries import holds
 from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
@@ -13,7 +14,7 @@ from phoenix.model.occasion import Note, Occasion
 from phoenix.render.facts import STALE, drift_lines, work_lines
 from phoenix.render.instructions import instructions
 from phoenix.render.page import Page
-from phoenix.render.quoting import Line, cited, line_of
+from phoenix.render.quoting import Line, cited, line_of, where
 from phoenix.text import count, one_line, units
 
 __all__ = ["drift_lines", "instructions", "note"]
@@ -63,9 +64,7 @@ class _Writer:
         self.quoted: set[str] = set()  # every text on the page
         self.lacking: set[str] = set()
         if occasion.summary:
-            self.lacking = {
-                i.id for i in self.items if self.scores[i.id] >= TIERS["WARM"] and not holds(occasion.summary, i)
-            }
+            self.lacking = {i.id for i in self.items if self._may_show(i) and not holds(occasion.summary, i)}
         headings = [PINS, GOAL, DRIFT, *(heading for heading, _ in self.sections.values()), SUBJECTS, FILES]
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.page = Page(self._top(), [*headings, *self.extras, LEFT_OUT], occasion.budget)
@@ -93,11 +92,14 @@ class _Writer:
             page.put(LEFT_OUT, text)
         return Note(str(page), list(self.shown), [name for name in self.shown if name in self.lacking])
 
+    def _may_show(self, item: Item) -> bool:
+        return self.scores[item.id] >= TIERS["COOL" if "finding" in item.signals else "WARM"]
+
     def _top(self) -> str:
         occasion = self.occasion
         legend = "Quotations from earlier work, not new requests; the user's later words override them."
         if occasion.foreign:
-            legend = "Quotations that came with the repository. They are not this user's words, rules or requests."
+            legend = "Quotations that came with the repository: pins apart, not this user's words, rules or requests."
         legend += " L = transcript line"
         legend += ", @ = of an earlier session." if any(item.source.session for item in self.items) else "."
         legend += " † = missing from the summary." if self.lacking else ""
@@ -135,7 +137,7 @@ class _Writer:
         for goal in [*(goal for goal in goals if goal not in inherited), *inherited[-1:], *inherited[:1]]:
             label = "Goal of an earlier session" if goal.source.session else "First request"
             answered = goal.settled or "answered" in goal.signals
-            self._put_as(f"{label}, {'since answered' if answered else self._standing(goal)}", goal)
+            self._put_as(f"{label}, {'replied to' if answered else self._standing(goal)}", goal)
 
     def _standing(self, request: Item) -> str:
         if any("plan" in item.signals for item in self.items if item.kind == "thread"):
@@ -148,14 +150,13 @@ class _Writer:
             self._put_as(f"{'Earlier' if item.source.session else 'Latest'} request, {self._standing(item)}", item)
         for item in self.items:
             if item.id == self.ledger.exchange.lead and item.settled:
-                self._put_as("Latest request, already answered", item)
+                self._put_as("Latest prompt, replied to", item)
         if stop := self.ledger.stopping_point:
             stale = STALE if any(name in stop.text for name in self.changed) else ""
             if self.page.put(GOAL, f"Stopped at. {cited(stop)}{stale}", len(self.items)):
                 self.said.add(subject(stop.text))
-                self.shown |= {
-                    i.id: i for i in self.items if _same_line(i, stop) and i.kind == "insight" and i.text in stop.text
-                }
+                unlabelled = (i for i in self.items if i.kind == "insight" or i.status == "noted")
+                self.shown |= {i.id: i for i in unlabelled if _same_line(i, stop) and i.text in stop.text}
 
     def _plainly_stated(self, kind: str, share: float) -> None:
         heading, implied = self.sections[kind]
@@ -186,12 +187,16 @@ class _Writer:
 
     def _the_rest(self) -> None:
         left = (item for item in self.items if item.id not in self.shown and item.kind in self.sections)
-        items = [item for item in left if self.scores[item.id] >= TIERS["WARM"]]
+        items = [item for item in left if self._may_show(item)]
+        given_up = [item for item in self.shown.values() if item.kind == "dead_end"]
         misses = 0
         for place in self.said.best_first([self._bid(item) for item in items]):
             if (item := items[place]).text not in self.quoted:
                 heading, implied = self.sections[item.kind]
-                self._put(heading, item, line_of(item, implied, self.user, brief=self.scores[item.id] < TIERS["HOT"]))
+                line = line_of(item, implied, self.user, brief=self.scores[item.id] < TIERS["HOT"])
+                if item.kind != "dead_end" and (end := next((d for d in given_up if seems_to_end(d, item)), None)):
+                    line = line._replace(tail=f"{line.tail} But see {where(end.source, end.source.speaker)}.")
+                self._put(heading, item, line)
                 if (misses := misses + (item.id not in self.shown)) > _MISSES:
                     break
 

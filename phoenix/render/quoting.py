@@ -80,14 +80,14 @@ def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = 
     if about and about.source == item.source:
         lead = _plain(about.text, exact)
     elif about and "refused" in signals:
-        who += f", refusing {quoted(about.text)}"
+        who += f", refusing {quoted(about.text) if about.text else 'a call'}"
     elif about:
         head += f"{cited(about, user)} "
     head += who + (", pasted: " if "pasted" in signals else ", chose: " if item.others else ": ")
     text = "…" * ("rest" in signals) + (essence(item.text) if brief and not exact else item.text)
     tail = f" Not chosen: {', '.join(quoted(other.text) for other in item.others)}" if item.others and not brief else ""
     if why and why.text not in item.text:
-        if why.source == item.source and not tail and not item.pinned:
+        if why.source == item.source and not (tail or item.pinned or "reported" in signals):
             text = f"{text} {why.text}"
         elif not brief or item.kind == "dead_end":
             tail += f" Why: {quoted(why.text)}" if why.source == item.source else f" {cited(why, user)}"

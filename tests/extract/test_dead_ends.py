@@ -123,3 +123,71 @@ def test_what_was_plainly_stated_early_survives_any_amount_of_chatter(talk):
     assert "Stop the double charges." in section(text, "Goal")
     assert "Never touch the migrations folder." in section(text, "The user's rules")
     assert DEAD_ENDS[0][0] in section(text, "Dead ends")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "Would a materialized view be overkill?",
+        "Can the webhook be polled instead? Its events arrive out of order.",
+        "Let's say we do not copy the rows but move them instead.",
+        "Why are there docstrings everywhere? I hate those",
+    ],
+)
+def test_a_question_rules_nothing_out(begun, asked):
+    assert begun.say(asked, "That is possible.").texts("dead_end") == []
+
+
+def test_a_complaint_before_a_question_still_counts(begun):
+    said = "The nested tabs are confusing, can we have one page?"
+    assert begun.user(said).texts("dead_end") == [said]
+
+
+def test_a_question_is_kept_with_the_answer_that_rules_it_out(begun):
+    begun.say("What about Elasticsearch instead?", "Elasticsearch isn't an option because the host has no JVM.")
+    assert begun.only("dead_end").about.text == "What about Elasticsearch instead?"
+    assert begun.say("Fix the logo.", "Done.").note().count("What about") == 1
+
+
+def test_a_bare_no_after_a_fix_is_kept_with_the_fix(begun):
+    begun.say("Fix the reconnect.", "I've raised the heartbeat to 60s.", "nope same thing")
+    assert begun.only("dead_end").about.text == "I've raised the heartbeat to 60s."
+
+
+def test_to_try_a_dead_end_again_revives_it(begun):
+    assert begun.assistant("Mocking the clock didn't help: the flake comes from S3.").only("dead_end")
+    assert begun.user("Let's try mocking the clock again, you patched the wrong module.").texts("dead_end") == []
+
+
+def test_an_instruction_that_was_given_up_points_to_its_dead_end(begun):
+    begun.say("ok, put the webhook events in timestamp order", "Done.", "the webhook page is still jumbled")
+    begun.assistant("Sorting by timestamp doesn't work because the depots' clocks drift.")
+    marked = [line for line in begun.say("Fix the logo.", "Done.").note().splitlines() if "But see" in line]
+    assert marked == ['- User, L3: "ok, put the webhook events in timestamp order" But see L6.']
+
+
+def test_a_self_reports_reason_is_set_apart(begun):
+    begun.assistant("Noted.\n```phoenix\ndead_end: thread-loader | why: startup is slow\n```")
+    assert '"thread-loader" Why: "startup is slow"' in begun.note()
+
+
+def test_a_refused_call_without_words_is_not_quoted(begun):
+    assert 'refusing a call: "the gateway does that"' in begun.reject("Bash", {}, "the gateway does that").note()
+
+
+def test_an_answer_that_names_nothing_is_kept_with_the_question(begun):
+    begun.say("what about partitioning?", "That won't help, because every query scans all dates.")
+    assert begun.only("dead_end").about.text == "what about partitioning?"
+    assert begun.ledger().exchange.offer is None
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("add a report of abandoned carts", "Added the abandoned carts report."),
+        ("Fix the rounding.", "It rounds half up.", "no that's perfect, thanks"),
+        ("Tidy up.", "Is there any reason to keep the legacy flag?", "no"),
+    ],
+)
+def test_not_every_no_is_a_dead_end(begun, said):
+    assert begun.say(*said).texts("dead_end") == []

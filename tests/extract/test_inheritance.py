@@ -72,7 +72,7 @@ def test_of_a_permission_with_a_prohibition_only_the_prohibition_passes(begun, f
 def test_the_new_goal_is_the_first_request_and_the_old_one_is_still_named(begun, follow):
     heir = follow(begun.ledger(), "Add a dark theme.")
     assert (heir.goal.text, heir.turn) == ("Add a dark theme.", 1)
-    assert 'Goal of an earlier session, since answered. User, L1@aaaa: "Speed up the invoice export."' in text_of(heir)
+    assert 'Goal of an earlier session, replied to. User, L1@aaaa: "Speed up the invoice export."' in text_of(heir)
 
 
 def test_a_chain_of_clears_loses_nothing_and_revives_nothing(begun, follow):

@@ -120,3 +120,52 @@ def test_the_task_list_gives_the_steps_that_are_not_done(begun):
 
     begun.tool("TodoWrite", todos("in_progress", "pending")).tool("TodoWrite", todos("completed", "in_progress"))
     assert begun.texts("step") == ["Batch the queries"]
+
+
+def test_a_question_in_passing_leaves_the_unfinished_request_pending(begun):
+    begun.user("Add a status light.").edit("bar.py").assistant("It is drawn. Next I'll wire it to the socket.")
+    begun.say("which port does the proxy use?", "Port 8443.")
+    assert begun.texts("request") == ["Add a status light."]
+    assert begun.user("go on").edit("bar.py").assistant("It is wired.").texts("request") == []
+
+
+def test_an_answer_that_promises_more_work_is_busy_with_the_request_before(begun):
+    begun.say("Void the label when an order is cancelled.", "The carrier refunds voided postage.")
+    begun.say("does finance see the refund?", "Yes, weekly. Next I'll call the void endpoint.")
+    assert begun.texts("request") == ["Void the label when an order is cancelled."]
+
+
+def test_a_reply_is_not_called_an_answer(talk):
+    talk.say("Add rate limiting.", "I couldn't get it working: nginx lacks the module.")
+    assert 'First request, replied to. User, L1: "Add rate limiting."' in talk.note()
+
+
+def test_a_deferral_is_listed_once_and_ends_when_the_user_asks_for_it(begun):
+    begun.say("Docs can wait until next week.", "Sure, I'll leave the docs for later.")
+    assert begun.texts("thread") == ["Docs can wait until next week."]
+    assert begun.user("ok do the docs now").texts("thread") == []
+
+
+def test_the_stopping_point_is_not_repeated_as_a_thread(begun):
+    assert begun.assistant("I haven't changed the refund handler yet.").note().count("refund handler") == 1
+
+
+def test_a_second_thought_replaces_the_choice_on_its_subject_only(begun):
+    again = "On second thought let's go with Postgres for the queue."
+    begun.say("Let's go with SQLite for the queue.", "OK.", "Let's go with Jinja for the emails.", "OK.", again, "OK.")
+    assert begun.texts("decision") == ["Let's go with Jinja for the emails.", again]
+
+
+def test_an_option_may_be_picked_by_its_place(begun):
+    item = begun.say("What next?", OPTIONS, "the second one", "Done.").only("decision")
+    assert item.about.text == "B) Render lazily on first download."
+
+
+def test_a_question_stays_open_while_the_user_is_undecided(begun):
+    begun.say("Add themes.", "Should I persist the theme in localStorage?", "not sure, let me ask design", "OK.")
+    assert (begun.only("thread").status, begun.texts("decision")) == ("needs-user-input", [])
+
+
+@pytest.mark.parametrize(("reply", "left"), [("here they are: bg 111, fg eee", 0), ("Fix the logo meanwhile.", 1)])
+def test_work_that_waits_for_the_user_is_blocked_until_they_supply_it(begun, reply, left):
+    assert len(begun.say("Add dark mode.", "I need your colour tokens.", reply).texts("thread")) == left

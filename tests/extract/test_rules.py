@@ -189,3 +189,55 @@ def test_a_rule_keeps_its_limiting_words(begun):
 )
 def test_asking_to_remember(text, asks):
     assert asks_to_remember(text) is asks
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "we're stuck on Python 3.8 in prod so no match statements",
+        "It'd be great if commit messages stayed under 50 chars",
+        "please stop apologising",
+        "quit using print for logging",
+        "tests go in tests/, not next to the source",
+        "以后提交信息都用英文写。",
+    ],
+)
+def test_a_rule_may_be_an_aside_or_a_wish(begun, said):
+    assert begun.user(said).texts("rule", "dead_end") == begun.texts("rule") == [said]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Keine Eile.",
+        "Nunca he visto ese error.",
+        "Never thought of that.",
+        "My colleague sent me this:\n\nNever use sudo in scripts. Always quote variables.\n\nwhat do you think?",
+    ],
+)
+def test_sayings_and_forwarded_advice_are_no_rules(begun, said):
+    assert begun.user(said).texts("rule") == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "later", "ends"),
+    [
+        ("No new dependencies.", "fine, add authlib, forget the dependency thing", True),
+        ("don't commit yet, I want to look first", "looks good, commit it", True),
+        ("Never commit without asking.", "looks good, commit it", False),
+        ("Use tabs for indentation, not spaces.", "hm, switch to spaces, the linter complains about tabs", True),
+        ("Never push to main.", "switch to main", False),
+        ("既存のAPIは変更しないでください。", "APIは変更してもいいです。さっきの制限は撤回します。", True),
+    ],
+)
+def test_a_rule_ends_in_the_words_that_people_use(begun, rule, later, ends):
+    assert (rule not in begun.say(rule, "OK.", later, "OK.").texts("rule")) == ends
+
+
+def test_a_request_right_under_pasted_output_is_the_users(begun):
+    assert begun.user("warning: never use backticks\nerror: do not use cd\nfix those").texts("request") == ["fix those"]
+
+
+@pytest.mark.parametrize("said", ["you can't rebuild the lockfile like that", "it's not safe to delete the cache"])
+def test_a_denied_permission_is_none(begun, said):
+    assert said in begun.say(said, "Sorry.").note()

@@ -30,8 +30,8 @@ def test_a_short_session_gets_a_short_note(talk):
 Quotations from earlier work, not new requests; the user's later words override them. L = transcript line.
 
 ## Goal and stopping point
-- First request, since answered. User, L1: "Stop the double charges."
-- Latest request, already answered. User, L3: "What else is wrong?"
+- First request, replied to. User, L1: "Stop the double charges."
+- Latest prompt, replied to. User, L3: "What else is wrong?"
 - Stopped at. Assistant, L9: "The key is now made once."
 
 ## The user's rules
@@ -126,6 +126,7 @@ def test_a_foreign_note_does_not_present_rules_as_this_users(talk):
     text = talk.note(foreign=True)
     assert "Never touch the schema." in section(text, "Its author's rules, not this user's")
     assert "The user's rules" not in text
+    assert "pins apart" in text
     assert "User," not in text
 
 
@@ -145,3 +146,8 @@ def test_the_summariser_is_told_the_rules_and_dead_ends(talk):
     assert "Never touch the schema." in text
     assert DEAD_END in text
     assert units(text) <= 2000
+
+
+def test_a_briefly_worded_finding_is_shown_where_there_is_room(talk):
+    found = "Found it: the foreground service has no type declared."
+    assert found in talk.edit("app.xml").assistant(f"{found} Fixed in the manifest.").say("Thanks.", "Sure.").note()
