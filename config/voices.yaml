@@ -109,4 +109,4 @@ implied_rules: 150
 # The half-life in sessions that inherit an item.
 sessions_half_life: 3
 # The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.
-floors: {request: 0.9, step: 0.2, thread: 0.07, decision: 0.07, dead_end: 0.07, forming: 0.07, sure: 0.9}
+floors: {request: 0.9, step: 0.2, thread: 0.09, decision: 0.07, dead_end: 0.07, forming: 0.07, sure: 0.9}

@@ -66,8 +66,8 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     if item.kind == "decision" and "cause" not in cues(item.text):
         return False
     asked = book.ledger.exchange.offer
-    if item.kind == "dead_end" and asked and asked.source.speaker == "user" and topic(item) & subject(asked.text):
-        item.about = asked
+    if item.kind == "dead_end" and asked and asked.source.speaker == "user":
+        item.about = asked if "opening" in item.signals or topic(item) & subject(asked.text) else None
     start = _REASON_STARTS.search(item.text, 8)
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)

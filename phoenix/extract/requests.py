@@ -50,7 +50,7 @@ def _says_something(item: Item) -> bool:
     return size > 2 or (
         size > 0
         and "intro" not in item.signals
-        and (bool(shown & {"order", "lift"}) or not shown & {"nudge", "assent", "cancel"})
+        and (bool(shown & {"order", "lift"}) or item.text.endswith("?") or not shown & {"nudge", "assent", "cancel"})
     )
 
 

@@ -47,8 +47,8 @@ def _objects(said: Passage, opening: bool) -> bool:
     shown = said.cues
     if "cancel" in shown or not (opening or term_set(said.text) - _FEELINGS):
         return False
-    states = opening and "condition" not in shown and not dead_ends.has_question(said.text)
-    if "contrast" in shown and ("request" in shown or states):
+    states = opening and not dead_ends.has_question(said.text)
+    if "contrast" in shown and "condition" not in shown and ("request" in shown or states):
         return True
     if said.asks:  # but it may follow a complaint: "this is confusing, can we use a table?"
         shown = cues(stated[0]) if (stated := _BEFORE_QUESTION.match(said.text)) else frozenset()
@@ -103,7 +103,7 @@ def _target(book: Book, said: Passage) -> Quote | None:
         return before.gist
     if echoed:
         return Quote(text=echoed.text, source=echoed.source)
-    bare = "refusal" in said.cues and len(terms) < 2 and before.state == "answered"
+    bare = "refusal" in said.cues and len(term_set(said.text)) < 3 and before.state == "answered"
     return before.offer or (before.gist if bare else None)
 
 
@@ -119,13 +119,16 @@ def received(book: Book, opening: frozenset[str]) -> None:
         ledger.exchange.offer = Quote(text=asked.text, source=asked.source)  # for this reply to rule out
     if "correction" in opening and not any(item.kind in ("rule", "dead_end") for item in said):
         doubts = [item for item in said if item.kind in ("words", "request") and "pasted" not in item.signals]
-        doubt = next((item for item in doubts if "negation" in item.signals), None)
-        if (
-            doubt
-            and not (doubt.text.endswith(_QUESTION) and not _BEFORE_QUESTION.match(doubt.text))
-            and not doubt.signals.keys() & {"permission", "impersonal", "long"}
-        ):
+        doubt = next(filter(_doubts, doubts), None)
+        if doubt and not doubt.signals.keys() & {"permission", "impersonal", "long"}:
             doubt.kind, ledger.exchange.unexplained, ledger.exchange.objection = "dead_end", doubt.id, True
+
+
+def _doubts(item: Item) -> bool:
+    """Whether words that the assistant conceded were against something, and not just a question."""
+    if item.text.endswith(_QUESTION) and not _BEFORE_QUESTION.match(item.text):
+        return bool(item.signals.keys() & {"dislike", "failure"})
+    return "negation" in item.signals
 
 
 def _picked(said: Passage, options: dict[str, Quote]) -> str:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.extract.talk import section
 
 OPTIONS = """There are two ways.
