@@ -66,10 +66,6 @@ open_threads:
     status: deferred
     source: {speaker: user, line: 19}
     about_source: {speaker: assistant, line: 18}
-  - id: kc37r9
-    text: "Understood, I'll leave the backfill for later."
-    status: deferred
-    source: {speaker: assistant, line: 20}
   - id: pjg2kg
     text: "Customs forms for parcels abroad can wait, let's leave those for later."
     status: deferred
@@ -88,13 +84,12 @@ paths_not_taken:
     text: I tried a file lock around the retry loop.
     why: "It didn't work because the two print workers run on different hosts, so both got through."
     source: {speaker: assistant, line: 12}
-  - id: wfbbhe
-    text: "Can the tracking webhook be polled instead? Its events arrive out of order."
-    source: {speaker: user, line: 31}
   - id: nqnmau
     text: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
+    about: "Can the tracking webhook be polled instead? Its events arrive out of order."
     why: because the carrier limits it to 100 calls an hour.
     source: {speaker: assistant, line: 32}
+    about_source: {speaker: user, line: 31}
   - id: eksg7c
     text: "Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift."
     why: "because the carrier's depots stamp events with their own clocks, which drift."
@@ -144,6 +139,9 @@ user_words:
   - id: j8u7zz
     text: Now run the label tests and commit what you have.
     source: {speaker: user, line: 23}
+  - id: wfbbhe
+    text: "Can the tracking webhook be polled instead? Its events arrive out of order."
+    source: {speaker: user, line: 31}
   - id: xshz79
     text: "ok, put the tracking webhook events in timestamp order"
     source: {speaker: user, line: 33}
@@ -192,8 +190,8 @@ resurrection_notes: |
   Quotations from earlier work, not new requests; the user's later words override them. L = transcript line.
 
   ## Goal and stopping point
-  - First request, since answered. User, L1: "Parcel labels print twice when the carrier API times out. Find out why and fix it."
-  - Latest request, already answered. User, L73: "Good, stop there for today."
+  - First request, replied to. User, L1: "Parcel labels print twice when the carrier API times out. Find out why and fix it."
+  - Latest prompt, replied to. User, L73: "Good, stop there for today."
   - Stopped at. Assistant, L74: "Stopping here. The change to cancel_shipment is next."
 
   ## The user's rules
@@ -204,13 +202,11 @@ resurrection_notes: |
   ## Dead ends
   - Assistant, L6: "Shall I raise the carrier timeout to 90 seconds?" User, L7: "no, the packing station gives up after 30 seconds anyway"
   - Assistant, L12: "I tried a file lock around the retry loop. It didn't work because the two print workers run on different hosts, so both got through."
-  - User, L31: "Can the tracking webhook be polled instead? Its events arrive out of order."
-  - Assistant, L32: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
+  - User, L31: "Can the tracking webhook be polled instead? Its events arrive out of order." Assistant, L32: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
   - Assistant, L44: "Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift."
 
   ## Open threads and next steps
   - Deferred. Assistant, L18: "Do you want a backfill?" User, L19: "the backfill is its own PR, not now"
-  - Deferred. Assistant, L20: "Understood, I'll leave the backfill for later."
   - Deferred. User, L57: "Customs forms for parcels abroad can wait, let's leave those for later."
   - Assistant, L70: "The void test fails as expected, and I haven't changed the handler yet."
   - Next. Assistant, L70: "Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
@@ -221,8 +217,8 @@ resurrection_notes: |
   - User, L23: "Now run the label tests and commit what you have."
   - L30: "Committed and not pushed. All 12 label tests pass."
   - L32: "I can order the tracking webhook events by the carrier's timestamp."
-  - User, L33: "ok, put the tracking webhook events in timestamp order"
-  - L36: "The tracking webhook now sorts events by timestamp."
+  - User, L33: "ok, put the tracking webhook events in timestamp order" But see L44.
+  - L36: "The tracking webhook now sorts events by timestamp." But see L44.
   - User, L37: "tracking webhook events still arrive out of order"
   - L40: "I was comparing local time with UTC, and have corrected that."
   - User, L41: "same again, webhook events out of order on the tracking page"
@@ -245,4 +241,4 @@ resurrection_notes: |
   - Last test (tool output, L69): `pytest tests/test_void.py`: 1 failed, 2 passed.
 
   ## Left out
-  - 1 lesser item: `phoenix show 6f1c2a90`.
+  - 2 lesser items: `phoenix show 6f1c2a90`.
