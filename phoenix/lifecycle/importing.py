@@ -25,7 +25,7 @@ from phoenix.text import encoding_of
 
 Outcome = Literal["imported", "unchanged", "excluded", "erased", "unreadable"]
 
-_OFF = re.compile(rb"<command-args> ?off ?</command-args>", re.IGNORECASE)  # it gives no event
+_OFF = re.compile(rb"<command-args> ?off ?</command-args>", re.IGNORECASE)  # far quicker to look for than its event
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
