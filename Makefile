@@ -30,7 +30,7 @@ uninstall:
 .venv/ready: pyproject.toml
 	@$(NEEDS_PYTHON)
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[test,semantic]"
+	$(BIN)/python -m pip install --quiet --editable ".[test,semantic]" || $(BIN)/python -m pip install --quiet --editable ".[test]"
 	@touch $@
 
 test: .venv/ready

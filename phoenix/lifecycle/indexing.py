@@ -42,7 +42,7 @@ def index(keeper: Keeper, session: Session, seconds: float | None = None) -> boo
     with keeper.database.read() as db:
         progress = memories.progress(db, session.id)
     path, end, held = Path(session.transcript), session.cursor.offset, list(session.ledger.items)
-    if not path.is_file():
+    if session.off or not path.is_file():  # the cursor may stand past the point at which it was switched off
         end = 0
     elif not transcript.continues(path, progress.cursor):
         progress = Progress()

@@ -139,4 +139,6 @@ def test_a_session_that_moves_into_an_excluded_folder_is_read_no_further(user):
     session.user("Never mention the merger.").assistant("Fine.").bash("cat merger")
     session.folder = str(user.project)
     session.end()
+    user.session()
+    assert user.run("recall", "merger", "--json").json == []
     assert b"merger" not in user.stored_bytes()
