@@ -30,7 +30,8 @@ ban: >-
   ^no (new|extra|additional|external|breaking|force|emoji|emojis|comments|mocks|mocking|commits|pushing); should never;
   (can|could|would) you (please |)not; ^(we|i) never want; ^we never; (told|asked) you not to; to never;
   you can not (use|touch|change|edit|add|modify|remove); prefer (it |)if you did not;
-  we can not (touch|change|modify|break); (not|never) (ok|okay|fine|safe) to; so (do not|never)
+  we can not (touch|change|modify|break); (not|never) (ok|okay|fine|safe) to; so (do not|never);
+  (you're|we're) not (allowed|to|supposed); ^nothing (goes|ships|may); (can|could|would) you (please |)avoid
 # It is to hold from here on.
 standing: >-
   ^always; from now on; from here on; going forward; ^in (future|the future); in (future|the future) ,; at all times;
@@ -38,7 +39,7 @@ standing: >-
   ^only (use|ever|touch|edit|change|commit|modify|run); (before|after) (every|each); ^i said (leave|use|keep|no);
   ask (me first|me before|first|before); check with me; ^(whenever|every time|each time) you;
   ^(constraint|constraints) ,; ^(i|we) (prefer|always); (our|the|my) (convention|policy|rule) is; ^you must;
-  for the rest of
+  for the rest of; (^|want you to )(answer|reply|respond) (in|only)
 # A heading over a list of rules.
 rulebook: >-
   (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)
@@ -50,12 +51,13 @@ directive: >-
 general: always; every; all; any; each; everything; whenever; never
 strict: must; mandatory; required; at all costs
 narrowing: only; exactly; except; at (least|most); until
-untouched: alone; untouched; unchanged; intact; as (is|it is|they are); (backward|backwards) (compatible|compatibility)
+untouched: >-
+  (it|that|them) be ,; alone; untouched; unchanged; intact; as (is|it is|they are); (backward|backwards) (compatible|compatibility)
 # How things ought to be.
 norm: >-
   should; must; (need|needs|has|have|is|are|ought) to be; (needs|has|ought) to; (is|are) (supposed|meant) to;
   make sure; ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not;
-  so (that |)we (always|never|do not); so no
+  so (that |)we (always|never|do not); so no; ^(for|in) this (project|repo|codebase) ,
 # Phrases with those words that are about the next step only.
 momentary: >-
   (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to;
@@ -65,7 +67,8 @@ momentary: >-
 wish: >-
   (i|we) (want|need|prefer|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
   would be (great|nice|good|better); i (really|actually|also|just) (want|need|prefer|like); most important;
-  it'd be (great|nice|good|better); i'd appreciate; why do you keep; ^you keep; i (hate|dislike) (it |)when; i can not stand
+  it'd be (great|nice|good|better); i'd appreciate; why do you keep; ^you keep; i (hate|dislike) (it |)when; i can not stand;
+  i do not like (it |)when
 # It holds only for the moment, or is no more than a guess.
 passing: for now; for the moment; (this|one) time; this once; just once; yet; until; today; temporarily; right now
 hedge: >-
@@ -112,6 +115,7 @@ lift: >-
   you (can|may) now; now you (can|may); after all; i take back; (rule|restriction|ban) is (gone|off|over); ^forget the; can go now; i was wrong about
 # An earlier choice is made anew.
 rethink: on second (thought|thoughts); changed my mind; change of (plan|plans); scratch that; after all; instead ,
+tolerated: (is|are) (fine|ok|okay) ,
 nowadays: now ,; again ,; anymore; any more; from now on; ^actually
 
 # --- What the user answers and asks
@@ -134,7 +138,7 @@ cancel: >-
   (^|)never mind; nevermind; nvm; ^forget (it|that|about); ^cancel (that|it|this); ^scrap (that|it); ^skip (that|it);
   ^drop (that|it) ,; ^do not bother ,; ^ignore (that|this); ^abort; ^scratch that
 request: >-
-  (can|could|would) you (please |)not; (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us);
+  (can|could|would) you (please |)(not|avoid); (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us);
   (want|need|like) you to; ^help me;
   ^(add|fix|make|create|write|update|remove|delete|run|check|look|read|implement|build|change|move|rename|refactor|find);
   ^(show|give|tell|explain|review|test|commit|push|merge|deploy|open|install|set|try|go|do|start|generate|list|put);
@@ -169,11 +173,12 @@ abandoned: >-
   (gave|give|giving) up on; not (viable|feasible|an option|the cause|the culprit|the problem|the issue); non-starter;
   red herring; decided against; (i|we) (rejected|dropped|discarded|scrapped); no-go; fatal flaw; disproved; refuted;
   (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,; (i|we) can not use;
-  is not going to work; false (lead|alarm)
+  is not going to work; off the table; out of the question; false (lead|alarm)
 failure: >-
   to no avail; no difference; in vain; (does|did|do) not (work|help|fix|solve|scale|hold);
   (is|was|are|it's|still) not working; not working; no (change|luck|effect);
-  made (no difference|it worse|things worse); ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
+  made (no difference|it worse|things worse); worse because; no improvement;
+  ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
   (approach|attempt|idea|fix|workaround) (failed|fails);
   still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
   same (error|problem|issue|wall); could not (get|make) (it|that|this) (work|working|to work); there's still; there is still
@@ -251,6 +256,8 @@ unfinished: >-
   open (question|questions|issue|issues|item|items); unresolved; untested;
   ^(todo|remaining|outstanding|caveat|caveats) ,; remaining (work|issues|tasks|items|steps|failures); what's left;
   (is|are|remains|remain) outstanding; (remains|remain) open; worth (deciding|fixing|revisiting)
+# The user notes something to be done, and does not ask for it now.
+todo: ^todo ,; remind me to; (we|i) still (need|have) to; (should|need to|have to) eventually
 loose_end: >-
   remaining; remains; placeholder; stub; caveat; caveats; residual; residuals; yet; follow-up; defer; todo; leftover;
   temporarily; worth (noting|flagging|a look); limitation; for now; optional; future

@@ -36,7 +36,7 @@ def is_plain(said: Passage, following: Passage | None = None) -> bool:
             outcome & {"surprise", "effect", "negation"} and not outcome & _GOOD_END
         )
     if "failure" in shown:
-        return bool(shown & {"abandoned", "cause"} or _DEED.match(said.text) or _EXPLAINS.search(said.text))
+        return bool(shown & {"abandoned", "cause", "approach"} or _DEED.match(said.text) or _EXPLAINS.search(said.text))
     reverted = shown >= {"undo", "cause"} and not shown & {"announcement", "request", "hedge"}
     return "abandoned" in shown or reverted or bool("harm" in shown and _DEED_FAILED.match(said.text))
 
@@ -69,11 +69,10 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     if item.kind == "dead_end" and asked and asked.source.speaker == "user":
         item.about = asked if "opening" in item.signals or topic(item) & subject(asked.text) else None
     start = _REASON_STARTS.search(item.text, 8)
+    expected = "sure" in item.signals or (speaker == "user" and "refusal" in item.signals and not item.about)
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
-    elif (
-        following and "cause" not in cues(item.text) and _gives_reason(following, "sure" in item.signals and not start)
-    ):
+    elif following and "cause" not in cues(item.text) and _gives_reason(following, expected and not start):
         item.why = book.quote(following.text, speaker)
         return True
     elif start:

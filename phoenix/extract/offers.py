@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
-from phoenix.attention.words import everyday, term_set
-from phoenix.extract import requests
+from phoenix.attention.words import everyday, subject, term_set
+from phoenix.extract import requests, threads
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage
 from phoenix.text import one_line
@@ -31,6 +31,8 @@ def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
     ledger.stopping_point = book.quote(_opening(text, said) if ended else _ending(text, said), "assistant")
     if ended:
         requests.carry_on(book, said)
+        if "done" in said[0].cues and len(subject(said[0].text)) < 2:  # too slight to be read as an item
+            threads.finish(book, said[0], book.near(said[0].text))
 
 
 def _offer(text: str, tail: list[Passage]) -> str:

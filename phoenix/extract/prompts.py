@@ -1,7 +1,7 @@
 """What the user said. Nearly all that they typed is kept; a label goes only where the words bear it out."""
 
 from phoenix.attention.cues import cues
-from phoenix.attention.words import sentences
+from phoenix.attention.words import sentences, term_set
 from phoenix.extract import dead_ends, pasted, requests, rules, threads, verdicts
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage, passages
@@ -88,6 +88,9 @@ def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item])
         if len(items) >= MOST_ITEMS and "sure" not in signals:
             continue
         verdicts.judge(book, item, this, numbered=numbered)
+        if item.kind == "rule" and not item.about and rules.names_nothing(this):
+            item.about = book.quote(said[n - 1].text, "user") if n else None
+            item.kind = "rule" if n or term_set(this.text) else "words"
         if item.kind in ("dead_end", "decision"):
             used = dead_ends.explain(book, item, *following)
         plain = item.kind == "words" and "permission" not in item.signals and this.shape != "clause"
@@ -114,7 +117,8 @@ def _kind(said: Passage, following: list[Passage], signals: dict[str, float], fi
     if (rule := rules.is_plain(said)) or (dead_ends.is_plain(said, *following) and not bug_report):
         signals["sure"] = 1
         return "rule" if rule else "dead_end"
-    if "deferral" in shown and not said.asks and not shown >= {"request", "ticket"}:
+    left = "deferral" in shown or ("todo" in shown and not (first_turn and opening))
+    if left and not said.asks and not shown >= {"request", "ticket"}:
         return "thread"
     if "choice" in shown and not said.asks and said.shape != "bullet":
         return "decision"

@@ -10,11 +10,12 @@ from phoenix.extract.passages import Passage
 from phoenix.model.item import Item
 
 _NOT_LASTING = frozenset({"passing", "hedge", "lift", "permission", "order", "failure", "momentary", "revival"})
-_ENDING = frozenset({"lift", "permission", "directive", "order", "pivot"})
+_ENDING = frozenset({"lift", "permission", "directive", "order", "pivot", "tolerated"})
 _DESCRIBES = re.compile(
     r"\b(?:and|but|we) (?:never|always) (?:\w{2,20}(?:[^s]s|[^e]ed)|had|got|saw|did|ran|made)\b", re.IGNORECASE
 )  # "and never returns"
 _AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|over|avoid|stop using|no more|no)\b|n't\b", re.IGNORECASE)
+_PRONOUN = re.compile(r"\b(?:it|them|that|those|there)(?: be| alone| again)?\W*$")
 _CLAUSE = re.compile(r"[,;]|\bbut\b")
 _BUT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
 
@@ -35,6 +36,12 @@ def is_plain(said: Passage) -> bool:
 def is_heading(said: Passage) -> bool:
     """Whether it only announces a list of rules."""
     return said.shape == "intro" and "rulebook" in said.cues and len(said.text) < 60
+
+
+def names_nothing(said: Passage) -> bool:
+    """Whether a rule, like "Leave it alone", leaves its subject to the sentence before."""
+    size = len(term_set(said.text))
+    return not size or (size < 3 and bool(_PRONOUN.search(said.text)))
 
 
 def is_implied(said: Passage) -> bool:
@@ -84,7 +91,7 @@ def retire(book: Book, new: Item, near: Near, *, lifting: bool) -> None:
         item for item, _ in near if item.kind in ("rule", "decision") and not (item.closed or book.is_current(item))
     ]
     favoured, refused = _sides(new.text)
-    allows = "permission" in shown and "ban" not in shown and not new.text.endswith("?")
+    allows = bool(shown & {"permission", "tolerated"}) and "ban" not in shown and not new.text.endswith("?")
     for old in earlier:
         was_for, was_against = _sides(old.text)
         for_good = allows and (lifting or "nowadays" in shown)

@@ -9,6 +9,7 @@ from phoenix.model.item import Kind, Status
 
 MOST_TASKS = 40
 
+_DISMISSING = frozenset({"forget", "scrap", "scratch", "cancel", "skip", "drop", "ignor", "mind"})  # as terms
 _ECHO = 80  # characters: "Sure, that can wait" only repeats the user
 
 
@@ -33,10 +34,13 @@ def classify(said: Passage) -> tuple[Kind, Status | None] | None:
 
 
 def finish(book: Book, said: Passage, near: Near) -> None:
-    """Close what the passage reports as done, and what the user had put off and now asks for."""
+    """Close what the passage reports as done, and the threads that the user now asks for or calls off."""
     taken_up = isinstance(book.event, Prompt) and said.cues >= {"request", "nowadays"} and not said.asks
     if taken_up and not said.cues & {"deferral", "negation", "condition"}:
         book.close(old for old, shared in near if old.status == "deferred" and shared == len(subject(old.text)))
+    if isinstance(book.event, Prompt) and said.cues & {"lift", "cancel"} and not said.asks:
+        named = subject(said.text.partition(",")[0]) - _DISMISSING
+        book.close(old for old, _ in near if old.kind == "thread" and named and named <= subject(old.text))
     if "done" in said.cues and not said.cues & {"unfinished", "deferral", "next", "negation", "condition"}:
         book.close(
             old

@@ -14,7 +14,7 @@ from phoenix.text import one_line
 OBJECTIONS = frozenset({"refusal", "dislike", "failure", "undo"})
 MOST_OTHERS = 3
 
-_FEELINGS = term_set("hate like love think want ugly annoying confusing")
+_FEELINGS = frozenset({"hat", "lov", "think", "want", "ugly", "annoy", "confus"})  # as terms
 _QUESTION = ("?", "？")
 _BRIEF = 80  # characters: a longer answer says what it is on
 _BEFORE_QUESTION = re.compile(r".*(?:[,.;] | - )")
@@ -32,7 +32,7 @@ def judge(book: Book, item: Item, said: Passage, *, numbered: bool) -> None:
     _attach(book, item, said, numbered)
     shown, signals, about = said.cues, item.signals, item.about.text if item.about else ""
     if item.kind == "thread":
-        item.status = "deferred"
+        item.status = "deferred" if "deferral" in shown else "noted"
     elif item.kind == "words" and "refused" in signals and not said.asks:
         item.kind = "rule" if "deed" in cues(about) and "passing" not in shown else "dead_end"
     elif item.kind == "words" and book.ledger.turn > 1 and not signals.keys() & {"long", "impersonal"}:

@@ -191,3 +191,15 @@ def test_an_answer_that_names_nothing_is_kept_with_the_question(begun):
 )
 def test_not_every_no_is_a_dead_end(begun, said):
     assert begun.say(*said).texts("dead_end") == []
+
+
+@pytest.mark.parametrize(
+    ("speaker", "said", "reason"),
+    [
+        ("user", "Let's not use gRPC streaming. Our load balancer kills long connections.", "load balancer"),
+        ("assistant", "I gave gzip a shot. It made latency worse because the payloads are tiny.", "payloads"),
+        ("assistant", "The prefetch approach fails under load: it doubles the traffic.", "doubles"),
+    ],
+)
+def test_a_dead_end_in_everyday_words_has_its_reason(begun, speaker, said, reason):
+    assert reason in getattr(begun, speaker)(said).only("dead_end").why.text

@@ -171,3 +171,17 @@ def test_a_question_stays_open_while_the_user_is_undecided(begun):
 @pytest.mark.parametrize(("reply", "left"), [("here they are: bg 111, fg eee", 0), ("Fix the logo meanwhile.", 1)])
 def test_work_that_waits_for_the_user_is_blocked_until_they_supply_it(begun, reply, left):
     assert len(begun.say("Add dark mode.", "I need your colour tokens.", reply).texts("thread")) == left
+
+
+@pytest.mark.parametrize(
+    ("noted", "later"),
+    [
+        ("We still need to figure out VAT for EU customers.", ("We don't need VAT after all, we sell in the US.",)),
+        ("Remind me to send the confirmation email.", ("Forget the confirmation email, marketing sends it.",)),
+        ("TODO: the payment step", ("go on", "The payment step is implemented.")),
+    ],
+)
+def test_what_the_user_notes_is_open_until_it_is_done_or_called_off(begun, noted, later):
+    item = begun.say(noted, "Noted.").only("thread")
+    assert (item.text, item.status) == (noted, "noted")
+    assert begun.say(*later).texts("thread") == []

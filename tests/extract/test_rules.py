@@ -197,6 +197,12 @@ def test_asking_to_remember(text, asks):
         "we're stuck on Python 3.8 in prod so no match statements",
         "It'd be great if commit messages stayed under 50 chars",
         "please stop apologising",
+        "You're not allowed to run migrations against staging.",
+        "Nothing goes to prod without my sign-off.",
+        "Can you avoid inline imports?",
+        "I don't like it when you add try/except everywhere",
+        "For this project, every endpoint needs an integration test.",
+        "I want you to answer in short bullet points.",
         "quit using print for logging",
         "tests go in tests/, not next to the source",
         "以后提交信息都用英文写。",
@@ -210,6 +216,7 @@ def test_a_rule_may_be_an_aside_or_a_wish(begun, said):
     "said",
     [
         "Keine Eile.",
+        "Please don't.",
         "Nunca he visto ese error.",
         "Never thought of that.",
         "My colleague sent me this:\n\nNever use sudo in scripts. Always quote variables.\n\nwhat do you think?",
@@ -226,6 +233,8 @@ def test_sayings_and_forwarded_advice_are_no_rules(begun, said):
         ("don't commit yet, I want to look first", "looks good, commit it", True),
         ("Never commit without asking.", "looks good, commit it", False),
         ("Use tabs for indentation, not spaces.", "hm, switch to spaces, the linter complains about tabs", True),
+        ("Don't add comments.", "Actually, comments are fine.", True),
+        ("Don't add comments.", "these two comments are fine for now", False),
         ("Never push to main.", "switch to main", False),
         ("既存のAPIは変更しないでください。", "APIは変更してもいいです。さっきの制限は撤回します。", True),
     ],
@@ -241,3 +250,9 @@ def test_a_request_right_under_pasted_output_is_the_users(begun):
 @pytest.mark.parametrize("said", ["you can't rebuild the lockfile like that", "it's not safe to delete the cache"])
 def test_a_denied_permission_is_none(begun, said):
     assert said in begun.say(said, "Sorry.").note()
+
+
+def test_a_rule_that_names_nothing_is_kept_with_the_sentence_before(begun):
+    said = "The legacy folder belongs to another team. Leave it be."
+    assert '"The legacy folder belongs to another team. … Leave it be."' in begun.say(said, "OK.").note()
+    assert begun.texts("rule") == ["Leave it be."]

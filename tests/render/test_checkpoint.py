@@ -76,7 +76,7 @@ def test_a_file_written_by_hand_needs_no_ids_or_sources():
         {
             "goal": "Port the importer",
             "rules": ["tabs only", "tabs only", " "],
-            "paths_not_taken": [{"text": "pandas", "why": "too heavy", "marks": 3, "not_chosen": "x"}],
+            "paths_not_taken": [{"text": "pandas", "why": "too heavy"}],
             "key_insights": ["the feed is UTF-16"],
             "user_words": ["go ahead and deploy"],
         }
