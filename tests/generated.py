@@ -1,11 +1,9 @@
 """The files that are made from the code. `make docs` writes them, and test_generated.py holds them to it."""
 
 import json
-import os
 import re
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 from phoenix import cli
 from phoenix.cli.demo import Demo
@@ -52,12 +50,20 @@ def _with_actions(parsers):
                 yield f"{name} {choice.dest}", action.choices[choice.dest]
 
 
+def _usage(action):
+    """Not argparse's own, which differs between versions of Python."""
+    value = action.metavar or "|".join(action.choices or ())
+    if action.option_strings:
+        value = f"[{value}]" if action.nargs == "?" else value
+        return f"[{action.option_strings[0]} {value}".rstrip() + "]"
+    return {"?": f"[{value}]", "*": f"[{value} ...]", "A...": f"[{value}]"}.get(action.nargs, value)
+
+
 def commands():
     parts = [(ROOT / "docs/commands.md").read_text(encoding="utf-8").partition("\n## ")[0]]
     (subparsers,) = [action for action in cli.parser(*cli.COMMANDS)._actions if action.dest == "command"]
     for name, parser in _with_actions(subparsers.choices):
-        with mock.patch.dict(os.environ, {"COLUMNS": "400", "NO_COLOR": "1"}):
-            usage = " ".join(parser.format_usage().split()).removeprefix("usage: ").replace(" [-h]", "")
+        usage = " ".join(["phoenix", name, *(_usage(action) for action in parser._actions if action.dest != "help")])
         rows = [
             f"| `{' '.join([', '.join(a.option_strings), a.metavar or '']).strip() or a.dest}` | {a.help} |\n"
             for a in parser._actions

@@ -12,6 +12,7 @@ SCHEMA_VERSION = 1
 Trigger = Literal["pressure", "compaction", "session_end", "crash", "crystallization", "handoff", "manual"]
 
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+_Words = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 
 
 class Part(BaseModel):
@@ -46,8 +47,8 @@ class Entry(Part):
     why: str | None = None
     status: Annotated[Status, _ANY_CASE] | None = None
     pinned: Annotated[Scope, _ANY_CASE] | None = None
-    not_chosen: list[str] | None = Field(None, description="The options that a decision passed over.")
-    marks: list[str] | None = Field(
+    not_chosen: _Words | None = Field(None, description="The options that a decision passed over.")
+    marks: _Words | None = Field(
         None, description="How to read it: pasted, permission, plan, refused, unfinished, goal."
     )
     source: Said = Field(default_factory=Said)

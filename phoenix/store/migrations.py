@@ -74,7 +74,7 @@ def pending(db: sqlite3.Connection, where: object) -> list[str]:
 def migrate(db: sqlite3.Connection, where: object) -> None:
     if not pending(db, where):
         return
-    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA journal_mode = WAL").fetchall()  # a full disk fails it only at its last step
     with db:
         db.execute("BEGIN IMMEDIATE")
         db.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
