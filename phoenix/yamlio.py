@@ -119,7 +119,7 @@ def _is_brief(data: dict[str, Any]) -> bool:
     return not [v for v in data.values() if (len(v) > 60 if isinstance(v, str) else isinstance(v, _NESTED))]
 
 
-@lru_cache(maxsize=2048)  # most of a checkpoint is as it was the last time
+@lru_cache(maxsize=1024)  # most of a checkpoint is as it was the last time
 def _string(text: str) -> str:
     if _BARE.fullmatch(text):
         return text

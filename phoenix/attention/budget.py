@@ -51,7 +51,7 @@ class Said:
                 yield place
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def essence(text: str) -> str:
     """The text without those last sentences that neither limit nor explain what comes before them."""
     parts = sentences(text)

@@ -74,7 +74,7 @@ def _expanded(listed: str) -> Iterator[str]:
             yield pattern
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def cues(sentence: str) -> frozenset[str]:
     """The names of the cues in a sentence. Of longer phrases that start at the same word, only the longest counts."""
     known = _phrases(sentence.isascii() or not _OTHER_SCRIPT.search(sentence))

@@ -67,19 +67,19 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(_terms_of, words(text.lower()))))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1280)
 def term_set(text: str) -> frozenset[str]:
-    """The terms of a quotation. Remembered, because every view asks for those of every item."""
+    """The terms of a quotation. Remembered for a few sessions' worth, since every view asks for every item's."""
     return frozenset(terms(text))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1280)
 def subject(text: str) -> frozenset[str]:
     """The terms that tell a quotation from others: the uncommon ones, unless it has none."""
     return term_set(text) - everyday() or term_set(text)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _terms_of(word: str) -> tuple[str, ...]:
     if is_unspaced(word):
         return tuple(pair for n in range(len(word) - 1) if not _GRAMMAR.fullmatch(pair := word[n : n + 2]))

@@ -1,5 +1,6 @@
 """The daemon's main loop."""
 
+import ctypes
 import gc
 import json
 import os
@@ -33,7 +34,7 @@ class Daemon:
         self.keeper = Keeper(data_home(env), self.jobs.add)
         self.watcher = Watcher(self._tend)
         self.started = time.time()
-        self.events = 0
+        self.events = self._trimmed = 0
         self._last_event = time.monotonic()  # this clock stands still while the machine sleeps
         self._code = _code()
         self._socket = ""
@@ -87,6 +88,9 @@ class Daemon:
         elif left <= 0:
             self.leave("idle")
         else:
+            if quiet > 1 and self.events != self._trimmed:
+                self._trimmed = self.events
+                _give_back_memory()
             self.watcher.follow({each.transcript: each.id for each in live if each.transcript and not each.off})
             for session in filter(endings.has_died, live):
                 self.keeper.later(f"crash {session.id}", partial(endings.bury, self.keeper, session.id))
@@ -140,6 +144,12 @@ def _code() -> tuple[str, str]:
     return signature(PACKAGE / "__init__.py"), signature(HOOKS / "relay.py")
 
 
+def _give_back_memory() -> None:
+    """glibc keeps what a backlog or a burst of events needed, unless it is asked."""
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def _receive(line: socket.socket) -> bytes:
     """Empty if the message is past the limit."""
     line.settimeout(5)
@@ -156,6 +166,7 @@ def main() -> None:
     os.umask(0o077)
     os.set_inheritable(control.LOCK_DESCRIPTOR, False)
     os.chdir(control.run_folder(env))
+    sys.modules["rich"] = None  # type: ignore[assignment]  # or structlog would load it: 5 MB, for no terminal
     daemon = Daemon(env)
 
     def on_signal(number: int, frame: FrameType | None) -> None:
@@ -164,7 +175,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, on_signal)
     # Load now what a hook would otherwise wait for.
     repo.git(PACKAGE, env, "version")
-    tokens.count("ready", env)
+    tokens.count("ready", env, tokens.RESIDENT)
     gc.freeze()
     sys.setswitchinterval(0.0005)  # a tick must not queue behind another session's backlog
     with daemon.keeper.trouble.contained("daemon"):

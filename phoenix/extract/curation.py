@@ -22,7 +22,7 @@ _NOT = frozenset({0})  # in the mark of a sentence that negates: its opposite is
 Record = TypeVar("Record")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _split(text: str) -> tuple[tuple[str, frozenset[int]], ...]:
     return tuple((each, _mark(each)) for each in sentences(text))
 

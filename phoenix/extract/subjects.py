@@ -26,7 +26,7 @@ _NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'")
 Named = tuple[str, str, float]  # key, as written, how much of a name it is
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _names(text: str) -> tuple[Named, ...]:
     return tuple({name[0]: name for clause in _BREAK.split(text) for name in _named_in(words(clause))}.values())
 
@@ -58,7 +58,7 @@ def _before_noun() -> frozenset[str]:
     return frozenset(table("words")["before_noun"].split())
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=4)
 def _ranked(said: tuple[tuple[int, str], ...]) -> list[tuple[float, Named, list[int]]]:
     """Each subject with its pull and the places that name it, one a line: strongest first, and none within another."""
     places: dict[str, dict[int, int]] = defaultdict(dict)

@@ -40,7 +40,7 @@ def _contents(summary: str) -> tuple[frozenset[str], frozenset[tuple[str, str]]]
     return frozenset(said), frozenset(pairwise(said))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _pairs(text: str) -> frozenset[tuple[str, str]]:
     return frozenset(pairwise(terms(text)))
 

@@ -122,7 +122,7 @@ def measure(visit: Visit, upto: int | None = None) -> None:
     upto = session.cursor.offset if upto is None else upto
     path = Path(session.transcript)
     if gauge.tokens and upto > gauge.counted and path.is_file():
-        count = partial(tokens.count, env=visit.env) if visit.keeper.resident else tokens.estimate
+        count = partial(tokens.count, env=visit.env, size=tokens.RESIDENT) if visit.keeper.resident else tokens.estimate
         pressure.add(gauge, transcript.added_text(path, gauge.counted, upto), upto, count)
 
 

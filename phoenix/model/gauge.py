@@ -1,11 +1,14 @@
 """What is known of the size of a session's context."""
 
-from pydantic import BaseModel, Field
+from dataclasses import dataclass
+
+from pydantic import Field
 
 from phoenix.model.item import Record
 
 
-class Point(BaseModel):
+@dataclass(slots=True)
+class Point:
     line: int
     at: float
     tokens: int

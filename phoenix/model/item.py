@@ -23,16 +23,23 @@ Kind = Literal[
     "intention",
     "idea",  # parked for later
 ]
+_UNTRACKED: set[str] = set()
 
 
 class Record(BaseModel):
-    """For what the fold changes at every event. Pydantic's own way of setting a field would be a tenth of its time."""
+    """For what a ledger is made of. It keeps no account of which fields were set.
+
+    That account would be a tenth of the fold's time, and a third of a session's memory in the daemon.
+    """
 
     if not TYPE_CHECKING:
         __setattr__ = object.__setattr__
 
+    def model_post_init(self, context: object, /) -> None:
+        self.__pydantic_fields_set__ = _UNTRACKED
 
-class Source(BaseModel):
+
+class Source(Record):
     speaker: Speaker
     line: int = 0  # 1-based; 0 for what was not said in a transcript
     session: str = ""  # set when that was another session's transcript

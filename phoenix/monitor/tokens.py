@@ -5,6 +5,7 @@ import subprocess
 import sys
 from functools import cache
 from hashlib import sha1, sha256
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,9 @@ from phoenix.paths import Env, data_home
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
+
+# The daemon loads only the commonest tokens, for a third of the memory. It counts a little more, which is calibrated.
+RESIDENT = 32_000
 
 _URL = "https://openaipublic.blob.core.windows.net/encodings/cl100k_base.tiktoken"
 _SHA256 = "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7"
@@ -32,7 +36,7 @@ def has_vocabulary(env: Env) -> bool:
 
 
 @cache
-def encoding(path: Path) -> "Encoding | None":
+def encoding(path: Path, size: int | None = None) -> "Encoding | None":
     """Takes a few tenths of a second, once. Built from the file, since tiktoken would download a missing one."""
     from base64 import b64decode
 
@@ -41,11 +45,11 @@ def encoding(path: Path) -> "Encoding | None":
     if sha256(path.read_bytes()).hexdigest() != _SHA256:
         return None
     with path.open("rb") as file:
-        ranks = {b64decode(token): int(rank) for token, rank in map(bytes.split, file)}
+        ranks = {b64decode(token): int(rank) for token, rank in map(bytes.split, islice(file, size))}
     pieces = r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+"  # cl100k_base's own
     pieces += r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
     built = Encoding("cl100k_base", pat_str=pieces, mergeable_ranks=ranks, special_tokens={})
-    ranks.clear()  # the tokenizer has its own copy, and this one is a tenth of the daemon's memory
+    ranks.clear()  # the tokenizer has its own copy, which is all that counting needs
     return built
 
 
@@ -55,10 +59,10 @@ def estimate(text: str) -> int:
     return round(plain / 3.8 + (len(text.encode("utf-8", "replace")) - plain) / 2.6)
 
 
-def count(text: str, env: Env) -> int:
+def count(text: str, env: Env, size: int | None = None) -> int:
     """Tokens by the vocabulary if it has been downloaded, else the estimate. Claude counts 15-45% more."""
     path = vocabulary(env)
-    if not text or not path.is_file() or not (coder := encoding(path)):
+    if not text or not path.is_file() or not (coder := encoding(path, size)):
         return estimate(text)
     sample = text[:_SAMPLE]
     counted = sum(len(coder.encode_ordinary(sample[n : n + _CHUNK])) for n in range(0, len(sample), _CHUNK))

@@ -38,7 +38,7 @@ def joined(lines: list[Line]) -> str:
     return f"{lines[0].head}{_enclosed(' … '.join(parts), lines[0].exact)}{lines[0].tail}"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _plain(text: str, exact: bool) -> str:
     text = " ".join(text.split()) + "…" * (not exact and text.endswith((",", ";", "—")))
     return text if exact else _BOLD.sub(r"\1", _LINK.sub(r"\1", text)).translate(_SINGLE)

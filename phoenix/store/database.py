@@ -106,7 +106,8 @@ class Database:
                 db.row_factory = sqlite3.Row
                 migrate(db, self.path)
                 db.executescript(
-                    "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000"
+                    "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000;"
+                    "PRAGMA cache_size = -1000"
                 )
             except BaseException:
                 db.close()
