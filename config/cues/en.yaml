@@ -178,7 +178,7 @@ failure: >-
   to no avail; no difference; in vain; (does|did|do) not (work|help|fix|solve|scale|hold);
   (is|was|are|it's|still) not working; not working; no (change|luck|effect);
   made (no difference|it worse|things worse); worse because; no improvement;
-  ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired);
+  ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired|crashed|hung|timed out);
   (approach|attempt|idea|fix|workaround) (failed|fails);
   still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
   same (error|problem|issue|wall); could not (get|make) (it|that|this) (work|working|to work); there's still; there is still

@@ -18,7 +18,7 @@ from phoenix.monitor.window import Limits, window
 from phoenix.render.checkpoint import checkpoint
 from phoenix.render.note import note
 from phoenix.text import count
-from phoenix.transcript import read_whole
+from phoenix.transcript import BATCH, read_whole
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def _units(text: str) -> int:
 def run(args: Namespace) -> None:
     cursor, ledger, gauge = Cursor(), Ledger(), Gauge()
     events, first, last = read_whole(args.transcript, cursor), 0.0, 0.0
-    while batch := list(islice(events, 2000)):
+    while batch := list(islice(events, BATCH)):
         extract.advance(ledger, batch)
         pressure.advance(gauge, batch)
         first, last = first or batch[0].at, batch[-1].at or last

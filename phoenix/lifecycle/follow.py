@@ -22,7 +22,6 @@ from phoenix.render.drift import drift_note
 from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 19  # bytes read between two looks at the clock
-_BATCH = 2000  # events of a backlog held at once
 _CALIBRATED = 1 << 18  # a longer stretch between two replies is not worth counting
 
 
@@ -49,7 +48,7 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
         last = size - offset <= _SLICE
         most = _SLICE if last or deadline else size - offset - _SLICE
         events = transcript.read(path, session.cursor, most=most, final=final and last)
-        while batch := list(events if most == _SLICE else islice(events, _BATCH)):
+        while batch := list(events if most == _SLICE else islice(events, transcript.BATCH)):
             private = next((n for n, event in enumerate(batch) if _is_private(visit, event)), None)
             _fold(visit, batch[:private], news=last)
             if private is not None or session.off:

@@ -11,7 +11,7 @@ from phoenix.model.cursor import Cursor
 from phoenix.model.event import Event
 
 LEAST = 16 << 20  # bytes that are worth a process
-_BATCH = 200
+BATCH = 2000  # events. Take as many at once: the child prepares one batch while the last is being used.
 
 
 def is_possible() -> bool:
@@ -26,8 +26,9 @@ def in_child(events: Iterator[Event], cursor: Cursor) -> Iterator[Event]:
         try:
             os.close(source)
             with open(sink, "wb") as pipe:
-                while batch := list(islice(events, _BATCH)):
-                    pickle.dump(batch, pipe)
+                while batch := list(islice(events, BATCH)):
+                    pipe.write(pickle.dumps(batch))
+                    pipe.flush()
                 pickle.dump(cursor, pipe)
         finally:
             os._exit(0)

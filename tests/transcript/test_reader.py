@@ -174,6 +174,7 @@ def test_a_backlog_read_in_a_second_process_gives_the_same_events_and_cursor(scr
     here, there = Cursor(), Cursor()
     expected = list(read(script.path, here))
     monkeypatch.setattr(ahead, "LEAST", 0)
+    monkeypatch.setattr(ahead, "BATCH", 100)
     monkeypatch.setattr(ahead, "is_possible", lambda: True)
     assert (list(read(script.path, there)), there) == (expected, here)
     monkeypatch.setattr(reader, "_seal", lambda *given: 1 / 0)
