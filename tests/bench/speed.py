@@ -201,6 +201,8 @@ def store():
                 keeper.sessions.save(
                     stored.model_copy(update={"id": f"old-{number}", "active": stored.active - 3600 * (number + 1)})
                 )
+            with keeper.database.write() as db:  # memory has read them, as it has any session that ended
+                db.execute("INSERT OR IGNORE INTO progress SELECT id, project, '', 0, active, '{}' FROM sessions")
             keeper.database.close()
             user.use_daemon()
             client = user.client()
@@ -208,7 +210,7 @@ def store():
             def prepare(user=user, last=last, client=client):
                 return type(last)(user, user.project, client, {}), "SessionStart", {"source": "startup"}
 
-            medians.append(ratio(f"SessionStart with {others:,} other sessions", 30, prepare))
+            medians.append(ratio(f"SessionStart with {others:,} other sessions", 60, prepare))
     print(f"{'with 5,000 over with none':44}{medians[1] / medians[0]:5.2f}x")
 
 
