@@ -77,6 +77,7 @@ def _visit(keeper: Keeper, payload: Payload, env: Env) -> tuple[str, list[str]]:
     def new() -> Session:
         session = new_session(payload.session_id, repo.project_at(folder), env)
         session.start = os.path.realpath(folder)
+        session.forking = payload.source not in ("startup", "clear")  # older clients announce no fork
         return session
 
     with keeper.visit(payload.session_id, new, tick=is_tick(payload)) as visit:

@@ -74,10 +74,8 @@ def _resume(visit: Visit, words: str) -> str:
         return text
     if found == session.id:
         return _show(visit, "")
-    source = keeper.peek(found)
-    follow(source)
     session.fresh = False
-    text = starts.take_over(source, visit)
+    text = starts.take_over(keeper.peek(found), visit)
     follow(visit)
     return text
 

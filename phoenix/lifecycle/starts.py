@@ -136,6 +136,7 @@ def _hand_on(source: Visit | None, visit: Visit, amount: str, budget: int, more:
 def take_over(source: Visit, visit: Visit, budget: int = FULL_NOTE, more: notes.Extras | None = None) -> str:
     """Have the session inherit the source's ledger, and return the note."""
     session, earlier = visit.session, source.session
+    follow(source)  # the client may have written its last rows after SessionEnd
     edits.absorb(source)
     corrected = source.corrected()
     heir = extract.inherit(corrected, earlier.id)
@@ -179,7 +180,7 @@ def resume(visit: Visit, source_name: str = "resume") -> str:
 
 
 def fork(visit: Visit) -> str:
-    visit.session.repo = forks.link(visit)
+    visit.session.repo = forks.link(visit, by_client=True)
     return resume(visit, "fork")
 
 

@@ -65,7 +65,7 @@ class Session(BaseModel):
     ancestors: list[str] = Field(default_factory=list)  # the sessions whose ledger it inherited, latest last
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
     fresh: bool = False  # it inherits nothing, and hands nothing on
-    forking: bool = False  # a fork whose original is not yet known
+    forking: bool = False  # it may be a fork, whose original is not yet known
     off: bool = False
     handoff: Pending | None = None
     steps: int = 0

@@ -11,6 +11,7 @@ from tests.user import DEAD_END, RULE, User, until
 NEXT = "Make handle_webhook skip settled attempts."
 
 
+@rig.needs(2, 1, 139)
 def test_a_handoff_committed_in_one_clone_is_resumed_in_another_with_an_empty_home(user):
     user.git("config", "user.name", "Ada")
     user.git("config", "user.email", "ada@example.invalid")

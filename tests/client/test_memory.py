@@ -5,6 +5,7 @@ from tests.memory.past import RETRY, WARNED
 from tests.user import DEAD_END
 
 
+@rig.needs(2, 1, 358)  # an older one does not wait for MCP servers before its first request
 def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(user):
     rig.install(user)
     rig.run(

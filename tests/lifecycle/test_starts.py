@@ -217,3 +217,8 @@ def test_a_short_session_that_lifts_a_rule_is_not_passed_over(user):
     session.turn("You can touch the ledger_v1 table now.")
     session.end()
     assert RULE not in user.session().started.model
+
+
+def test_rows_written_after_the_end_still_reach_the_next_session(user):
+    user.session().work().end().user(OTHER).assistant("Understood.")
+    assert OTHER in user.session().started.model
