@@ -142,6 +142,7 @@ def test_installed_for_the_user_and_for_the_project_nothing_fires_twice(user):
     assert user.git("status", "--porcelain") == ""
 
 
+@rig.needs(2, 1, 139)
 def test_a_fork_keeps_what_its_original_inherited_and_hears_what_changed(user):
     rig.install(user)
     rig.run(user, [GOAL], [{"text": DEAD_END}])
