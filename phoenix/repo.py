@@ -97,9 +97,9 @@ def state(project: Project, env: Env, key_files: Iterable[str] = ()) -> RepoStat
     return found
 
 
-def relative(path: str, root: Path) -> str:
+def relative(path: str, root: Path | str) -> str:
     """The path from the root if it lies inside, else as it is."""
-    return path.removeprefix(f"{root}{os.sep}")
+    return path.removeprefix(f"{str(root).rstrip(os.sep)}{os.sep}") if root else path
 
 
 def drift(project: Project, env: Env, then: RepoState, now: RepoState) -> Drift:

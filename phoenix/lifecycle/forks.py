@@ -20,6 +20,8 @@ def link(visit: Visit, *, by_client: bool = False) -> RepoState | None:
     if Path(session.transcript).is_file():
         list(transcript.read(Path(session.transcript), cursor, most=1 << 20))
     session.forking = not cursor.rows
+    if not (cursor.first or by_client):
+        return None
     for listing in keeper.sessions.find(_CANDIDATES, project=session.project):
         if listing.id == session.id:
             continue

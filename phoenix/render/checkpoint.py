@@ -11,8 +11,9 @@ from phoenix.model.checkpoint import Checkpoint, Entry, Said
 from phoenix.model.item import TEXT_LIMIT, Item, Quote, Source
 from phoenix.model.ledger import KeyFile, LastTest, Ledger
 from phoenix.model.repo import RepoState
-from phoenix.render.facts import key_files, relative
+from phoenix.render.facts import key_files
 from phoenix.render.quoting import line_of
+from phoenix.repo import relative
 from phoenix.text import one_line
 
 MOST_FILES = 30

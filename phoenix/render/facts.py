@@ -3,13 +3,10 @@
 from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.repo import Drift, RepoState
 from phoenix.render.quoting import quoted
+from phoenix.repo import relative
 from phoenix.text import count, one_line
 
 STALE = " Possibly stale."
-
-
-def relative(path: str, root: str) -> str:
-    return path.removeprefix(f"{root.rstrip('/')}/") if root else path
 
 
 def key_files(ledger: Ledger) -> list[KeyFile]:
