@@ -78,6 +78,7 @@ paths_not_taken:
   - id: rk65bz
     text: "no, the packing station gives up after 30 seconds anyway"
     about: "Shall I raise the carrier timeout to 90 seconds?"
+    why: the packing station gives up after 30 seconds anyway
     source: {speaker: user, line: 7}
     about_source: {speaker: assistant, line: 6}
   - id: xzz077

@@ -19,6 +19,7 @@ remember: (merk|merke) dir; denk (daran|dran); vergiss nicht; ist (sehr |)wichti
 permission: du (darfst|kannst); nur zu
 lift: (darfst|kannst) (du |)jetzt; gilt nicht mehr; vergiss (die regel|was ich)
 assent: ^(ja|genau|einverstanden); ^passt ,
+veto: ^bitte nicht ,; (mach|tu) das nicht; ^lass das
 refusal: ^(nein|nee); lieber nicht
 dislike: gefällt mir nicht; zu (kompliziert|langsam)
 cancel: vergiss (es|das); ^abbrechen
@@ -33,6 +34,7 @@ limit: kann nicht; nicht (möglich|unterstützt)
 cause: weil; denn; wegen; , da
 effect: deshalb; daher; sodass
 finding: das problem (ist|war); ursache; liegt (an|daran)
+proposal: ^(ich|wir) (kann|könnte|können|könnten)
 advice: ich (empfehle|schlage)
 choice: entschieden; wir (nehmen|verwenden)
 negation: nicht; nie; kein; keine; ohne

@@ -11,7 +11,7 @@ joint: and but please pls
 # Sayings whose words are no cues.
 idiom: >-
   never mind; ^do not (have|need to); do not (know|worry|remember|recall|understand|see|get|mind|care|hesitate);
-  no (problem|worries|idea|rush); as always; you can (find|see|tell|look|read|check);
+  no (problem|worries|idea|rush); ^(i|we) can (see|tell|confirm); as always; you can (find|see|tell|look|read|check);
   (commit|merge) (message|messages|hash|conflict|conflicts); release notes; push (notification|notifications);
   (deploy|release) (script|scripts|process|pipeline); use (case|cases); (when|if|while) (i|we) tried; and avoid;
   not only; why not; (never|not) (seen|heard); better than never; if not; or not; no matter;
@@ -127,7 +127,12 @@ refusal: >-
   ^no ,; ^(nope|nah);
   ^no (i|it|it's|we|that|that's|this|the|you|wait|no|im|i'm|not|do|let's|lets|thanks|just|use|keep);
   ^no (revert|leave|please); ^not (that|this|like|quite|really|what); (that's|that is|this is) not (what|it|right|how);
-  ^(wait|stop|hold on) ,; i meant; rather not; (let's|lets) not; ^oh no
+  ^(wait|stop|hold on) ,; i meant; rather not; (let's|lets) not; ^oh no;
+  rather you did not; ^(better|absolutely|definitely|certainly|probably) not ,; ^no (way|need) ,; ^no because
+# It turns down what was proposed without naming it. So does any ban whose object is a pronoun.
+veto: >-
+  ^we can not (,|do that|do this); ^skip (that|it) ,; ^do not bother ,; ^(that|it|this) (will|would) not (work|help|do|fly);
+  ^(we|i|we've|i've) (already |)tried (that|it|this); ^(bad idea|not worth it) ,; rather (not|you did not) ,
 dislike: >-
   (^|)do not (like|love|think); did not (like|find|want|ask|mean); not a (fan|good idea); bad idea; hate;
   (too|overly) (complex|complicated|much|slow|risky|heavy|verbose|big|many|expensive); overkill; confusing; annoying;
@@ -173,7 +178,10 @@ abandoned: >-
   (gave|give|giving) up on; not (viable|feasible|an option|the cause|the culprit|the problem|the issue); non-starter;
   red herring; decided against; (i|we) (rejected|dropped|discarded|scrapped); no-go; fatal flaw; disproved; refuted;
   (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,; (i|we) can not use;
-  is not going to work; off the table; out of the question; false (lead|alarm)
+  is not going to work; off the table; out of the question; false (lead|alarm);
+  (i'm|we're) (dropping|scrapping|ditching); ^(scrapping|ditching); (i|we) ditched; (moved|moving) away from;
+  (poor|bad|wrong) fit; not a good fit; (is|was) no good; did not pan out; buys (us |)nothing; not buy (us |)(anything|much);
+  had to (remove|drop|revert|undo)
 failure: >-
   to no avail; no difference; in vain; (does|did|do) not (work|help|fix|solve|scale|hold);
   (is|was|are|it's|still) not working; not working; no (change|luck|effect);
@@ -207,7 +215,7 @@ revival: >-
 
 # --- Reasons and findings
 
-cause: because; since; due to; caused by; that's why; that is why; which is why; the reason; as it; otherwise; ^why ,
+cause: because; since; due to; caused by; that's why; that is why; which is why; the reason; as it; , as the; otherwise; ^why ,
 effect: >-
   so that; , so; therefore; (which|this|that) (means|causes|caused|makes|breaks|would); hence; as a result; leads to
 finding: >-
@@ -222,6 +230,11 @@ surprise: >-
 choice: >-
   decided; decision; (we|i) (chose|picked|settled|opted|agreed); (go|going|went|stick|sticking) with;
   (we'll|i'll|we will|i will) (use|keep); ^(let's|lets) (use|keep); settled on
+# Something that might be done, put forward for a yes or a no.
+proposal: >-
+  ^(i|we) (could|can|might); (i|we) could (also|just|instead); ^(i'd|i would) (put|add|move|start|make|just|try|switch);
+  (one|another|an) (option|way|idea|approach|alternative) (is|would); (my|the) (plan|proposal|suggestion|idea) (is|would);
+  the (quickest|simplest|easiest) (fix|way|option|thing); ^(how|what) about
 advice: >-
   recommend; recommended; recommendation; i (suggest|propose); i'd (go|suggest|use|keep);
   ^(the|a) (proper|right|correct|best|cleanest)
@@ -297,7 +310,7 @@ offer: >-
 # A question that names nothing.
 check_in: >-
   (look|looks|sound|sounds) (right|good|ok|okay|reasonable); make sense; ^is (that|this); ^does (that|this); ^thoughts;
-  what do you think; ^which (one|approach|option|do|would); what would you like; anything else; how would you like;
+  what do you think; any objections; (i|we|to) (proceed|continue) ,; ^which (one|approach|option|do|would); what would you like; anything else; how would you like;
   how do you want
 cheer: >-
   ^(perfect|great|excellent|awesome|success); successfully; all (tests|green|checks);

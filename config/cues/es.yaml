@@ -17,6 +17,7 @@ remember: ^recuerda; no olvides; ten en cuenta; es (muy |)importante
 permission: ^adelante; puedes; tienes permiso
 lift: ya puedes; ahora (sí |)puedes; olvida (lo que dije|esa regla); ya no aplica
 assent: ^sí; ^(vale|claro|dale|perfecto) ,; de acuerdo
+veto: no (lo hagas|hagas eso)
 refusal: mejor no; ^así no; ^eso no
 dislike: no me (gusta|convence); demasiado
 cancel: olvídalo; déjalo
@@ -32,6 +33,7 @@ limit: no (puede|se puede|soporta|admite|permite)
 cause: porque; ya que; debido a; puesto que
 effect: así que; por (eso|lo tanto)
 finding: el problema (es|era); la causa; resulta que
+proposal: ^(podría|podríamos|puedo|podemos)
 advice: recomiendo; sugiero; propongo
 choice: decidimos; decidí; usaremos; elegimos; optamos
 negation: nunca; sin

@@ -16,6 +16,7 @@ remember: ^(retiens|souviens-toi|rappelle-toi); n'oublie pas; c'est (très |)imp
 permission: vas-y; tu peux; vous pouvez
 lift: (tu peux|vous pouvez) maintenant; maintenant tu peux; oublie (ce que j'ai dit|cette règle)
 assent: ^(oui|ouais|d'accord); ^parfait ,
+veto: ne (fais|faites) pas ça; ne le (fais|faites) pas
 refusal: ^non; plutôt pas
 dislike: je n'aime pas; trop
 cancel: laisse tomber; ^annule
@@ -30,6 +31,7 @@ limit: ne (peut|supporte|permet) pas
 cause: parce; car; puisque; à cause
 effect: donc; c'est pourquoi; du coup
 finding: le problème (est|était|vient); la cause; il s'avère
+proposal: ^(je peux|je pourrais|on peut|on pourrait)
 advice: je (recommande|suggère|propose)
 choice: décidé; choisi; on part sur
 negation: pas; jamais; sans

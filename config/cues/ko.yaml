@@ -14,6 +14,7 @@ remember: 기억해; 잊지 마; 명심; 중요(해|합니다)
 permission: 도 (돼|됩니다|좋아|괜찮)
 lift: 이제 (괜찮|해도); 규칙은 취소
 assent: ^(네|응|예|좋아|좋아요|그래),
+veto: 그러지 (마|말아); ^하지 마
 refusal: ^(아니|아뇨)
 dislike: 마음에 안; 별로
 cancel: ^됐어; 취소해
@@ -29,6 +30,7 @@ limit: 수 없; 지원하지 않
 cause: 때문; 왜냐하면; 으므로; (해|어|아|라)서
 effect: 그래서; 따라서
 finding: 원인; 문제는
+proposal: 수 있습니다
 advice: 추천; 제안
 choice: 기로 (했|결정); 결정했
 negation: 않; 없; 못

@@ -16,6 +16,7 @@ remember: ^(lembre|lembre-se|lembra); não (se |)esqueça; é (muito |)important
 permission: ^pode; pode (fazer|dar); você pode; fique à vontade
 lift: agora (você |)pode; já pode; esqueça (o que eu disse|essa regra)
 assent: ^sim; ^(beleza|isso|certo) ,
+veto: não (faça|faz) isso
 refusal: ^não ,; melhor não
 dislike: não (gosto|gostei)
 cancel: deixa (pra|para) lá; ^esquece
@@ -30,6 +31,7 @@ limit: não (pode|suporta|permite|é possível)
 cause: pois; já que; devido; por causa
 effect: por isso; portanto
 finding: o problema (é|era); a causa; descobri
+proposal: ^(posso|podemos|poderia|poderíamos)
 advice: recomendo; sugiro; proponho
 choice: vamos usar; optei; escolhi
 negation: não; sem

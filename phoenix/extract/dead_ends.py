@@ -3,7 +3,7 @@
 import re
 
 from phoenix.attention.cues import cues
-from phoenix.attention.words import sentences, subject, term_set
+from phoenix.attention.words import everyday, sentences, subject, term_set
 from phoenix.extract.book import Book, Near, topic
 from phoenix.extract.passages import Passage, leans
 from phoenix.model.event import Prompt, Step
@@ -14,10 +14,13 @@ MOST_EDITS = 12
 _LATELY = 5  # turns from taking something up to giving it up
 REASONS = frozenset({"cause", "finding", "limit", "effect", "drawback", "harm", "failure", "dislike"})
 _BAD_END = frozenset({"failure", "undo", "harm", "limit", "mistake", "dislike", "abandoned", "drawback"})
+_AGAINST = frozenset({"refusal", "veto", "ban", "dislike"})
+_ORDERS = frozenset({"request", "directive"})
 _GOOD_END = frozenset({"done", "cheer", "evidence", "request"})
 _REASON_STARTS = re.compile(
     r"\b(?:because|since|due to|but|and (?:it|that)|(?<=, )which) |(?<=[:;—–] )\S", re.IGNORECASE
 )
+CLAUSE = re.compile(r"[,;:.!](?: |$)|[，。、]| [—–-] | (?=because |since )| and ")
 _DEED = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?:the|a|an|to|it|`)")  # "Raising the limit did not help."
 _DEED_FAILED = re.compile(r"(?:Using|Switching|Adding|Moving|Calling) .{1,80} failed\b")
 _ASKS = re.compile(r"\?(?!\S)|？")
@@ -69,7 +72,7 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     if item.kind == "dead_end" and asked and asked.source.speaker == "user":
         item.about = asked if "opening" in item.signals or topic(item) & subject(asked.text) else None
     start = _REASON_STARTS.search(item.text, 8)
-    expected = "sure" in item.signals or (speaker == "user" and "refusal" in item.signals and not item.about)
+    expected = "sure" in item.signals or (speaker == "user" and "refusal" in item.signals)
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
     elif following and "cause" not in cues(item.text) and _gives_reason(following, expected and not start):
@@ -79,7 +82,21 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
         item.why = book.quote(item.text[start.start() :], speaker)
     elif "cause" in cues(item.text):
         item.why = book.quote(item.text, speaker)
+    elif item.about and speaker == "user" and (grounds := _grounds(item.text)):
+        item.why = book.quote(grounds, speaker)
     return False
+
+
+def _grounds(verdict: str) -> str:
+    """What follows a bare no is its reason, unless it is an order or a question: "nah, checkout gives up at 30"."""
+    start = 0
+    for pause in CLAUSE.finditer(verdict):
+        clause = verdict[start : pause.start()]
+        if not cues(clause) & _AGAINST or len(term_set(clause) - everyday()) > 1:
+            break
+        start = pause.end()
+    rest = verdict[start:]
+    return rest if start and len(term_set(rest)) > 1 and not (has_question(rest) or cues(rest) & _ORDERS) else ""
 
 
 def has_question(text: str) -> bool:
@@ -105,7 +122,12 @@ def _named(dead_end: Item) -> frozenset[str]:
 
 
 def _gives_reason(said: Passage, expected: bool) -> bool:
-    if said.asks or said.shape in ("heading", "intro") or said.cues & {"tried", "abandoned", "permission"}:
+    if (
+        said.asks
+        or said.label
+        or said.shape in ("heading", "intro")
+        or said.cues & {"tried", "abandoned", "permission"}
+    ):
         return False
     return bool(said.cues & REASONS) or (expected and not said.cues & {"request", "announcement", "next"})
 

@@ -1,5 +1,6 @@
 """What a reply leaves on the table: its proposal, its options, and the point at which the work stands."""
 
+import re
 from itertools import takewhile
 
 from phoenix.attention.words import everyday, subject, term_set
@@ -12,6 +13,10 @@ MOST_OPTIONS = 10
 
 _TAIL = 5  # passages at the end of a reply, among which its proposal is
 _STOP = 300  # characters of the stopping point
+_CURT = 30  # characters: in any language, so short a question after a proposal is about that
+_PROPOSING = frozenset({"advice", "proposal"})
+_OFFERING = _PROPOSING | {"offer", "announcement"}
+_POINTS_BACK = re.compile(r"\b(?:it|that|this|them|so)(?: \w{2,4})?[?.]$")  # "Want me to wire that up?"
 
 
 def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
@@ -36,18 +41,27 @@ def remember(book: Book, text: str, said: list[Passage], ended: bool) -> None:
 
 
 def _offer(text: str, tail: list[Passage]) -> str:
-    """The last proposal or question. One that names nothing ("Shall I go on?") is taken with the advice before it."""
-    vague = None
-    for said in reversed(tail):
-        if not said.asks and (said.cues.isdisjoint({"offer", "advice", "announcement"}) or "errand" in said.cues):
-            continue
-        named = len(term_set(said.text) - everyday())
-        if vague and "advice" in said.cues:
-            return text[said.start : vague.end] if vague.end - said.start <= _STOP else said.text
-        if named > 3 if "check_in" in said.cues else named or "deed" in said.cues:
-            return said.text
-        vague = vague or said
-    return vague.text if vague and "offer" in vague.cues and "check_in" not in vague.cues else ""
+    """The last proposal or question. One that names nothing ("Want me to?") stands for what comes before it."""
+    offers = [said for said in tail if said.asks or (said.cues & _OFFERING and "errand" not in said.cues)]
+    if not offers:
+        return ""
+    last = offers[-1]
+    vague = _is_vague(last)
+    before = [said for said in tail if said.start < last.start and not _is_vague(said)]
+    meant = [said for said in before if said.cues & _PROPOSING or (vague and said.asks)]
+    if vague and not meant and (last.asks or "offer" in last.cues):
+        meant = [said for said in before[-1:] if said.shape == "prose" and not said.cues & {"done", "cheer"}]
+    if meant and (vague or (last.asks and len(last.text) <= _CURT and "deed" not in last.cues)):
+        whole = text[meant[-1].start : last.end]
+        return whole if len(whole) <= _STOP and "```" not in whole and not meant[-1].asks else meant[-1].text
+    if vague and (earlier := [said for said in before if said in offers]):
+        return earlier[-1].text
+    return last.text if not vague or ("offer" in last.cues and "check_in" not in last.cues) else ""
+
+
+def _is_vague(said: Passage) -> bool:
+    most = 3 if "check_in" in said.cues else 1 if _POINTS_BACK.search(said.text) else 0
+    return len(term_set(said.text) - everyday()) <= most and ("deed" not in said.cues or "check_in" in said.cues)
 
 
 def _opening(text: str, said: list[Passage]) -> str:

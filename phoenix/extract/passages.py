@@ -22,6 +22,10 @@ _FIRST_WORD = re.compile(r"[\W_]{0,4}([\w']{1,12})")
 _LETTER = re.compile(r"[^\W_]")
 _CLAUSE_ENDS = ("; ", " — ", " - ", ", ", "，", "、", " ")
 _FLOURISH = frozenset({"cheer", "assent", "done", "concession", "finding", "surprise"})
+_LAID_DOWN = frozenset({"ban", "standing", "directive"})
+_TAG = re.compile(
+    r"(?:[,，]| [—–-]) ?¿?(?:[^\W\d][\w']{0,9}|got it|will you|all right|de acuerdo) ?[?？]$"
+)  # "Never push, ok?"
 _SHORT = 28  # bytes: such a sentence only introduces the next
 
 Group = tuple[int, int, frozenset[str]]
@@ -40,7 +44,9 @@ class Passage:
     asks: bool = False
 
     def __post_init__(self) -> None:
-        self.asks = self.text.rstrip('*)" ').endswith(("?", "？"))
+        self.asks = self.text.rstrip('*)" ').endswith(("?", "？")) and not (
+            self.cues & _LAID_DOWN and _TAG.search(self.text)
+        )
 
     @classmethod
     def of(cls, text: str) -> "Passage":

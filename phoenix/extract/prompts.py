@@ -18,6 +18,7 @@ _APART = frozenset({"permission", "lift"})  # such a sentence may end sooner tha
 _LONG = 1200  # a longer prompt is mostly material, even where it does not look pasted
 _REPORT = 300  # and so is longer prose in which nobody speaks to anybody
 _JOINED = 240  # neighbouring sentences make one item up to this size
+_GRUNT = 10  # characters: "No." before "Don't do that." adds nothing
 _PASTE = 200  # characters that are kept of what was pasted
 
 
@@ -74,6 +75,8 @@ def _read(book: Book, event: Prompt) -> list[Item]:
 
 def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item]) -> None:
     said = [part for each in passages(run, apart=_APART) for part in rules.clauses(each)]
+    if not items and len(said) > 1 and len(said[0].text) < _GRUNT and verdicts.vetoes(book, said[1]):
+        del said[0]
     spoken = frozenset().union(*(each.cues for each in said))
     impersonal = len(run) > _REPORT and "article" in spoken and not spoken & {"personal", "request"}
     numbered = sum(bool(each.label) for each in said) > 1
@@ -88,7 +91,7 @@ def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item])
         if len(items) >= MOST_ITEMS and "sure" not in signals:
             continue
         verdicts.judge(book, item, this, numbered=numbered)
-        if item.kind == "rule" and not item.about and rules.names_nothing(this):
+        if item.kind == "rule" and not item.about and rules.names_nothing(this.text):
             item.about = book.quote(said[n - 1].text, "user") if n else None
             item.kind = "rule" if n or term_set(this.text) else "words"
         if item.kind in ("dead_end", "decision"):

@@ -15,7 +15,7 @@ _DESCRIBES = re.compile(
     r"\b(?:and|but|we) (?:never|always) (?:\w{2,20}(?:[^s]s|[^e]ed)|had|got|saw|did|ran|made)\b", re.IGNORECASE
 )  # "and never returns"
 _AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|over|avoid|stop using|no more|no)\b|n't\b", re.IGNORECASE)
-_PRONOUN = re.compile(r"\b(?:it|them|that|those|there)(?: be| alone| again)?\W*$")
+_PRONOUN = re.compile(r"\b(?:it|them|that|this|those|there)(?: be| alone| again)?\W*$")
 _CLAUSE = re.compile(r"[,;]|\bbut\b")
 _BUT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
 
@@ -38,10 +38,10 @@ def is_heading(said: Passage) -> bool:
     return said.shape == "intro" and "rulebook" in said.cues and len(said.text) < 60
 
 
-def names_nothing(said: Passage) -> bool:
+def names_nothing(text: str) -> bool:
     """Whether a rule, like "Leave it alone", leaves its subject to the sentence before."""
-    size = len(term_set(said.text))
-    return not size or (size < 3 and bool(_PRONOUN.search(said.text)))
+    size = len(term_set(text))
+    return not size or (size < 3 and bool(_PRONOUN.search(text)))
 
 
 def is_implied(said: Passage) -> bool:

@@ -15,6 +15,8 @@ OBJECTIONS = frozenset({"refusal", "dislike", "failure", "undo"})
 MOST_OTHERS = 3
 
 _FEELINGS = frozenset({"hat", "lov", "think", "want", "ugly", "annoy", "confus"})  # as terms
+_PUT_OFF = frozenset({"deferral", "passing"})
+_FOR_NOW = re.compile(r" (?:yet|for now|today)$")
 _QUESTION = ("?", "？")
 _BRIEF = 80  # characters: a longer answer says what it is on
 _BEFORE_QUESTION = re.compile(r".*(?:[,.;] | - )")
@@ -29,10 +31,16 @@ _PICK = re.compile(
 
 def judge(book: Book, item: Item, said: Passage, *, numbered: bool) -> None:
     """Give a passage of a prompt what it answers, and the label that its place in the exchange bears out."""
-    _attach(book, item, said, numbered)
+    vetoed = "opening" in item.signals and vetoes(book, said)
+    if vetoed:
+        item.about, item.signals["refusal"] = book.ledger.exchange.offer, 1
+        item.kind = "thread" if said.cues & _PUT_OFF else "dead_end"
+        item.signals.pop("ban", None)
+    else:
+        _attach(book, item, said, numbered)
     shown, signals, about = said.cues, item.signals, item.about.text if item.about else ""
     if item.kind == "thread":
-        item.status = "deferred" if "deferral" in shown else "noted"
+        item.status = "deferred" if "deferral" in shown or vetoed else "noted"
     elif item.kind == "words" and "refused" in signals and not said.asks:
         item.kind = "rule" if "deed" in cues(about) and "passing" not in shown else "dead_end"
     elif item.kind == "words" and book.ledger.turn > 1 and not signals.keys() & {"long", "impersonal"}:
@@ -40,6 +48,21 @@ def judge(book: Book, item: Item, said: Passage, *, numbered: bool) -> None:
         item.kind = "dead_end" if _objects(said, "opening" in signals) and not informs else "words"
     if not ("sure" in signals and item.kind == "rule") and rules.is_permission(said.text, about):
         signals["permission"] = 1
+
+
+def vetoes(book: Book, said: Passage) -> bool:
+    """Whether it turns down the last proposal without naming it: "Don't do that" is a verdict, and no rule."""
+    before, shown = book.ledger.exchange, said.cues
+    if not before.offer or before.refused or said.asks or shown.isdisjoint({"ban", "veto"}):
+        return False
+    against = [each for each in dead_ends.CLAUSE.split(said.text) if cues(each) & {"ban", "veto", "standing"}]
+    return bool(against) and all(map(_is_veto, against))
+
+
+def _is_veto(clause: str) -> bool:
+    if cues(clause) & {"general", "standing", "deed"} or "ever" in clause.split():
+        return False
+    return "veto" in cues(clause) or rules.names_nothing(_FOR_NOW.sub("", clause))
 
 
 def _objects(said: Passage, opening: bool) -> bool:
@@ -73,11 +96,20 @@ def _attach(book: Book, item: Item, said: Passage, numbered: bool) -> None:
         return
     elif before.refused and ("rejection" in item.signals or shown & OBJECTIONS or "deed" in cues(before.refused.text)):
         item.about, item.signals["refused"] = before.refused, 1
-    elif shown & OBJECTIONS or "deferral" in shown or (item.kind == "rule" and not term_set(said.text)):
-        question = before.offer and before.offer.text.endswith(_QUESTION) and "refusal" in shown
+    elif shown & OBJECTIONS or "deferral" in shown or (item.kind == "rule" and _opens_bare(said.text)):
+        question = _awaits_verdict(before.offer) and "refusal" in shown
         item.about = _target(book, said) if question or dead_ends.needs_subject(said.text) else None
     elif before.offer and before.state == "answered" and item.kind != "rule" and _answers(said, before.offer.text):
         item.about, item.signals["assent"] = before.offer, 1
+
+
+def _opens_bare(rule: str) -> bool:
+    first = dead_ends.CLAUSE.split(rule)[0]
+    return "ban" in cues(first) and rules.names_nothing(first)
+
+
+def _awaits_verdict(offer: Quote | None) -> bool:
+    return bool(offer and (offer.text.endswith(_QUESTION) or cues(offer.text) & {"proposal", "advice"}))
 
 
 def _answers(said: Passage, offer: str) -> bool:
@@ -94,7 +126,7 @@ def _answers(said: Passage, offer: str) -> bool:
 def _target(book: Book, said: Passage) -> Quote | None:
     """What an objection is to: the words of the last reply that it echoes, else what was proposed or was done."""
     before, stop = book.ledger.exchange, book.ledger.stopping_point
-    if before.offer and before.offer.text.endswith(_QUESTION) and not said.cues & {"failure", "undo"}:
+    if _awaits_verdict(before.offer) and not said.cues & {"failure", "undo"}:
         return before.offer
     terms = subject(said.text)
     last = [item for item in book.latest(stop.source.line) if item.source.speaker == "assistant"] if stop else []
