@@ -1,12 +1,7 @@
 """Takes in transcripts that no hook has followed. Doing it again, or after an interruption, adds only what is new."""
 
 import re
-import shutil
-import tempfile
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,16 +11,14 @@ from phoenix.lifecycle import indexing
 from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Keeper, Visit
 from phoenix.model.cursor import Cursor
-from phoenix.model.event import Event, Place
+from phoenix.model.event import Event
 from phoenix.model.session import Session
 from phoenix.paths import Env, client_config, data_home
-from phoenix.store import memories
+from phoenix.store import memories, purge
 from phoenix.store.erased import is_erased
-from phoenix.text import encoding_of
 
 Outcome = Literal["imported", "unchanged", "excluded", "erased", "unreadable"]
 
-_OFF = re.compile(rb"<command-args> ?off ?</command-args>", re.IGNORECASE)  # far quicker to look for than its event
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -61,7 +54,7 @@ def _project_of(path: Path) -> str:
 
 def _head(path: Path) -> Head | None:
     cursor = Cursor()
-    first = next((event for event in transcript.read(path, cursor, final=True) if cursor.rows), None)
+    first = transcript.opening(path, cursor, final=True)
     return Head(cursor.folder, cursor.session_id, first) if first else None
 
 
@@ -69,7 +62,7 @@ def take_in(path: Path, env: Env, fallback: Path) -> Outcome:
     """Import one file. `fallback` is its project's folder if its rows name none."""
     keeper = Keeper(data_home(env))
     try:
-        with _as_utf8(path) as readable:
+        with transcript.as_utf8(path) as readable:
             return _take_in(keeper, path, readable, env, fallback)
     except OSError:
         return "unreadable"
@@ -81,8 +74,8 @@ def _take_in(keeper: Keeper, path: Path, readable: Path, env: Env, fallback: Pat
     if not (head := _head(readable)):
         return "unreadable"
     folder = head.folder if "\0" not in head.folder and head.folder else str(fallback)
-    chosen, names = settings.load(env), _names(path, head)
-    if chosen.excludes(folder):
+    names = _names(path, head)
+    if settings.load(env).excludes(folder):
         return "excluded"
     if any(is_erased(keeper.home, name) for name in names):
         return "erased"
@@ -100,10 +93,12 @@ def _take_in(keeper: Keeper, path: Path, readable: Path, env: Env, fallback: Pat
         project, at = repo.project_at(folder), head.first.at or path.stat().st_mtime
         session = Session(id=names[0], project=project.key, folder=str(project.root), state="imported", created=at)
     before = session.cursor.offset
-    if _is_private(readable, session.cursor, chosen):
-        return "excluded"
     session.env, session.transcript = env, str(readable)
     _fold(keeper, session, path)
+    if session.off:
+        with keeper.database.write(30) as db:
+            purge.delete_sessions(db, [session.id])  # the stretches before the row that said so
+        return "excluded"
     return "imported" if session.cursor.offset != before else "unchanged"
 
 
@@ -113,6 +108,8 @@ def _fold(keeper: Keeper, session: Session, path: Path) -> None:
     final = _is_complete(Path(readable))
     while not done:
         done = follow(Visit(keeper, session, saved=False), 1, final=final)
+        if session.off:
+            return
         indexing.index(keeper, session)
         with keeper.database.write(30) as db:
             session.active = memories.last_said(db, session.id) or session.created
@@ -133,32 +130,8 @@ def _is_of(session: Session, path: Path, readable: Path) -> bool:
     return same_name or session.transcript == str(path) or transcript.continues(readable, session.cursor)
 
 
-def _is_private(path: Path, cursor: Cursor, chosen: settings.Settings) -> bool:
-    """Whether the rows still unread move into an excluded folder, or turn Phoenix off."""
-    with path.open("rb") as file:
-        file.seek(cursor.offset)
-        if any(b"phoenix</command-name>" in line and _OFF.search(line) for line in file):
-            return True
-    events = transcript.read(path, deepcopy(cursor), final=True) if chosen.exclude else ()
-    return any(isinstance(event, Place) and chosen.excludes(event.folder) for event in events)
-
-
 def _is_complete(path: Path) -> bool:
     """A running client may be halfway through the last line."""
     with path.open("rb") as file:
         file.seek(-1, 2)
         return file.read() in b"}\n"
-
-
-@contextmanager
-def _as_utf8(path: Path) -> Iterator[Path]:
-    with path.open("rb") as file:
-        encoding = encoding_of(file.read(4))
-    if encoding == "utf-8-sig":
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, path.name)
-        with path.open(encoding=encoding, errors="replace") as source, copy.open("w", encoding="utf-8") as target:
-            shutil.copyfileobj(source, target)
-        yield copy

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -60,20 +61,32 @@ def read_whole(path: Path, cursor: Cursor) -> Iterator[Event]:
     """Yield all events of a file that the user named, in any encoding. Raises `Refusal` if it is no transcript."""
     if not path.is_file():
         raise Refusal(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
-    with path.open("rb") as file:
-        head = file.read(4)
-    if not head:
+    if not path.stat().st_size:
         raise Refusal(f"{path} is empty.")
-    if (encoding := encoding_of(head)) == "utf-8-sig":
-        yield from read(path, cursor, final=True)
-    else:
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder, "utf-8.jsonl")
-            with path.open(encoding=encoding, errors="replace") as source, copy.open("w", encoding="utf-8") as target:
-                shutil.copyfileobj(source, target)
-            yield from read(copy, cursor, final=True)
+    with as_utf8(path) as readable:
+        yield from read(readable, cursor, final=True)
     if not cursor.rows:
         raise Refusal(f"{path} holds no Claude Code conversation: expected JSON lines with user and assistant rows.")
+
+
+def opening(path: Path, cursor: Cursor, *, final: bool = False) -> Event | None:
+    """The first event of the conversation. The cursor learns what its row says, and is of no use for reading on."""
+    return next((event for event in _read(path, cursor, None, final) if cursor.rows), None)
+
+
+@contextmanager
+def as_utf8(path: Path) -> Iterator[Path]:
+    """The file itself, or a temporary copy of one that was saved in another encoding."""
+    with path.open("rb") as file:
+        encoding = encoding_of(file.read(4))
+    if encoding == "utf-8-sig":
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        with path.open(encoding=encoding, errors="replace") as source, copy.open("w", encoding="utf-8") as target:
+            shutil.copyfileobj(source, target)
+        yield copy
 
 
 def continues(path: Path, cursor: Cursor) -> bool:

@@ -5,6 +5,7 @@ import pytest
 
 from phoenix.cli import import_
 from phoenix.lifecycle import indexing
+from phoenix.transcript import ahead
 from tests.memory.past import old, recalled, texts
 from tests.script import Script
 from tests.user import DEAD_END
@@ -131,3 +132,20 @@ def test_many_files_are_read_side_by_side(user, monkeypatch):
         old(user).user(f"Explain walrus{number}.").assistant("Fine.")
     assert imported(user) == {"imported": 6}
     assert all(recalled(user, f"walrus{number}") for number in range(6))
+
+
+def test_a_transcript_large_enough_for_a_second_process_is_imported(user, monkeypatch):
+    monkeypatch.setattr(ahead, "LEAST", 0)
+    monkeypatch.setattr(ahead, "is_possible", lambda: True)
+    old(user).user("Stop the duplicate charges.").assistant(DEAD_END)
+    assert imported(user) == {"imported": 1}
+    assert recalled(user, "advisory")
+
+
+def test_a_session_turned_off_after_an_import_leaves_memory_at_the_next(user):
+    script = old(user).user("Stop the duplicate charges.").assistant(DEAD_END)
+    user.run("import")
+    script.user("<command-name>/phoenix</command-name>\n<command-args>off</command-args>")
+    script.user("The bluebird date.").assistant("Fine.")
+    assert imported(user) == {"excluded": 1}
+    assert (recalled(user, "advisory"), b"bluebird" in user.stored_bytes()) == ([], False)
