@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from phoenix import settings
 from phoenix.daemon import control
-from phoenix.daemon.message import payload_of
+from phoenix.daemon.message import hook_of
 from phoenix.lifecycle import handle
 from phoenix.paths import Env
 from phoenix.text import clean
@@ -12,11 +12,11 @@ from phoenix.text import clean
 
 def handle_here(role: str, env: Env, body: bytes) -> bytes:
     env = {name: clean(value) for name, value in env.items()}
-    payload = payload_of(role, body)
-    reply = handle(payload, env)
+    hook = hook_of(role, body)
+    reply = handle(hook, env)
     chosen = settings.load(env)
-    wanted = payload.session_id and payload.folder and (payload.event != "SessionEnd" or payload.source == "clear")
-    if wanted and chosen.daemon and not chosen.excludes(payload.folder):
+    wanted = hook.session_id and hook.folder and (hook.event != "SessionEnd" or hook.source == "clear")
+    if wanted and chosen.daemon and not chosen.excludes(hook.folder):
         with suppress(OSError):
             control.launch(env)
     return reply.encode("utf-8", "replace")

@@ -2,7 +2,7 @@
 
 import json
 
-from phoenix.host.payload import Payload, parse
+from phoenix.lifecycle.hook import Hook
 from phoenix.paths import Env
 
 
@@ -13,7 +13,7 @@ def split(message: bytes) -> tuple[str, str, Env, bytes]:
     return role, folder, {name: value for each in variables if each for name, _, value in [each.partition("=")]}, body
 
 
-def payload_of(role: str, body: bytes) -> Payload:
+def hook_of(role: str, body: bytes) -> Hook:
     """What is not JSON gives an empty payload, which is met with silence."""
     try:
         data = json.loads(body.decode("utf-8-sig", "replace"))
@@ -21,4 +21,4 @@ def payload_of(role: str, body: bytes) -> Payload:
         data = None
     if role == "statusline" and isinstance(data, dict):
         data["hook_event_name"] = "StatusLine"
-    return parse(data)
+    return Hook.of(data)

@@ -19,7 +19,6 @@ from phoenix.daemon import control, message
 from phoenix.daemon.jobs import Jobs
 from phoenix.daemon.watcher import Watcher
 from phoenix.lifecycle import endings, handle, triggers
-from phoenix.lifecycle.dispatch import is_tick
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.monitor import tokens
 from phoenix.paths import HOOKS, PACKAGE, Env, data_home, relay, signature
@@ -120,10 +119,10 @@ class Daemon:
             ):
                 self.leave("upgraded")
             elif folder:
-                payload = message.payload_of(role, body)
-                line.sendall(relay.QUICK if is_tick(payload) else relay.SLOW)  # fails if the hook has given up on us
+                hook = message.hook_of(role, body)
+                line.sendall(relay.QUICK if hook.is_tick else relay.SLOW)  # fails if the hook has given up on us
                 known = len(self.keeper.live())
-                reply = handle(payload, env, self.keeper)
+                reply = handle(hook, env, self.keeper)
                 self.events, self._last_event = self.events + 1, time.monotonic()
                 self.keeper.later("round", self._round, _ROUND if len(self.keeper.live()) == known else 0.1)
                 line.sendall(relay.BEGIN + reply.encode("utf-8", "replace") + relay.END)

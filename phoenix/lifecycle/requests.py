@@ -11,19 +11,11 @@ from phoenix.lifecycle.follow import follow, start_over
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.item import Scope
 from phoenix.model.ledger import Ledger
-from phoenix.transcript import asking, human_text
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | resume [FILE or SESSION] | "
     "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | handoff | fresh | off]"
 )
-
-
-def parse(prompt: str) -> tuple[str, str] | None:
-    """The action that a prompt asks for, and its words. None for any other prompt."""
-    if "phoenix" in prompt.lower() and not asking.command(prompt):
-        return None if asking.beside_checkpoint(human_text(prompt)) is None else ("checkpoint", "")
-    return asking.command(prompt)
 
 
 def serve(visit: Visit, action: str, words: str) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from phoenix.lifecycle.requests import parse
+from phoenix.lifecycle.hook import Hook
 from tests.user import RULE
 
 
@@ -25,7 +25,7 @@ from tests.user import RULE
     ],
 )
 def test_a_request_is_recognised(prompt):
-    assert parse(prompt) == ("checkpoint", "")
+    assert Hook.of({"prompt": prompt}).request == ("checkpoint", "")
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_request_is_recognised(prompt):
     ],
 )
 def test_talk_about_checkpoints_is_not(prompt):
-    assert parse(prompt) is None
+    assert Hook.of({"prompt": prompt}).request is None
 
 
 def test_a_request_writes_at_once_tells_both_and_asks_once_for_a_self_report(user):
