@@ -206,6 +206,16 @@ class Session(Script):
         self.end("clear")
         return self.owner.session("clear", self.folder, self.client, **self.env)
 
+    def fork(self, *, from_summary=False):
+        """Returns the new session. /branch copies all rows, and --fork-session those from the last compaction on."""
+        fork, rows = Session(self.owner, self.folder, self.owner.client(), {}), self.path.read_text().splitlines()
+        start = max(n for n, row in enumerate(rows) if "compact_boundary" in row) if from_summary else 0
+        for row in rows[start:]:
+            fork.raw(row.replace(self.session_id, fork.session_id))
+        fork.parent = self.parent
+        fork.started = fork.hook("SessionStart", source="fork")
+        return fork
+
     def kill(self):
         self.client.kill()
         self.client.wait()

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from phoenix.lifecycle import indexing, rhythm, saving
+from phoenix.lifecycle import forks, indexing, rhythm, saving
+from phoenix.lifecycle.follow import follow, start_over
 from phoenix.lifecycle.keeper import Keeper, Visit
 from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
@@ -39,7 +40,10 @@ def _erase(keeper: Keeper, names: set[str], project: str | None) -> None:
     for name in names:  # first, so that nothing under way can store it again
         mark_erased(keeper.home, name)
     own = {each.id for each in keeper.curations.read() if each.session in names and each.action in ("remember", "add")}
+    openings, originals = set[str](), set[str]()
     for session in filter(None, map(keeper.sessions.load, names)):
+        openings |= forks.bar(keeper, session)
+        originals.update(session.lineage)
         own.update(item.id for item in session.ledger.items if not item.source.session)
         _delete_files(Visit(keeper, session))
     if keeper.curations.path.exists():
@@ -50,10 +54,11 @@ def _erase(keeper: Keeper, names: set[str], project: str | None) -> None:
             )
         )
     with keeper.database.read() as db:
-        heirs = {heir for name in names for heir in purge.mentioning(db, name)} - names
-    for heir in heirs:
+        copies = purge.starting_at(db, openings) - names - originals
+        heirs = {heir for name in names | copies for heir in purge.mentioning(db, name)} - names
+    for heir in heirs | copies:
         with keeper.visit(heir) as visit:
-            _disinherit(visit, names, own)
+            _disinherit(visit, names, own, is_fork=heir in copies)
     indexing.index_pins(keeper)
     with keeper.database.write(30) as db:
         purge.delete_sessions(db, names)
@@ -66,28 +71,28 @@ def _delete_files(visit: Visit) -> None:
     rhythm.on_erase(visit)
     checkpoints.draft(visit.keeper.home, session.project, session.id).unlink(missing_ok=True)
     if session.file:
-        Path(session.file).unlink(missing_ok=True)
-        _delete_copies(Path(session.file))
+        file = Path(session.file)
+        file.unlink(missing_ok=True)
+        for copy in file.parent.glob("*"):  # those that were set aside, and those that a killed writer left
+            if copy.name.startswith((f"{file.name}.damaged-", f".{file.name[:100]}.")):
+                copy.unlink()
 
 
-def _delete_copies(file: Path) -> None:
-    """Those that were set aside, and those that a killed writer left."""
-    for copy in file.parent.glob("*"):
-        if copy.name.startswith((f"{file.name}.damaged-", f".{file.name[:100]}.")):
-            copy.unlink()
-
-
-def _disinherit(visit: Visit, names: set[str], ids: set[str]) -> None:
-    """`ids` are the erased items', which a fork holds as its own."""
+def _disinherit(visit: Visit, names: set[str], ids: set[str], *, is_fork: bool) -> None:
+    """`ids` are the erased items', which a fork and its heirs hold as the fork's. A fork is read again without them."""
     session, keeper = visit.session, visit.keeper
     _strip(session, names, ids)
-    checkpoints.draft(keeper.home, session.project, session.id).unlink(missing_ok=True)
-    if session.file:
-        _delete_copies(Path(session.file))
-        Path(session.file).unlink(missing_ok=True)  # or what it still lists would be taken for an edit
+    _delete_files(visit)  # the name may tell the erased goal, and what the file lists would be taken for an edit
+    had_file, session.file = bool(session.file), ""
     with keeper.database.write(30) as db:
         purge.delete_checkpoints(db, session.id)
-    if session.file:
+    if is_fork and Path(session.transcript).is_file():
+        start_over(session, Ledger(items=[item for item in session.ledger.items if item.source.session]))
+        follow(Visit(keeper, session, saved=False), final=session.state != "live")
+        with keeper.database.write(30) as db:
+            purge.delete_memories(db, [session.id])
+        indexing.index(keeper, session)
+    if had_file:
         saving.write(visit, None)
 
 
@@ -102,6 +107,7 @@ def _strip(session: Session, names: set[str], ids: set[str]) -> None:
     ledger: Ledger = session.ledger
     ledger.items = [stripped(item) for item in ledger.items if kept(item) and item.id not in ids]
     ledger.stopping_point = kept(ledger.stopping_point)
+    ledger.summary = session.summary = ""  # a summary repeats the note
     for exchange in ledger.exchanges:
         exchange.stop = kept(exchange.stop)
     if ledger.last_test and ledger.last_test.session in names:

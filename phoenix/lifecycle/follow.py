@@ -42,6 +42,7 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
         _link_fork(visit)
     if not transcript.continues(path, session.cursor):  # cut short or replaced: what it held is still known
         start_over(session, extract.inherit(session.ledger, session.id))
+    unerased = forks.sieve(visit.keeper, session)
     deadline = None if seconds is None else time.monotonic() + seconds
     while True:
         offset = session.cursor.offset
@@ -50,7 +51,7 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
         events = transcript.read(path, session.cursor, most=most, final=final and last)
         while batch := list(events if most == _SLICE else islice(events, transcript.BATCH)):
             private = next((n for n, event in enumerate(batch) if _is_private(visit, event)), None)
-            _fold(visit, batch[:private], news=last)
+            _fold(visit, unerased(batch[:private]), news=last)
             if private is not None or session.off:
                 session.off, session.cursor.calls, session.cursor.queue, session.cursor.taken = True, {}, [], []
                 return True

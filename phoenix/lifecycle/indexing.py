@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from phoenix import transcript
 from phoenix.errors import Refusal
+from phoenix.lifecycle import forks
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.memory import episodes, items, model
 from phoenix.memory.library import Library
@@ -46,11 +47,12 @@ def index(keeper: Keeper, session: Session, seconds: float | None = None) -> boo
         end = 0
     elif not transcript.continues(path, progress.cursor):
         progress = Progress()
+    unerased = forks.sieve(keeper, session)
     while True:
         start = progress.cursor.offset
         most = min(end - start, _BULK if deadline is None else _SLICE)
         final = session.state != "live" and start + most == end
-        events = list(transcript.read(path, progress.cursor, most=most, final=final)) if most > 0 else []
+        events = unerased(list(transcript.read(path, progress.cursor, most=most, final=final))) if most > 0 else []
         done = not start < progress.cursor.offset < end
         found = episodes.observe(progress, events)
         for memory in found:

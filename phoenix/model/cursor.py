@@ -31,6 +31,7 @@ class Cursor:  # no pydantic model, whose attributes are slow to set: it changes
     rows: int = 0  # rows of the conversation seen
     skipped: int = 0  # rows that were torn, invalid or too long
     first: str = ""  # the first row of the conversation, which forks share
+    summary: str = ""  # the row of the last summary, at which a fork may start instead
     session_id: str = ""
     folder: str = ""
     branch: str = ""

@@ -1,19 +1,42 @@
-"""Which sessions the user erased: an empty file for each, named by a digest, so that no rebuild or import undoes it."""
+"""What the user erased, kept apart from the store so that no rebuild, import or fork undoes it.
 
-import os
+Each erased session has a file, named by a digest, with the ids of its rows. Each row at which a fork of it could
+start has a file too, which names the first.
+"""
+
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
 from phoenix.store.files import open_private
 
 
-def _mark(home: Path, session_id: str) -> Path:
-    return home / "erased" / sha256(session_id.encode("utf-8", "replace")).hexdigest()[:32]
+def _mark(home: Path, name: str) -> Path:
+    return home / "erased" / sha256(name.encode("utf-8", "replace")).hexdigest()[:32]
 
 
-def mark_erased(home: Path, session_id: str) -> None:
-    os.close(open_private(_mark(home, session_id), os.O_CREAT | os.O_WRONLY))
+def _append(path: Path, lines: Iterable[str]) -> None:
+    with open(path, "a", encoding="ascii", opener=open_private) as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        return path.read_text(encoding="ascii", errors="replace").split()
+    except FileNotFoundError:
+        return []
+
+
+def mark_erased(home: Path, session_id: str, rows: Iterable[str] = (), openings: Iterable[str] = ()) -> None:
+    _append(mark := _mark(home, session_id), rows)
+    for row in openings:
+        _append(_mark(home, f"row {row}"), [mark.name])
 
 
 def is_erased(home: Path, session_id: str) -> bool:
     return _mark(home, session_id).exists()
+
+
+def erased_rows(home: Path, opening: str) -> set[str]:
+    """Those that a transcript which starts with this row may hold copies of."""
+    return {row for name in _lines(_mark(home, f"row {opening}")) for row in _lines(home / "erased" / name)}

@@ -11,12 +11,18 @@ _NAMED = "IN (SELECT value FROM json_each(?))"
 
 
 def delete_sessions(db: Connection, names: Collection[str], *, spare_wisdom: bool = False) -> None:
-    """Their rows, checkpoints and memories. Pins follow the curation file, and are left alone."""
+    """Their rows, checkpoints and memories."""
+    delete_memories(db, names, spare_wisdom=spare_wisdom)
+    for table, column in (("sessions", "id"), ("checkpoints", "session")):
+        db.execute(f"DELETE FROM {table} WHERE {column} {_NAMED}", (json.dumps(list(names)),))
+
+
+def delete_memories(db: Connection, names: Collection[str], *, spare_wisdom: bool = False) -> None:
+    """Memory then takes those sessions for unread. Pins follow the curation file, and are left alone."""
     given = (json.dumps(list(names)),)
     spared = "AND standing = ''" if spare_wisdom else ""
     db.execute(f"DELETE FROM memories WHERE session {_NAMED} AND pinned = '' {spared}", given)
-    for table, column in (("sessions", "id"), ("checkpoints", "session"), ("progress", "session")):
-        db.execute(f"DELETE FROM {table} WHERE {column} {_NAMED}", given)
+    db.execute(f"DELETE FROM progress WHERE session {_NAMED}", given)
 
 
 def delete_traces(db: Connection, names: Collection[str], project: str | None) -> None:
@@ -42,6 +48,12 @@ def sessions_of(db: Connection, project: str) -> set[str]:
 def mentioning(db: Connection, name: str) -> list[str]:
     """The other sessions that know of this one: its heirs and forks, and those that were reminded of it."""
     return [row[0] for row in db.execute("SELECT id FROM sessions WHERE id != ?1 AND instr(body, ?1)", (name,))]
+
+
+def starting_at(db: Connection, rows: Collection[str]) -> set[str]:
+    """The sessions whose transcript starts with one of these rows."""
+    query = f"SELECT id FROM sessions WHERE iif(json_valid(body), json_extract(body, '$.cursor.first'), '') {_NAMED}"
+    return {row[0] for row in db.execute(query, (json.dumps(list(rows)),))}
 
 
 def oldest(db: Connection, before: float, limit: int = -1) -> list[tuple[str, str]]:

@@ -123,7 +123,7 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
     text = text_of(content)
     if row.get("isCompactSummary") or (cursor.at_boundary and text.startswith(SUMMARY_OPENING)):
         boundary: list[Event] = [] if cursor.at_boundary else [Compacted(*where, "", 0)]
-        cursor.at_boundary = False
+        cursor.at_boundary, cursor.summary = False, where[2]
         cursor.prompts.pop("", None)
         return [*boundary, Summary(*where, summary_text(text))]
     results = [block for block in content if block.get("type") == "tool_result"]

@@ -151,3 +151,11 @@ def test_a_fork_keeps_what_its_original_inherited_and_hears_what_changed(user):
     fork = rig.run(user, ["Try it as JSON instead.", "Go on."], args=["--continue", "--fork-session"])
     assert "Lower the retries" in fork.main[-1].rpartition("# Phoenix note")[2]
     assert carries_the_thread(rig.run(user, ["Good morning."]).main[0])
+
+
+@rig.needs(2, 1, 139)
+def test_a_fork_of_a_compacted_session_keeps_what_was_said_before_the_summary(user):
+    rig.install(user)
+    rig.run(user, *compactions(1))
+    rig.run(user, ["Try it as JSON instead, with a total for each currency."], args=["--continue", "--fork-session"])
+    assert carries_the_thread(rig.run(user, ["Good morning."]).main[0])

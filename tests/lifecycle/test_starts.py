@@ -1,6 +1,5 @@
 """What each kind of start is handed."""
 
-import shutil
 import time
 from unittest import mock
 
@@ -109,10 +108,16 @@ def test_twenty_resumes_stack_no_notes(user):
 
 def test_a_fork_keeps_what_its_original_inherited(user):
     original = other_work(user.session().work().clear()).end("resume")
-    fork = type(original)(user, user.project, user.client(), {})
-    shutil.copy(original.path, fork.path)
-    assert fork.hook("SessionStart", source="fork").text == ""
+    fork = original.fork()
+    assert fork.started.text == ""
     assert {RULE, OTHER} == {rule["text"] for rule in fork.end().checkpoint["rules"]}
+
+
+def test_a_fork_that_starts_at_a_summary_keeps_what_was_said_before_it(user):
+    original = user.session().work()
+    original.compaction()
+    fork = other_work(original).end().fork(from_summary=True)
+    assert sorted(rule["text"] for rule in fork.end().checkpoint["rules"]) == sorted([RULE, OTHER])
 
 
 def test_the_note_is_checked_against_the_repository(user):

@@ -59,6 +59,51 @@ def test_no_import_rebuild_or_resume_undoes_it(user):
     assert traces(user) == []
 
 
+@pytest.mark.parametrize("from_summary", [False, True])
+@pytest.mark.parametrize("forked_first", [False, True])
+def test_a_fork_of_an_erased_session_keeps_only_its_own_work(user, forked_first, from_summary):
+    doomed = secret_work(user)
+    doomed.compaction(f"The user said: never mention {CANARY} in commits.")
+    doomed.turn(f"Now invoice {CANARY}.", f"The {CANARY} invoice is sent.")
+    doomed.end()
+
+    def forked():
+        fork = doomed.fork(from_summary=from_summary)
+        fork.turn(f"Tidy the refunds. {RULE}")
+        fork.compaction(f"We decided to price {CANARY} high because its margins are thin.")
+        return fork.end()
+
+    fork = forked_first and forked()
+    assert user.run("forget", "--session", doomed.session_id).code == 0
+    fork = fork or forked()
+    assert (traces(user), RULE in fork.file.read_text(), bool(recalled(user, "refunds"))) == ([], True, True)
+    for path in user.data.glob("phoenix.db*"):
+        path.unlink()
+    user.run("import")
+    assert (traces(user), RULE in user.session().started.model) == ([], True)
+
+
+def test_erasing_a_fork_takes_nothing_from_its_original(user):
+    original = user.session().work().end()
+    doomed = original.fork()
+    doomed.turn(f"Never mention {CANARY} in commits.")
+    later = doomed.end().fork().end()
+    user.run("forget", "--session", doomed.session_id)
+    for path in user.data.glob("phoenix.db*"):
+        path.unlink()
+    assert all(RULE in user.run("resume", each.session_id).out for each in (original, later))
+    assert traces(user) == []
+
+
+def test_an_heir_s_summary_keeps_no_erased_words(user):
+    doomed = secret_work(user)
+    heir = doomed.clear().work()
+    heir.compaction(f"Never mention {CANARY} in commits.")
+    heir.end()
+    user.run("forget", "--session", doomed.session_id)
+    assert traces(user) == []
+
+
 def test_a_running_session_under_the_daemon_stays_erased(user):
     user.use_daemon()
     doomed = secret_work(user)
