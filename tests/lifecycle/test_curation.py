@@ -50,6 +50,19 @@ def test_what_is_forgotten_is_quoted_nowhere_not_even_by_a_summary(user):
     assert RULE in user.session().started.model
 
 
+def test_a_stored_summary_brings_nothing_forgotten_back(user):
+    session = user.session().work()
+    session.compaction(f"The user said: {RULE} It is the reason why ledger_v1 was never touched.")
+    session.hook("Stop")
+    assert user.run("forget", RULE).code == 0
+    commands = ("show", "resume", "diff", "list", "status", "handoff", "show --cycle 1", "recall touch the table")
+    shown = {command: user.run(*command.split(), "--json").json for command in commands}
+    user.run("report", "-o", user.folder / "report.html")
+    shown |= {"report": (user.folder / "report.html").read_text(), "file": session.file.read_text()}
+    shown |= {"note": session.hook("SessionStart", source="compact").text, "next": session.clear().started.text}
+    assert [name for name, output in shown.items() if RULE in str(output)] == []
+
+
 def test_a_command_that_changes_something_does_not_guess(user):
     first, _ = user.session().work(), user.session()
     assert "Several sessions" in user.run("checkpoint").err
