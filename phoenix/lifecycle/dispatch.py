@@ -41,6 +41,7 @@ def handle(data: object, env: Env, keeper: Keeper | None = None) -> str:
             if not hook.is_tick:
                 with closing((stand_in := keeper.stand_in()).database):
                     to_model, to_user = _visit(stand_in, hook, env)
+                    stand_in.finish()
     keeper.finish()
     if own:
         keeper.database.close()

@@ -101,7 +101,8 @@ def index_later(keeper: Keeper, session: Session, delay: float) -> None:
             elif keeper.resident:
                 embed_later(keeper, session.env)
 
-    keeper.later(f"index {session.id} {session.state}", job, delay)
+    if not keeper.is_stand_in:
+        keeper.later(f"index {session.id} {session.state}", job, delay)
 
 
 def embed_later(keeper: Keeper, env: Env, *, load: bool = False) -> None:

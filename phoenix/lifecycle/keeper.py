@@ -61,6 +61,10 @@ class Keeper:
         other.trouble = self.trouble
         return other
 
+    @property
+    def is_stand_in(self) -> bool:
+        return isinstance(self.database, StandIn)
+
     def later(self, key: str, job: Job, delay: float = 0) -> None:
         """Do a job once the reply is ready: in the daemon, on another thread. Waiting jobs with one key are one job."""
 

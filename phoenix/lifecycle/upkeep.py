@@ -23,7 +23,8 @@ _DAY = 86400
 
 def daily(keeper: Keeper, env: Env) -> None:
     backup = keeper.database.backup
-    if backup.exists() and 0 <= time.time() - backup.stat().st_mtime < _DAY:
+    # A stand-in holds a few sessions: its copy would replace a backup of them all.
+    if keeper.is_stand_in or (backup.exists() and 0 <= time.time() - backup.stat().st_mtime < _DAY):
         return
     recall.prune(keeper, env)
     keeper.database.back_up()

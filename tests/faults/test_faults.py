@@ -1,6 +1,7 @@
 """Nothing is lost under faults. Seeded; `make stress` runs them at length."""
 
 import errno
+import json
 import os
 import random
 import shutil
@@ -11,12 +12,14 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from phoenix.daemon import control
+from phoenix.rhythm import files
 from phoenix.store import checkpoints
 from tests.user import RULE, STRESS
 
@@ -122,6 +125,23 @@ def test_with_the_store_locked_the_checkpoint_and_the_note_still_come(user):
         "compaction",
     )
     assert_whole(user)
+
+
+def test_with_the_store_unusable_the_rhythm_file_is_written_and_the_backup_left_alone(user):
+    user.session().work().end()
+    os.utime(backup := user.data / "phoenix.db.backup", (0, 0))
+    session = user.session().work()
+    session.user("Never log card numbers.").assistant("Fine.")
+    with mock.patch("sqlite3.connect", side_effect=partial(_only_in_memory, sqlite3.connect)):
+        session.end()
+    rhythm = json.loads(files.beside(session.file).read_text())
+    assert (session.triggers[-1], rhythm["total_turns"], backup.stat().st_mtime) == ("session_end", 2, 0)
+
+
+def _only_in_memory(connect, where, **options):
+    if where != ":memory:":
+        raise sqlite3.OperationalError("unable to open database file")
+    return connect(where, **options)
 
 
 def scramble(path):
