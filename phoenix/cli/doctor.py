@@ -15,7 +15,7 @@ from phoenix import repo, settings
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import Refusal
-from phoenix.host import config, registration
+from phoenix.host import config, launcher, registration
 from phoenix.lifecycle import upkeep
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.memory import model
@@ -74,15 +74,14 @@ def _hooks(env: Env) -> str:
         raise Refusal(f"`disableAllHooks` is set in {off[0]}, so Phoenix never runs.")
     if relay.is_disabled(env):
         raise Lack("PHOENIX_DISABLE is set, so every hook is silent.")
-    listed = [found for data in files.values() if isinstance(found := data.get("enabledPlugins"), dict)]
-    plugins = [name for found in listed for name, on in found.items() if on]
-    if not handlers and any(name.startswith("phoenix@") for name in plugins):
+    if not handlers and any(map(config.enables_plugin, files.values())):
         return "through the plugin"
-    wanted = registration.hooks(registration.client_version(dict(os.environ)))
+    wanted = registration.hooks(registration.client_version(dict(os.environ)), env)
     if missing := [event for event in wanted if event not in handlers]:
         raise Refusal(f"Not registered{' for ' + ', '.join(missing) if handlers else ''}. {_MEND}")
-    for words in handlers.values():
-        if gone := [path for path in (words[0], words[-2]) if not Path(path).exists()]:
+    for program in {words[0] for words in handlers.values()}:
+        needed = launcher.needs(Path(program)) if launcher.is_one(program) else [Path(program)]
+        if gone := [path for path in needed if not path.exists()]:
             raise Refusal(f"The hooks name {gone[0]}, which is gone. {_MEND}")
     holders = [str(file) for file, data in files.items() if any(registration.registered(data))]
     return f"{count(len(handlers), 'event')}, in {' and '.join(holders)}"
@@ -155,13 +154,15 @@ def _vocabulary(env: Env) -> str:
 
 def _recall(env: Env) -> str:
     if problem := model.problem(env):
-        raise Lack(problem)
+        raise Lack(problem[0].upper() + problem[1:])
     return "by keywords and by meaning"
 
 
 def _command(env: Env) -> str:
     if not (found := shutil.which("phoenix", path=env.get("PATH", ""))):
         raise Lack("`phoenix` is not on the PATH. After `make install`, add ~/.local/bin to it.")
+    if not shutil.which(launcher.MARK, path=Path(found).resolve().parent):
+        raise Lack(f"{found} is another program. Use `{launcher.MARK}` for this one.")
     return found
 
 

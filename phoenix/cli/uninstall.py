@@ -8,7 +8,7 @@ from pathlib import Path
 
 from phoenix import repo
 from phoenix.daemon import control
-from phoenix.host import config, install
+from phoenix.host import config, install, registration
 from phoenix.paths import data_home, relay
 
 # PHOENIX_HOME may name a folder that holds other things too.
@@ -41,17 +41,34 @@ def run(args: Namespace) -> None:
     recorded = [record.get("project") for record in config.read(install.record_file(env)).values()]
     roots = [Path.cwd(), *(() if args.project else (Path(root) for root in recorded if root and Path(root).is_dir()))]
     targets = [install.Target(env, repo.project_at(root)) for root in roots]
-    for target in targets if args.project else [install.Target(env), *targets]:
-        for change in install.uninstall(target):
-            change.make()
-            print(f"Removed from {change.path}: {change.what}")
+    removed = sum(
+        _make(install.uninstall(each)) for each in [*([] if args.project else [install.Target(env)]), *targets]
+    )
+    _make(install.remove_launcher(env))
     control.stop(relay.passed_on(env))
-    if not args.purge:
-        print(f"Phoenix is uninstalled. Your data stays in {home}; --purge deletes it.")
-        return
+    print(f"Phoenix {'is uninstalled' if removed else 'was not installed'}{' for this project' * args.project}.")
+    applying = [config.read(file) for file in config.files(env, repo.project_at(Path.cwd()).root)]
+    if any(any(registration.registered(each)) for each in applying):
+        print("It still runs here, being installed for all projects.")
+    if any(map(config.enables_plugin, applying)):
+        print("The plugin still runs: `claude plugin uninstall phoenix@phoenix` removes it.")
+    if args.purge:
+        _purge(home)
+    elif home.exists():
+        print(f"Your data stays in {home}.")
+
+
+def _make(changes: list[install.Change]) -> int:
+    for change in changes:
+        change.make()
+        print(f"Removed {change.what} ({change.path})")
+    return len(changes)
+
+
+def _purge(home: Path) -> None:
     for path in [path for pattern in _DATA for path in home.glob(pattern)]:
         shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
     for folder in (home / "projects", home):
         with suppress(OSError):
             folder.rmdir()
-    print(f"Phoenix is uninstalled, and its data in {home} is deleted.")
+    print(f"Your data in {home} is deleted.")

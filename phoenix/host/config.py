@@ -47,6 +47,11 @@ def files(env: Env, root: Path) -> list[Path]:
     return [client_config(env) / "settings.json", folder / "settings.json", folder / "settings.local.json"]
 
 
+def enables_plugin(settings: Json) -> bool:
+    plugins = settings.get("enabledPlugins")
+    return isinstance(plugins, dict) and any(on and name.startswith("phoenix@") for name, on in plugins.items())
+
+
 def size(value: object) -> int:
     """A number of tokens as the client takes it: 300000, `300k`, `1m`. 0 for anything else, such as `auto`."""
     match = re.fullmatch(r"(\d{1,9}(?:\.\d{1,6})?)([km]?)", str(value).strip().lower())

@@ -9,15 +9,17 @@ from functools import partial
 from pathlib import Path
 
 from phoenix.errors import Refusal
-from phoenix.host import config, registration
+from phoenix.host import config, launcher, registration
 from phoenix.host.config import Json
-from phoenix.host.registration import MARK, Version
+from phoenix.host.launcher import MARK
+from phoenix.host.registration import Version
 from phoenix.model.repo import Project
 from phoenix.paths import CONFIG, Env, client_config, data_home, user_home
 from phoenix.store.checkpoints import SUFFIX, local_mark
 from phoenix.store.files import write_atomically
 
 _SERVER = ["-I", "-m", "phoenix", "mcp"]
+_LAUNCHER = "the script that starts the hooks"
 _IGNORED = (
     f"# {MARK}",
     *(f"/sessions/*{end}" for end in (SUFFIX, f"{SUFFIX}.damaged-*", ".rhythm.json")),
@@ -60,12 +62,12 @@ def record_file(env: Env) -> Path:
 
 
 def install(target: Target, version: Version | None) -> list[Change]:
-    changes: list[Change] = []
-    hooks = registration.hooks(version)
+    changes = _file(_LAUNCHER, launcher.path(target.env), launcher.text(), 0o700) if launcher.IS_USED else []
+    hooks = registration.hooks(version, target.env)
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)
     with _editing(target.settings, "hooks, permission rules and status line", changes) as settings:
-        rules = registration.add(settings, hooks, status_line=not has_line)
+        rules = registration.add(settings, hooks, registration.status_line(target.env), has_line=has_line)
     with _editing(target.state, "MCP server", changes) as state:
         servers = _holder(state, target).setdefault("mcpServers", {})
         if servers.get("phoenix", {"args": _SERVER}).get("args") == _SERVER:
@@ -109,8 +111,16 @@ def uninstall(target: Target) -> list[Change]:
             )
     # The lines in git's exclude file stay: without them the checkpoints that remain would be offered for commit.
     if target.project and (mark := local_mark(data_home(target.env), target.project.key)).exists():
-        changes.append(Change("checkpoints go to the data folder again", mark, mark.unlink))
+        changes.append(Change("the mark that keeps checkpoints in sessions/", mark, mark.unlink))
     return changes
+
+
+def remove_launcher(env: Env) -> list[Change]:
+    """Once no settings name it."""
+    files = [Target(env).settings, *map(Path, config.read(record_file(env)))]
+    if not (path := launcher.path(env)).exists() or any(any(registration.registered(config.read(f))) for f in files):
+        return []
+    return [Change(_LAUNCHER, path, partial(_delete, path, 1))]
 
 
 def is_taken(folder: Path, name: str) -> bool:
@@ -147,12 +157,10 @@ def _editing(path: Path, what: str, changes: list[Change]) -> Iterator[Json]:
 
 
 def _file(what: str, path: Path, text: str, mode: int = 0o600) -> list[Change]:
-    same = path.is_file() and path.read_bytes() == text.encode("utf-8", "surrogateescape")
-    return (
-        []
-        if same
-        else [Change(what, path, partial(write_atomically, path, text.encode("utf-8", "surrogateescape"), mode))]
-    )
+    content = text.encode("utf-8", "surrogateescape")
+    if path.is_file() and path.read_bytes() == content and path.stat().st_mode & 0o100 >= mode & 0o100:
+        return []
+    return [Change(what, path, partial(write_atomically, path, content, mode))]
 
 
 def _ignore(project: Project, lines: list[str]) -> list[Change]:

@@ -8,10 +8,11 @@ import sys
 from collections.abc import Iterator
 
 from phoenix.errors import Refusal
+from phoenix.host import launcher
 from phoenix.host.config import Json
+from phoenix.host.launcher import MARK
 from phoenix.paths import HOOKS, Env
 
-MARK = "phoenix-sessions"
 Version = tuple[int, ...]
 
 SCRIPTS = {
@@ -50,17 +51,26 @@ def client_version(env: Env) -> Version | None:
 
 
 def command(script: str) -> list[str]:
+    """What runs a relay, without the launcher."""
     return [sys.executable, "-I", "-S", "-c", _BOOT, str(HOOKS / f"{script}.py"), MARK]
 
 
-def hooks(version: Version | None) -> dict[str, Json]:
+def _launching(script: str, env: Env) -> list[str]:
+    return [str(launcher.path(env)), f"{script}.py"] if launcher.IS_USED else command(script)
+
+
+def status_line(env: Env) -> Json:
+    return {"type": "command", "command": f"exec {shlex.join(_launching('statusline', env))}"}
+
+
+def hooks(version: Version | None, env: Env) -> dict[str, Json]:
     """The handler for each event that this client has. An unknown client counts as a current one."""
     if version and version < (2,):
         raise Refusal("Phoenix needs the hooks of Claude Code 2.0 or later. Run `claude update`.")
     older = bool(version and version < _CURRENT_FROM)
     found: dict[str, Json] = {}
     for event, script in SCRIPTS.items():
-        words = command(script)
+        words = _launching(script, env)
         run: Json = {"command": f"exec {shlex.join(words)}"} if older else {"command": words[0], "args": words[1:]}
         if name := _OLDER_EVENTS.get(event, event) if older else event:
             found[name] = {"type": "command"} | run | ({"timeout": _END_TIMEOUT} if event == "SessionEnd" else {})
@@ -76,7 +86,10 @@ def is_ours(handler: object) -> bool:
     if not isinstance(handler, dict):
         return False
     args, line = handler.get("args"), str(handler.get("command"))
-    return args[-1:] == [MARK] if isinstance(args, list) else line.startswith("exec ") and line.endswith(f" {MARK}")
+    if isinstance(args, list):
+        return launcher.is_one(line) or args[-1:] == [MARK]
+    program, _, last = line.rpartition(" ")
+    return line.startswith("exec ") and (launcher.is_one(program.rstrip("'")) or last == MARK)
 
 
 def registered(settings: Json) -> Iterator[tuple[str, Json]]:
@@ -86,7 +99,7 @@ def registered(settings: Json) -> Iterator[tuple[str, Json]]:
             yield from ((event, handler) for handler in _handlers(group) if is_ours(handler))
 
 
-def add(settings: Json, wanted: dict[str, Json], *, status_line: bool) -> list[str]:
+def add(settings: Json, wanted: dict[str, Json], line: Json, *, has_line: bool) -> list[str]:
     """Bring the settings up to date, in place. Returns the permission rules that were not there before."""
     present = list(registered(settings))
     if len(present) != len(wanted) or dict(present) != wanted:
@@ -94,8 +107,7 @@ def add(settings: Json, wanted: dict[str, Json], *, status_line: bool) -> list[s
         settings["hooks"] = _object(settings, "hooks")
         for event, handler in wanted.items():
             settings["hooks"][event] = [*_list(settings["hooks"], event), {"hooks": [handler]}]
-    if is_ours(settings.get("statusLine")) or (status_line and not settings.get("statusLine")):
-        line = {"type": "command", "command": f"exec {shlex.join(command('statusline'))}"}
+    if is_ours(settings.get("statusLine")) or not (has_line or settings.get("statusLine")):
         settings["statusLine"] = _object(settings, "statusLine") | line
     permissions = settings["permissions"] = _object(settings, "permissions")
     new = [rule for rule in PERMISSIONS if rule not in _list(permissions, "allow")]

@@ -34,6 +34,7 @@ def new_user():
         user.env["TIKTOKEN_CACHE_DIR"] = folder
         package = Path(next(iter(importlib.util.find_spec("tiktoken_ext").submodule_search_locations)))
         shutil.copy(package / "data/cl100k_base.tiktoken", tokens.vocabulary(user.env))
+        assert user.run("install", "--no-download").code == 0
         try:
             yield user
         finally:
@@ -46,9 +47,15 @@ def timed(command, given=b"", env=None):
     return time.perf_counter() - start
 
 
+def registered(user, event):
+    """The command in the client's settings, as the client starts it."""
+    settings = json.loads((user.home / ".claude/settings.json").read_text())
+    handler = settings["statusLine"] if event == "StatusLine" else dict(registration.registered(settings))[event]
+    return [handler["command"], *handler["args"]] if "args" in handler else ["/bin/sh", "-c", handler["command"]]
+
+
 def hook_time(session, event, **fields):
-    command = registration.command(registration.SCRIPTS.get(event, "statusline"))
-    command = ["/bin/sh", "-c", 'exec "$@"', "sh", *command] if event == "StatusLine" else command
+    command = registered(session.owner, event)
     return timed(command, json.dumps(session.payload(event, **fields)).encode(), session.owner.env | session.env)
 
 
@@ -139,7 +146,7 @@ def reading():
             bare = min(timed([sys.executable, "-I", "-S", "-c", loop, session.path]) for _ in range(3))
             start = time.perf_counter()
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
-            with subprocess.Popen(registration.command("pre_compact"), env=user.env, **pipes) as hook:
+            with subprocess.Popen(registered(user, "PreCompact"), env=user.env, **pipes) as hook:
                 hook.stdin.write(json.dumps(session.payload("PreCompact")).encode())
                 hook.stdin.close()
                 peak = 0

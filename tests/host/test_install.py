@@ -2,10 +2,11 @@ import json
 import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 
-from phoenix.host import registration
+from phoenix.host import launcher, registration
 from phoenix.paths import HOOKS
 
 THEIRS = {
@@ -30,6 +31,11 @@ def files(user):
     return {path: path.read_bytes() for path in user.folder.rglob("*") if path.is_file()}
 
 
+def lose(user, part):
+    script = launcher.path(user.env)
+    script.write_text(script.read_text().replace(str(part), "/gone"))
+
+
 def test_install_merges_and_uninstall_takes_back_only_its_own(user, settings):
     real = user.folder / "dotfiles.json"
     real.write_text(json.dumps(THEIRS, indent=4))
@@ -47,7 +53,7 @@ def test_install_merges_and_uninstall_takes_back_only_its_own(user, settings):
     assert json.loads(real.read_text()) == THEIRS
     assert (settings.is_symlink(), real.stat().st_mode & 0o777, real.read_text()[:6]) == (True, 0o640, "{\n    ")
     assert "phoenix" not in (user.home / ".claude.json").read_text()
-    assert not (user.home / ".claude/skills").exists()
+    assert list(settings.parent.iterdir()) == [settings]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +77,8 @@ def test_the_client_s_config_folder_is_honoured_and_the_user_s_skill_stays(user)
     skill.write_text("Mine.")
     env = {"CLAUDE_CONFIG_DIR": str(user.folder / "elsewhere")}
     assert "of your own" in install(user, **env).out
-    assert "statusline.py" in json.loads((user.folder / "elsewhere/settings.json").read_text())["statusLine"]["command"]
+    line = json.loads((user.folder / "elsewhere/settings.json").read_text())["statusLine"]["command"]
+    assert line == f"exec {user.folder}/elsewhere/hooks/phoenix-sessions statusline.py"
     user.run("uninstall", **env)
     assert (skill.read_text(), (user.home / ".claude").exists()) == ("Mine.", False)
 
@@ -92,7 +99,7 @@ def test_an_older_client_gets_only_events_that_it_has(user, settings):
     install(user)
     handlers = dict(registration.registered(json.loads(settings.read_text())))
     assert {"PostToolUse"} == handlers.keys() & {"PostToolUse", "PostToolBatch", "PostCompact"}
-    assert shlex.split(handlers["Stop"]["command"])[1:] == registration.command("tick")
+    assert shlex.split(handlers["Stop"]["command"])[1:] == [str(launcher.path(user.env)), "tick.py"]
     assert user.run("doctor").code == 0
 
 
@@ -118,16 +125,53 @@ def test_purging_a_shared_folder_leaves_what_is_not_phoenix_s(user):
     assert (mine.exists(), user.checkpoints(), (user.home / "phoenix.db").exists()) == (True, [], False)
 
 
-def test_doctor_passes_after_an_install_and_says_how_to_mend_a_vanished_interpreter(user, settings):
+def test_doctor_passes_after_an_install_and_says_how_to_mend_a_vanished_interpreter(user):
     assert "phoenix install" in user.run("doctor").out
     install(user)
     statuses = {each["check"]: each["status"] for each in user.run("doctor", "--json").json}
     assert (statuses["client"], statuses["round trip"], statuses["vocabulary"]) == ("warning", "ok", "warning")
-    settings.write_text(settings.read_text().replace(registration.command("tick")[0], "/gone/python"))
+    lose(user, sys.executable)
     result = user.run("doctor")
-    assert (result.code, "/gone/python, which is gone. Run `phoenix install`" in result.out) == (1, True)
+    assert (result.code, "/gone, which is gone. Run `phoenix install`" in result.out) == (1, True)
     install(user)
     assert user.run("doctor").code == 0
+
+
+@pytest.mark.parametrize("part", [sys.executable, HOOKS], ids=["interpreter", "package"])
+def test_without_the_environment_the_hooks_are_silent_but_for_one_line_at_a_start(user, settings, part):
+    install(user)
+    lose(user, part)
+    for event, handler in registration.registered(json.loads(settings.read_text())):
+        done = subprocess.run(registration.words_of(handler), input=b"{}", env=user.env, capture_output=True)
+        assert (done.returncode, done.stderr) == (0, b"")
+        assert "is gone" in json.loads(done.stdout)["systemMessage"] if event == "SessionStart" else not done.stdout
+
+
+def test_the_hooks_work_from_a_folder_with_an_awkward_name_and_are_found_again(user):
+    user.env["CLAUDE_CONFIG_DIR"] = str(folder := user.folder / "Ada's 設定 $x")
+    install(user)
+    assert (user.run("doctor").code, "already" in install(user).out) == (0, True)
+    user.run("uninstall")
+    assert [path.name for path in folder.iterdir()] == [".claude.json"]
+
+
+def test_the_launcher_is_mended_by_an_install_and_stays_while_any_settings_name_it(user):
+    other, script = user.repository("other"), launcher.path(user.env)
+    install(user, "--project")
+    script.chmod(0o600)
+    install(user, "--project", folder=other)
+    assert "for this project" in user.run("uninstall", "--project").out
+    assert user.run("doctor", folder=other).code == 0
+    user.run("uninstall", "--project", folder=other)
+    assert not script.exists()
+
+
+def test_uninstall_says_what_goes_on_running(user, settings):
+    settings.write_text('{"enabledPlugins": {"phoenix@phoenix": true}}')
+    said = user.run("uninstall").out
+    assert ("was not installed" in said, "claude plugin uninstall" in said) == (True, True)
+    install(user)
+    assert "still runs here" in user.run("uninstall", "--project").out
 
 
 @pytest.mark.parametrize("script", sorted(set(registration.SCRIPTS.values())))
