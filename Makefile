@@ -10,7 +10,7 @@ NEEDS_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit
 install:
 	@$(NEEDS_PYTHON)
 	@"$(OWN)/bin/python" -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear "$(OWN)"
-	@echo "Installing Phoenix into $(OWN)"
+	@echo "Installing Phoenix into $(OWN). This takes about a minute."
 	@"$(OWN)/bin/python" -m pip install --quiet ".[semantic]" || \
 		{ echo "Trying again without recall by meaning."; "$(OWN)/bin/python" -m pip install --quiet .; }
 	@mkdir -p "$(PREFIX)/bin"
@@ -22,6 +22,8 @@ install:
 	@"$(OWN)/bin/phoenix" doctor
 
 uninstall:
+	@"$(OWN)/bin/python" -c "" 2>/dev/null || \
+		{ echo "There is no working Phoenix in $(OWN). If its hooks remain, run make install first."; exit 1; }
 	@"$(OWN)/bin/phoenix" uninstall $(ARGS)
 	@for name in phoenix phoenix-sessions; do \
 		if [ "$(PREFIX)/bin/$$name" -ef "$(OWN)/bin/$$name" ]; then rm "$(PREFIX)/bin/$$name"; fi; done

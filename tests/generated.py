@@ -41,9 +41,10 @@ def example():
     return re.sub(r"^origin:.*\n(?: .*\n)*", "", text, flags=re.MULTILINE)
 
 
-def _with_actions(parsers):
-    for name, parser in parsers.items():
-        yield name, parser
+def parsers():
+    """Of each command, and of each of its actions."""
+    for name in cli.COMMANDS:
+        yield name, (parser := cli.parser(name))
         for action in parser._actions:
             for choice in getattr(action, "_choices_actions", ()):
                 action.choices[choice.dest].description = choice.help
@@ -61,8 +62,7 @@ def _usage(action):
 
 def commands():
     parts = [(ROOT / "docs/commands.md").read_text(encoding="utf-8").partition("\n## ")[0]]
-    (subparsers,) = [action for action in cli.parser(*cli.COMMANDS)._actions if action.dest == "command"]
-    for name, parser in _with_actions(subparsers.choices):
+    for name, parser in parsers():
         usage = " ".join(["phoenix", name, *(_usage(action) for action in parser._actions if action.dest != "help")])
         rows = [
             f"| `{' '.join([', '.join(a.option_strings), a.metavar or '']).strip() or a.dest}` | {a.help} |\n"

@@ -123,7 +123,7 @@ class User:
             contextlib.redirect_stderr(err),
         ):
             try:
-                code = cli.main(list(map(str, words)))
+                code = cli.run(list(map(str, words)))
             except SystemExit as exit_:
                 code = exit_.code
         return Result(code, out.getvalue(), err.getvalue())

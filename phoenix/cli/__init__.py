@@ -7,66 +7,84 @@ import sys
 from importlib import import_module
 
 from phoenix import __version__
+from phoenix.cli.output import warn
 from phoenix.errors import Refusal
-from phoenix.text import clean
+from phoenix.text import one_line
 
-COMMANDS = {
-    "install": "register the hooks, skills and MCP server with Claude Code",
-    "uninstall": "take them back",
-    "doctor": "check the installation end to end",
-    "demo": "play a sample session through three compactions",
-    "download": "fetch the token vocabulary and the embedding model",
-    "status": "context pressure and health of live sessions",
-    "statusline": "one line for the client's status line",
-    "checkpoint": "write a checkpoint now",
-    "list": "list this project's sessions",
-    "show": "show a checkpoint, or explain one item",
-    "resume": "print the note of a session, a checkpoint or a handoff",
-    "diff": "what a compaction dropped and what came back",
-    "extract": "print the checkpoint or the note of any transcript",
-    "remember": "pin an item",
-    "forget": "remove an item, or erase a session or a project",
-    "edit": "edit a checkpoint",
-    "handoff": "wrap up for a person, another machine or another agent",
-    "concepts": "the project's own vocabulary",
-    "audit": "the token cost of what loads at every start",
-    "import": "index old transcripts",
-    "recall": "search earlier sessions",
-    "wisdom": "review what may cross projects",
-    "mcp": "serve MCP on standard input and output",
-    "rhythm": "draw a session's rhythm",
-    "report": "write one HTML page on a project or a session",
-    "daemon": "start, stop or inspect the daemon",
+_GROUPS = {
+    "setting up": {
+        "install": "register the hooks, skills and MCP server with Claude Code",
+        "uninstall": "take back what `install` added",
+        "doctor": "check the installation end to end",
+        "demo": "play a sample session through three compactions",
+        "download": "fetch the token vocabulary and the embedding model",
+    },
+    "looking": {
+        "status": "show the context pressure and health of live sessions",
+        "list": "list this project's sessions",
+        "show": "show a checkpoint, or explain one item",
+        "resume": "print the note of a session, a checkpoint or a handoff",
+        "diff": "show what a compaction dropped and what came back",
+        "extract": "print the checkpoint or the note of any transcript",
+        "rhythm": "draw a session's pulse and fatigue",
+        "report": "write one HTML page on a project or a session",
+        "audit": "count the tokens of what loads at every start",
+    },
+    "keeping and correcting": {
+        "checkpoint": "write a checkpoint now",
+        "remember": "pin an item, so that it leads every note",
+        "forget": "remove an item, or erase a session or a project",
+        "edit": "edit a checkpoint",
+        "handoff": "wrap up for a person, another machine or another agent",
+        "concepts": "list and define the project's own terms",
+    },
+    "across sessions": {
+        "import": "make old transcripts searchable",
+        "recall": "search earlier sessions",
+        "wisdom": "review what may reach your other projects",
+    },
+    "started for you": {
+        "statusline": "print one line for the client's status line",
+        "mcp": "serve MCP on standard input and output",
+        "daemon": "start, stop or inspect the daemon",
+    },
 }
+COMMANDS = {name: purpose for group in _GROUPS.values() for name, purpose in group.items()}
 
 
-def parser(*wanted: str) -> argparse.ArgumentParser:
-    """The parser, with the arguments of the `wanted` commands."""
-    top = argparse.ArgumentParser(prog="phoenix", description="Keeps the thread of a Claude Code session.")
-    top.add_argument("--version", action="version", version=f"phoenix {__version__}")
-    commands = top.add_subparsers(dest="command", metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        if name in wanted:
-            module = import_module(f"phoenix.cli.{'import_' if name == 'import' else name}")
-            module.arguments(command)
-            command.set_defaults(run=module.run)
-    return top
+def parser(name: str) -> argparse.ArgumentParser:
+    """The parser of one command. A command reports bad usage with `args.error`."""
+    made = argparse.ArgumentParser(prog=f"phoenix {name}", description=COMMANDS[name], allow_abbrev=False)
+    module = import_module(f"phoenix.cli.{'import_' if name == 'import' else name}")
+    module.arguments(made)
+    made.set_defaults(run=module.run, error=made.error)
+    return made
 
 
-def main(argv: list[str] | None = None) -> int:
-    """Exit 0 on success, 1 on a refusal, 2 on bad usage."""
-    argv = sys.argv[1:] if argv is None else argv
+def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    top = parser(*argv[:1])
-    args = top.parse_args(argv)
-    if not args.command:
-        top.print_help()
-        return 0
     try:
-        code: int = args.run(args) or 0
+        return run(sys.argv[1:])
+    except Exception as error:
+        from traceback import extract_tb
+
+        frames = extract_tb(error.__traceback__)[-4:]
+        where = " > ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames)
+        warn(f"unexpected {type(error).__name__}: {one_line(str(error), 200)} ({where}). Try `phoenix doctor`.")
+        return 1
+
+
+def run(argv: list[str]) -> int:
+    """Exit 0 on success, 1 on a refusal, 2 on bad usage."""
+    name = argv[0] if argv else "--help"
+    try:
+        if name in COMMANDS:
+            args = parser(name).parse_args(argv[1:])
+            code: int = args.run(args) or 0
+        else:
+            code = _without_a_command(name)
         sys.stdout.flush()
         return code
     except BrokenPipeError:
@@ -75,8 +93,34 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Refusal as error:
-        problem = str(error)
+        warn(str(error))
     except OSError as error:
-        problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
-    print(f"phoenix: {clean(problem)}", file=sys.stderr)
+        warn(_explained(error))
     return 1
+
+
+def _without_a_command(word: str) -> int:
+    if word == "--version":
+        print(f"phoenix {__version__}")
+    elif word in ("-h", "--help", "help"):
+        print("usage: phoenix COMMAND [--help]\n       phoenix --version\n\nKeeps the thread of a Claude Code session.")
+        for title, group in _GROUPS.items():
+            print(f"\n{title}:", *(f"  {name:12}{purpose}" for name, purpose in group.items()), sep="\n")
+    else:
+        from difflib import get_close_matches
+
+        near = "".join(f"; the nearest is `{each}`" for each in get_close_matches(word[:40].lower(), COMMANDS, 1))
+        hint = "; options go after the command" if word.startswith("-") else near
+        warn(f"`{one_line(word, 40)}` is not a command{hint}. `phoenix --help` lists them.")
+        return 2
+    return 0
+
+
+def _explained(error: OSError) -> str:
+    if error.filename:
+        return f"{one_line(str(error.filename), 300)}: {error.strerror}."
+    try:
+        os.getcwd()
+    except OSError:
+        return "The working folder no longer exists. Change to another."
+    return f"{error.strerror or error}."

@@ -8,7 +8,9 @@ from phoenix.lifecycle import pins, saving, triggers
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("-m", "--message", default="", metavar="TEXT", help="words of yours to keep with it")
+    parser.add_argument(
+        "-m", "--message", default="", metavar="TEXT", help="words of yours to keep with it, cut at 400 characters"
+    )
     add_session(parser)
     add_json(parser)
 

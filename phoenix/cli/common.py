@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phoenix import repo, settings
+from phoenix.cli import values
 from phoenix.cli.output import warn
 from phoenix.errors import Refusal
 from phoenix.lifecycle import edits, lookup, upkeep
@@ -102,4 +103,6 @@ def here(*, reading: bool = False) -> Iterator[Here]:
 
 
 def add_session(parser: ArgumentParser) -> None:
-    parser.add_argument("--session", metavar="SESSION", help="its id or the start of it; default: the current one")
+    parser.add_argument(
+        "--session", type=values.name, metavar="SESSION", help="its id or the start of it; default: the current one"
+    )

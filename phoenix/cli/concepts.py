@@ -28,7 +28,7 @@ _SHOWN = {"equiv": "same as", "collision": "elsewhere", "suggest": "unconfirmed"
 def arguments(parser: ArgumentParser) -> None:
     add_json(parser)
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
-    listing = actions.add_parser("list", help="show every term; the default")
+    listing = actions.add_parser("list", help="show every term; the default", allow_abbrev=False)
     define = actions.add_parser("define", help="add a term, or change one", allow_abbrev=False)
     define.add_argument("term", metavar="TERM")
     define.add_argument("base", nargs="?", default="", metavar="TEXT", help="what it means in this project")
@@ -36,7 +36,9 @@ def arguments(parser: ArgumentParser) -> None:
     for name, meaning in _LINKS.items():
         define.add_argument(f"--{name}", action="append", default=[], metavar="TEXT", help=meaning)
     define.add_argument("--base-system", action="store_true", help="make it a founding term, which only you change")
-    confirm = actions.add_parser("confirm", help="confirm a suggested link, or a definition that was questioned")
+    confirm = actions.add_parser(
+        "confirm", help="confirm a suggested link, or a definition that was questioned", allow_abbrev=False
+    )
     confirm.add_argument("term", metavar="TERM")
     confirm.add_argument("link", nargs="?", default="", metavar="LINK", help="words of it, if the term has several")
     for action in (listing, define, confirm):

@@ -10,7 +10,7 @@ from phoenix.text import count
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("action", choices=("start", "stop", "status"))
+    parser.add_argument("action", nargs="?", choices=("start", "stop", "status"), help="default: status")
     add_json(parser)
 
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import Refusal
@@ -10,8 +11,8 @@ from phoenix.text import count, one_line
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("session", nargs="?", metavar="SESSION", help="default: the current one")
-    parser.add_argument("--compaction", type=int, metavar="N", help="which one; default: the latest")
+    parser.add_argument("session", nargs="?", type=values.name, metavar="SESSION", help="default: the current one")
+    parser.add_argument("--compaction", type=values.positive, metavar="N", help="which one; default: the latest")
     add_json(parser)
 
 
@@ -20,9 +21,11 @@ def run(args: Namespace) -> None:
         visit = place.look(args.session)
         ledger = visit.view()
     session = visit.session
-    number = ledger.cycle - 1 if args.compaction is None else args.compaction
+    number = args.compaction or ledger.cycle - 1
     if not 0 < number < ledger.cycle:
-        raise Refusal(f"Session {session.short} has had {count(ledger.cycle - 1, 'compaction')}.")
+        raise Refusal(
+            f"Session {session.short} has had {count(ledger.cycle - 1, 'compaction')}. `phoenix list` shows the others."
+        )
     if ledger.cycle - number > len(ledger.compactions):
         raise Refusal(f"Only the last {len(ledger.compactions)} compactions are kept.")
     compaction = ledger.compactions[number - ledger.cycle]

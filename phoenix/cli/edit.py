@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 
+from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import NewerData, Refusal
@@ -19,7 +20,9 @@ _DONE = {"add": "added", "edit": "changed", "forget": "forgotten"}
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("what", nargs="?", metavar="FILE or SESSION", help="default: the current session")
+    parser.add_argument(
+        "what", nargs="?", type=values.name, metavar="FILE or SESSION", help="default: the current session"
+    )
     add_json(parser)
 
 

@@ -1,12 +1,13 @@
 """`phoenix extract`: the checkpoint or the note of any transcript. It stores nothing."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
 from phoenix import extract, repo, settings, yamlio
+from phoenix.cli import values
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.model.checkpoint import Context
 from phoenix.model.cursor import Cursor
@@ -26,18 +27,12 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--note", action="store_true", help="print the note, not the checkpoint")
     parser.add_argument(
         "--budget",
-        type=_units,
+        type=values.positive,
         default=FULL_NOTE,
         metavar="UNITS",
         help="the note's size at most, in UTF-16 units; default: 9500",
     )
     add_json(parser)
-
-
-def _units(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError("should be a whole number above 0")
-    return int(text)
 
 
 def run(args: Namespace) -> None:

@@ -2,8 +2,9 @@
 
 import shutil
 import textwrap
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
+from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.lifecycle import indexing, searching
@@ -18,20 +19,16 @@ _MOST = 200
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", metavar="QUERY", help="a question, or a few words")
     parser.add_argument("--all", action="store_true", help="search every project")
-    parser.add_argument("--limit", type=_limit, default=5, metavar="N", help="how many results; default: 5")
+    parser.add_argument(
+        "--limit", type=values.positive, default=5, metavar="N", help=f"results, {_MOST} at most; default: 5"
+    )
     add_json(parser)
-
-
-def _limit(given: str) -> int:
-    if not (given.isdecimal() and len(given) < 10 and int(given)):
-        raise ArgumentTypeError("expected a whole number from 1 on")
-    return min(int(given), _MOST)
 
 
 def run(args: Namespace) -> None:
     with here() as place:
         keeper, project = place.keeper, None if args.all else place.project.key
-        found = searching.search(keeper, place.env, " ".join(args.query), project, args.limit)
+        found = searching.search(keeper, place.env, " ".join(args.query), project, min(args.limit, _MOST))
         indexing.meaning(keeper.home).close()
         if model.files(place.env) and (waiting := searching.unembedded(keeper)):
             warn(

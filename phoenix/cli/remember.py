@@ -18,8 +18,10 @@ def arguments(parser: ArgumentParser) -> None:
         help=", ".join(pins.KINDS),
     )
     parser.add_argument("text", nargs="+", metavar="TEXT", help="kept word for word")
-    parser.add_argument("--why", default="", metavar="W", help="the reason")
-    parser.add_argument("--scope", choices=_WHERE, type=str.lower, default="project", help="default: project")
+    parser.add_argument("--why", default="", metavar="TEXT", help="the reason")
+    parser.add_argument(
+        "--scope", choices=_WHERE, type=str.lower, default="project", help="whose notes it leads; default: project"
+    )
     add_session(parser)
     add_json(parser)
 

@@ -1,8 +1,10 @@
 """`phoenix report`: one self-contained HTML page on the project, or on one session."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import Refusal
@@ -12,7 +14,9 @@ from phoenix.store.files import write_atomically
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("session", nargs="?", metavar="SESSION", help="only this one; default: the project's sessions")
+    parser.add_argument(
+        "session", nargs="?", type=values.name, metavar="SESSION", help="only this one; default: the project's sessions"
+    )
     add_output(parser, "the data folder")
     add_json(parser)
 
@@ -33,7 +37,7 @@ def save(html: str, named: Path) -> Path:
     """Write a page for the owner alone, and return its whole path."""
     if named.exists() and not named.is_file():
         raise Refusal(f"{named} is not a regular file. Name one, as in `-o report.html`.")
-    path = named.resolve()
+    path = Path(os.path.realpath(named))
     try:
         write_atomically(path, html)
     except OSError as error:  # its own message would name the draft

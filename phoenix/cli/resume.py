@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import Refusal
@@ -13,7 +14,7 @@ from phoenix.model.occasion import FULL_NOTE
 
 def arguments(parser: ArgumentParser) -> None:
     what = "a session, a checkpoint, a HANDOFF.md or a handoff.json; default: the latest session"
-    parser.add_argument("what", nargs="?", metavar="FILE or SESSION", help=what)
+    parser.add_argument("what", nargs="?", type=values.name, metavar="FILE or SESSION", help=what)
     add_json(parser)
 
 

@@ -4,6 +4,7 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from phoenix.cli import values
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit, print_table
 from phoenix.lifecycle import report, rhythm
@@ -15,7 +16,9 @@ from phoenix.store import checkpoints
 
 def arguments(parser: ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("session", nargs="?", metavar="SESSION", help="or a rhythm file; default: the current session")
+    which.add_argument(
+        "session", nargs="?", type=values.name, metavar="SESSION", help="or a rhythm file; default: the current session"
+    )
     which.add_argument("--all", action="store_true", help="this project's sessions, one a line")
     add_json(parser)
 

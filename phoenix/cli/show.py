@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from phoenix import attention, yamlio
+from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import Refusal
@@ -18,9 +19,18 @@ _HEADER = ("session_id", "created", "updated", "operator", "domain", "trigger", 
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("what", nargs="?", metavar="FILE or SESSION", help="default: the current session")
-    parser.add_argument("--item", metavar="ID", help="explain one item's place")
-    parser.add_argument("--cycle", type=int, metavar="N", help="the checkpoint as it was last written in that cycle")
+    parser.add_argument(
+        "what", nargs="?", type=values.name, metavar="FILE or SESSION", help="default: the current session"
+    )
+    parser.add_argument(
+        "--item", type=values.name, metavar="ID", help="explain why that item is kept, and how it ranks"
+    )
+    parser.add_argument(
+        "--cycle",
+        type=values.positive,
+        metavar="N",
+        help="the checkpoint as last written in that cycle; each compaction ends one",
+    )
     add_json(parser)
 
 
@@ -31,6 +41,8 @@ def run(args: Namespace) -> None:
             document, ledger = saving.current(visit), visit.view()
         elif isinstance(found := place.find(args.what), Path):
             document = checkpoints.load(found)
+            if args.cycle not in (None, document.cycle):
+                raise Refusal(f"{found} holds only cycle {document.cycle}, and its session is not in the store.")
             ledger = ledger_of(document)
         elif args.cycle:
             kept = [body for _, cycle, body in place.keeper.sessions.checkpoints(found) if cycle == args.cycle]

@@ -28,6 +28,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    if args.watch and args.json:
+        args.error("--json prints once, so it does not go with --watch")
     with here() as place:
         if args.json:
             emit(True, [_facts(visit, found) for visit, found in _live(place)], "")

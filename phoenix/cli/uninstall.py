@@ -30,7 +30,6 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--purge", action="store_true", help="also delete the data folder: checkpoints, pins and memory"
     )
-    parser.set_defaults(error=parser.error)
 
 
 def run(args: Namespace) -> None:

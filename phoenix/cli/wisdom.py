@@ -25,12 +25,11 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("verdict", nargs="?", choices=_VERDICTS, type=str.lower, help="without one, list")
     parser.add_argument("ids", nargs="*", metavar="ID", type=str.lower, help="as listed")
     add_json(parser)
-    parser.set_defaults(usage=parser.error)
 
 
 def run(args: Namespace) -> None:
     if args.verdict and not args.ids:
-        args.usage(f"name what to {args.verdict} by its id")
+        args.error(f"name what to {args.verdict} by its id")
     with here() as place:
         indexing.catch_up(place.keeper, None, 5)
         library = indexing.library(place.keeper, place.env, None)

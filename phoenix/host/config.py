@@ -1,6 +1,7 @@
 """The client's own settings files."""
 
 import json
+import os
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -21,9 +22,8 @@ def read(path: Path) -> Json:
         text = read_text(path, 256 << 20) if path.exists() else ""
         data = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
-        raise Refusal(
-            f"{path}, line {error.lineno}: {error.msg}. It was left untouched; mend it and try again."
-        ) from None
+        where = f"{path}, line {error.lineno}"
+        raise Refusal(f"{where}: {_cause(error)}. It was left untouched; mend it and try again.") from None
     except (RecursionError, ValueError):
         data = None
     if not isinstance(data, dict):
@@ -31,10 +31,22 @@ def read(path: Path) -> Json:
     return data
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    """The parser's own message does not name the usual slips."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON allows no comments"
+    if rest.startswith("```"):
+        return "the ``` lines are no part of JSON"
+    if before.endswith(",") and rest.startswith(("}", "]")):  # Python 3.13 and later name this one themselves
+        return f"JSON allows no trailing comma before `{rest[0]}`"
+    return error.msg
+
+
 def write(path: Path, data: Json) -> None:
     """Keeps a symbolic link, the file's mode and its indentation."""
-    real = path.resolve()
-    indent = re.search(r"\n([ \t]+)", read_text(real, 256 << 20)) if real.exists() else None
+    real = Path(os.path.realpath(path))
+    indent = re.search(r'\n([ \t]+)"', read_text(real, 256 << 20)) if real.exists() else None
     text = json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
     write_atomically(
         real, text.encode("utf-8", "backslashreplace"), real.stat().st_mode & 0o777 if real.exists() else 0o600

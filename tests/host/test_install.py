@@ -66,6 +66,14 @@ def test_invalid_settings_are_refused_untouched(user, settings, text):
     assert (result.code, str(settings) in result.err, files(user)) == (1, True, before)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"), [('{"a": 1,\n}', "trailing comma"), ("// mine\n{}", "no comments"), ("```json\n{}\n```", "```")]
+)
+def test_a_common_slip_in_the_settings_is_named(user, settings, text, cause):
+    settings.write_text(text)
+    assert cause in install(user).err
+
+
 def test_a_dry_run_changes_nothing(user):
     before = files(user)
     assert "Would write" in install(user, "--dry-run", "--project").out
