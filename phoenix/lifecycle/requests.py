@@ -75,7 +75,7 @@ def _resume(visit: Visit, words: str) -> str:
 def _remember(visit: Visit, words: str) -> str:
     text, *options = re.split(r"(?:^|\s)--(why|scope)[ =]", words)
     given = {name: value.strip().strip("\"'") for name, value in zip(options[::2], options[1::2], strict=True)}
-    first, _, rest = text.strip().partition(" ")
+    first, _, rest = re.sub(r"(?i)^dead end\b", "dead-end", text.strip()).partition(" ")
     kind = pins.KINDS.get(first.lower().replace("_", "-").rstrip(":"))
     text = (rest if kind else text).strip()
     if (scope := given.get("scope", "project").lower()) not in ("session", "project", "global"):

@@ -74,6 +74,10 @@ def test_a_self_report_rewrites_the_checkpoint_and_a_malformed_one_costs_nothing
     assert found["rules"][0]["text"] == RULE
 
 
+def test_a_dead_end_typed_as_two_words_is_not_pinned_as_a_rule(user):
+    assert "(dead end, project): Polling" in user.session().ask("/phoenix remember Dead end: Polling").user
+
+
 def test_remember_show_and_forget(user):
     session = user.session().work()
     assert "pinned" in session.ask("/phoenix remember dead-end Polling the gateway --why it is rate limited").user
