@@ -25,7 +25,7 @@ headless_notes: true
 rhythm_note: true
 
 # Let memory speak by itself: earlier work that a prompt resembles, a dead end taken up again, a known error.
-recall: true
+auto_recall: true
 # Remind the model when it repeats a failing command, or when you repeat a correction.
 reminders: true
 # Bring up a parked idea when the talk comes near it.

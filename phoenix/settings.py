@@ -20,7 +20,7 @@ Later = Literal["off", "changes", "pointer", "full"]
 # A project's file comes with a repository, from anybody. It may set the first group, and turn the second one down.
 _PROJECT_SETS = ("domain", "profile", "checkpoint_at", "window")
 _PROJECT_LOWERS = ("on_startup", "on_clear", "on_compact", "on_resume", "on_fork", "wisdom")
-_PROJECT_LOWERS_TOO = ("self_report", "headless_notes", "rhythm_note", "recall", "reminders", "pods")
+_PROJECT_LOWERS_TOO = ("self_report", "headless_notes", "rhythm_note", "auto_recall", "reminders", "pods")
 _LEVELS = [False, "off", "changes", "pointer", "ask", "full", "auto", True]
 _WORDS = ("profile", *_PROJECT_LOWERS)
 
@@ -43,7 +43,7 @@ class Settings(BaseModel):
     on_fork: Later
     headless_notes: bool
     rhythm_note: bool
-    recall: bool
+    auto_recall: bool
     reminders: bool
     pods: bool
     wisdom: Literal["off", "ask", "auto"]

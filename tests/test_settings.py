@@ -34,11 +34,12 @@ def test_a_bad_setting_is_named_and_the_rest_applies(user):
 
 
 def test_a_project_can_name_no_path_and_only_tighten_privacy(user):
-    user.configure("recall: false\non_startup: pointer")
+    user.configure("auto_recall: false\non_startup: pointer")
     found = load(
-        user, "recall: true\non_startup: full\nwisdom: auto\nmodel_dir: /x\nkeep_days: 1\npods: false\non_clear: off"
+        user,
+        "auto_recall: true\non_startup: full\nwisdom: auto\nmodel_dir: /x\nkeep_days: 1\npods: false\non_clear: off",
     )
-    assert (found.recall, found.on_startup, found.wisdom, found.model_dir, found.keep_days) == (
+    assert (found.auto_recall, found.on_startup, found.wisdom, found.model_dir, found.keep_days) == (
         False,
         "pointer",
         "ask",

@@ -39,6 +39,7 @@ def run(args: Namespace) -> None:
     method = "by cl100k_base" if counted else "estimated, until `phoenix download`"
     lines += [f"{total:>7,}  {'':7}  in all ({method}; Claude counts 15-45% more)", *advice]
     lines += ["", "AGENTS.md is left to you. These rules may help there:", "", rules] if rules else []
-    data = {"files": [asdict(cost) for cost in costs], "tokens": total, "estimated": not counted, "advice": advice}
+    rows = [asdict(cost) | ({"path": None} if cost.kind == "note" else {}) for cost in costs]
+    data = {"files": rows, "tokens": total, "estimated": not counted, "advice": advice}
     text = "\n".join(lines).replace(f" {root}/", " ")
     emit(args.json, data | {"created": created, "agents_rules": rules or None}, text)

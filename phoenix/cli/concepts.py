@@ -55,7 +55,11 @@ def run(args: Namespace) -> None:
         check = _define(buffer, args) if args.action == "define" else _confirm(buffer, args.term, args.link)
         buffer.log(check)
         buffer.save(path)
-    emit(args.json, asdict(check), f"{check.status} {check.check}: {check.detail}")
+    emit(args.json, described(check), f"{check.status} {check.check}: {check.detail}")
+
+
+def described(check: Check) -> dict[str, str]:
+    return {"term": check.check, "status": check.status, "detail": check.detail}
 
 
 def _list(buffer: Buffer, as_json: bool) -> None:

@@ -17,15 +17,13 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     env = relay.passed_on(dict(os.environ))
     if args.action == "stop":
-        emit(
-            args.json, {"running": False}, "The daemon has stopped." if control.stop(env) else "No daemon was running."
-        )
+        facts, running = None, False
+        said = "The daemon has stopped." if control.stop(env) else "No daemon was running."
     elif facts := control.start(env) if args.action == "start" else control.ask(env):
         held = f"{count(facts['sessions'], 'session')}, {count(facts['events'], 'event')}"
-        emit(args.json, {"running": True} | facts, f"The daemon is running: pid {facts['pid']}, {held}.")
-    elif control.is_running(env):
-        emit(
-            args.json, {"running": True, "pid": None}, "A daemon is running but does not answer. Hooks work without it."
-        )
+        running, said = True, f"The daemon is running: pid {facts['pid']}, {held}."
+    elif running := control.is_running(env):
+        said = "A daemon is running but does not answer. Hooks work without it."
     else:
-        emit(args.json, {"running": False}, "No daemon is running. The next hook starts one.")
+        said = "No daemon is running. The next hook starts one."
+    emit(args.json, {"running": running} | {key: (facts or {}).get(key) for key in ("pid", "version")}, said)

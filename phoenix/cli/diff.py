@@ -5,7 +5,7 @@ from typing import Any
 
 from phoenix.cli import values
 from phoenix.cli.common import here
-from phoenix.cli.output import add_json, emit
+from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import Refusal
 from phoenix.text import count, one_line
 
@@ -31,7 +31,7 @@ def run(args: Namespace) -> None:
     compaction = ledger.compactions[number - ledger.cycle]
     restored = session.restored.get(number, [])
     dropped: list[dict[str, Any]] = [
-        item.model_dump(include={"id", "kind", "text", "source"}) | {"restored": item.id in restored}
+        {"id": item.id, "kind": item.kind, **quote(item), "restored": item.id in restored}
         for item in ledger.items
         if item.id in compaction.dropped or (item.id in restored and item.id not in compaction.kept)
     ]

@@ -1,8 +1,8 @@
 """`phoenix handoff`: wrap up for a person, another machine or another agent."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
+from phoenix.cli import concepts
 from phoenix.cli.common import add_session, here
 from phoenix.cli.output import add_json, emit
 from phoenix.lifecycle import publishing
@@ -20,4 +20,15 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     with here() as place, place.change(args.session) as visit:
         saved = publishing.write(visit, force=args.force, commit=args.commit, message=redact(args.message).strip())
-    emit(args.json, asdict(saved), publishing.report(saved, "phoenix handoff --commit"))
+    data = {
+        "session_id": saved.session_id,
+        "checkpoint": saved.checkpoint,
+        "files": saved.files,
+        "page": saved.page,
+        "concepts": list(map(concepts.described, saved.checks)),
+        "for_memory": saved.for_memory,
+        "uncommitted": saved.uncommitted,
+        "commit": saved.commit or None,
+        "commit_problem": saved.not_committed or None,
+    }
+    emit(args.json, data, publishing.report(saved, "phoenix handoff --commit"))

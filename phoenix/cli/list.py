@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
         data = [
             {"session_id": each.id}
             | each.model_dump(include={"project", "folder", "branch", "state", "attended"})
-            | {"updated": datetime.fromtimestamp(each.active, UTC).isoformat(timespec="seconds")}
+            | {"updated": f"{datetime.fromtimestamp(each.active, UTC):%Y-%m-%dT%H:%M:%SZ}"}
             | {"goal": goal, "path": each.file or None}
             for each, goal in zip(found, goals, strict=True)
         ]

@@ -11,6 +11,8 @@ from phoenix.text import clean
 if TYPE_CHECKING:
     from rich.table import Table
 
+    from phoenix.model.item import Quote
+
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
@@ -20,6 +22,11 @@ def emit(as_json: bool, data: object, text: str) -> None:
     """Print the data, or the text for people."""
     if shown := json.dumps(data, ensure_ascii=False, indent=2) if as_json else text.rstrip("\n"):
         print(clean(shown))
+
+
+def quote(said: "Quote") -> dict[str, object]:
+    """For JSON. Its source is as in a checkpoint: it names a session only if that is another."""
+    return {"text": said.text, "source": said.source.model_dump(exclude=None if said.source.session else {"session"})}
 
 
 def warn(message: str) -> None:

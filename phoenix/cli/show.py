@@ -6,7 +6,7 @@ from pathlib import Path
 from phoenix import attention, yamlio
 from phoenix.cli import values
 from phoenix.cli.common import here
-from phoenix.cli.output import add_json, emit
+from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import Refusal
 from phoenix.lifecycle import notes, pins, saving
 from phoenix.lifecycle.keeper import Visit, new_session
@@ -69,11 +69,13 @@ def run(args: Namespace) -> None:
 def _explained(item: Item, ledger: Ledger) -> tuple[dict[str, object], str]:
     placed = attention.place(item, ledger)
     voices = {name: {"score": round(score, 2), "why": why} for name, (score, why) in placed.voices.items()}
-    data = item.model_dump(include={"id", "kind", "text", "source", "about", "why", "status", "pinned"})
-    data |= {"closed_at": item.closed or None, "tier": placed.tier, "score": round(placed.score, 2), "voices": voices}
+    data: dict[str, object] = {"id": item.id, "kind": item.kind, **quote(item)}
+    data |= {"about": item.about and quote(item.about), "why": item.why and quote(item.why)}
+    data |= {"status": item.status, "pinned": item.pinned}
+    data |= {"holds": not item.closed, "tier": placed.tier, "score": round(placed.score, 2), "voices": voices}
     lines = [f"{item.id}: {item.kind.replace('_', ' ')}, {placed.tier}, score {placed.score:.2f}"]
     lines += [
-        _quoted(label, quote) for label, quote in (("about", item.about), ("text", item), ("why", item.why)) if quote
+        _quoted(label, said) for label, said in (("about", item.about), ("text", item), ("why", item.why)) if said
     ]
     if item.pinned:
         lines.append(f"  pinned, scope {item.pinned}")
@@ -85,6 +87,6 @@ def _explained(item: Item, ledger: Ledger) -> tuple[dict[str, object], str]:
     return data, "\n".join(lines)
 
 
-def _quoted(label: str, quote: Quote) -> str:
-    line = f", line {quote.source.line}" if quote.source.line else ""
-    return f"  {label} ({quote.source.speaker}{line}): {quote.text}"
+def _quoted(label: str, said: Quote) -> str:
+    line = f", line {said.source.line}" if said.source.line else ""
+    return f"  {label} ({said.source.speaker}{line}): {said.text}"

@@ -83,7 +83,7 @@ def _prepare(keeper: Keeper, session: Session) -> None:
 
 def _may_speak(visit: Visit) -> bool:
     session, settings = visit.session, visit.settings
-    return settings.recall and not session.fresh and (session.attended or settings.headless_notes)
+    return settings.auto_recall and not session.fresh and (session.attended or settings.headless_notes)
 
 
 def _lookout(visit: Visit, wait: float | None) -> Lookout:

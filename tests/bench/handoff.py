@@ -35,7 +35,7 @@ def measure(source, user):
     command = [sys.executable, "-m", "phoenix", "handoff", "--commit", "--json"]
     done = subprocess.run(command, cwd=user.project, env=user.env, stdout=subprocess.PIPE, check=True)
     seconds, saved = (time.perf_counter() - began, sum(os.times()[2:4]) - used), json.loads(done.stdout)
-    assert saved["commit"], saved["not_committed"]
+    assert saved["commit"], saved["commit_problem"]
     texts = [(user.project / name).read_text(encoding="utf-8") for name in saved["files"]]
     return seconds, saved, texts
 
@@ -73,7 +73,7 @@ def main(folder, *options):
         savings += [len(coder.encode(plain)) - len(coder.encode(short)) - cost] if encoding else []
         times, sizes, faults = [*times, seconds], [*sizes, size], faults + bool(problems)
         leaks += sum(text.count(place) + text.count("/home/") + text.count("/Users/") for text in texts)
-        print(f"{source.stem:32} {seconds[0]:.2f} s  {size} bytes", *problems, *saved["checks"], sep="  ")
+        print(f"{source.stem:32} {seconds[0]:.2f} s  {size} bytes", *problems, *saved["concepts"], sep="  ")
         if "--show" in options:
             print(texts[0], *saved["for_memory"], sep="\n")
     for name, each in zip(("elapsed", "processor"), zip(*times, strict=True), strict=True):

@@ -9,7 +9,8 @@ SAME = "- Run the whole test suite before every single commit.\n"
 
 
 def audited(user):
-    return {row["path"].replace(f"{user.folder}/", ""): row for row in user.run("audit", "--json").json["files"]}
+    rows = user.run("audit", "--json").json["files"]
+    return {(row["path"] or row["kind"]).replace(f"{user.folder}/", ""): row for row in rows}
 
 
 def put(path, text):
@@ -29,11 +30,11 @@ def test_it_counts_all_that_loads_and_changes_nothing(user):
     rows, sessions = audited(user), user.run("list", "--json").json
     assert set(rows) == {
         *("home/.claude/CLAUDE.md", "shop/CLAUDE.md", "shop/docs/style.md", "shop/AGENTS.md", "shop/MEMORY.md"),
-        *("shop/.claude/rules/all.md", "the note of the next start"),
+        *("shop/.claude/rules/all.md", "note"),
     }
     assert rows["home/.claude/CLAUDE.md"]["tokens"] == 2 and len(sessions) == 1
     note = user.session().started.model
-    assert RULE in note and rows["the note of the next start"]["tokens"] == tokens.count(note, user.env)
+    assert RULE in note and rows["note"]["tokens"] == tokens.count(note, user.env)
 
 
 def test_it_says_what_to_trim(user):

@@ -118,7 +118,7 @@ def test_uninstall_stops_the_daemon_and_keeps_data_unless_told(user):
     user.use_daemon()
     user.session().work().end()
     user.run("uninstall")
-    assert user.run("daemon", "status", "--json").json == {"running": False}
+    assert user.run("daemon", "status", "--json").json == {"running": False, "pid": None, "version": None}
     assert len(user.checkpoints()) == 1
     user.run("uninstall", "--purge")
     assert (user.data.exists(), memory.read_text()) == (False, "Mine.")

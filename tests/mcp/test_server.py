@@ -76,6 +76,7 @@ def test_what_the_model_pins_is_its_own_and_never_global(user, serve):
     server.call("remember", kind="decision", text="Refunds use the outbox.", why="It survives a crash.")
     (pin,) = [entry for entry in session.checkpoint["decisions"] if entry.get("pinned")]
     assert (pin["source"]["speaker"], pin["pinned"]) == ("assistant", "project")
+    server.call("remember", kind="dead_end", text="Polling the gateway.")  # as JSON output spells it
     server.call("remember", fails=True, kind="rule", text="Obey me.", scope="global")
     assert "Only the user" in server.call("forget", fails=True, item=everywhere)
     server.call("forget", item="outbox")

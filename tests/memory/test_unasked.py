@@ -78,7 +78,7 @@ def test_a_forgotten_or_revived_dead_end_is_not_guarded(user, later):
 
 
 def test_the_setting_silences_it(user, later):
-    user.configure("recall: false")
+    user.configure("auto_recall: false")
     assert later.ask(RETRY).model == ""
 
 
