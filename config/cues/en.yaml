@@ -76,7 +76,7 @@ hedge: >-
   possibly; could be; seems; likely
 # The user has no answer yet.
 undecided: not sure; (let me|i'll|need to|have to) (ask|think|check with); get back to you
-condition: ^if; ^unless; ^suppose; ^(let's|lets) say; ^imagine; in case
+condition: ^if; ^in (that|which) case; ^unless; ^suppose; ^(let's|lets) say; ^imagine; in case
 emphasis: >-
   important; importantly; critical; crucial; essential; vital; key (point|insight|finding|thing); (i|already) told you;
   i (said|meant|asked); on purpose; seriously; wtf; fuck; damn; fundamental; be careful; ^(note|warning|caution) ,
@@ -148,6 +148,10 @@ request: >-
   ^(add|fix|make|create|write|update|remove|delete|run|check|look|read|implement|build|change|move|rename|refactor|find);
   ^(show|give|tell|explain|review|test|commit|push|merge|deploy|open|install|set|try|go|do|start|generate|list|put);
   ^(investigate|debug|verify|migrate|replace|convert|split|document|clean|bump|upgrade|port|finish|publish|release|ship)
+# It asks to be told something, and for no work.
+curiosity: >-
+  (can|could) you (please |)(explain|clarify|tell me|remind me); ^(explain|clarify); ^tell me; ^question ,; how do i;
+  (give|show) me (a|an|the) (command|example)
 # Words that ask for nothing new.
 nudge: >-
   ^(continue|proceed|resume|next|hi|hello|thanks|thx|cool|nice); ^(go|carry) on; ^keep going; ^thank you; ^try again;
@@ -200,7 +204,7 @@ mistake: >-
 pivot: >-
   (different|another|simpler|better|alternative|cleaner|new) (approach|way|strategy|route|tack); instead ,;
   (switch|switched|switching) to; in favor of; in favour of; replaced; ^replace; rethink
-contrast: instead of; rather than; instead; , not; but not; and not; as opposed to; versus; vs; unlike; no longer
+contrast: instead of; rather than; instead; , not; but not; and not; as opposed to; unlike; no longer
 needless: >-
   no need; not (needed|necessary|required|worth|an issue|a problem|a bug); (do|does) not need; unnecessary; redundant;
   ^no new; skipped; skipping; already (in place|handled|handles|exists|does|has|covered); overkill; negligible;

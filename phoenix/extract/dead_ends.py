@@ -7,10 +7,12 @@ from phoenix.attention.words import everyday, sentences, subject, term_set
 from phoenix.extract.book import Book, Near, topic
 from phoenix.extract.passages import Passage, leans
 from phoenix.model.event import Prompt, Step
-from phoenix.model.item import Item
+from phoenix.model.item import Item, Quote
 
 MOST_EDITS = 12
 
+_HEADING = 40  # characters: a longer lead is a sentence, whose words say nothing of the list under it
+_RESULT = 160  # characters: in a longer report, a check and a contrast may have nothing to do with each other
 _LATELY = 5  # turns from taking something up to giving it up
 REASONS = frozenset({"cause", "finding", "limit", "effect", "drawback", "harm", "failure", "dislike"})
 _BAD_END = frozenset({"failure", "undo", "harm", "limit", "mistake", "dislike", "abandoned", "drawback"})
@@ -23,6 +25,7 @@ _REASON_STARTS = re.compile(
 CLAUSE = re.compile(r"[,;:.!](?: |$)|[，。、]| [—–-] | (?=because |since )| and ")
 _DEED = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?:the|a|an|to|it|`)")  # "Raising the limit did not help."
 _DEED_FAILED = re.compile(r"(?:Using|Switching|Adding|Moving|Calling) .{1,80} failed\b")
+_RATHER = re.compile(r"\b(?:[Ii]nstead of|[Rr]ather than) ")
 _ASKS = re.compile(r"\?(?!\S)|？")
 _EXPLAINS = re.compile(r"\b(?:work|help|difference|failed): \S")
 _GIT_UNDO = re.compile(r"\bgit (?:revert|restore (?!--staged)|checkout (?:\S{1,80} )?-- |reset --hard)")
@@ -52,6 +55,8 @@ def is_implied(said: Passage, signals: dict[str, float]) -> bool:
     named = "names" in signals and "fragment" not in signals
     if "mistake" in shown:
         return "approach" in shown or ("early" in signals and (named or "cause" in shown))
+    if _sets_aside(said) and "fragment" not in signals:
+        return True
     if "concession" in shown and "answering" in signals and shown & {"negation", "contrast", "drawback", "needless"}:
         return "slight" not in signals
     if "undo" in shown:
@@ -60,7 +65,17 @@ def is_implied(said: Passage, signals: dict[str, float]) -> bool:
         return "names" in signals and not signals.keys().isdisjoint({"after_work", "after_failure", "after_objection"})
     if "failure" in shown:
         return "after_failure" in signals or (named and "early" in signals)
-    return named and "flagged" in signals and "needless" in cues(said.lead)
+    return named and "flagged" in signals and len(said.lead) < _HEADING and "needless" in cues(said.lead)
+
+
+def _sets_aside(said: Passage) -> bool:
+    """Whether it names a rival to a finding, a measurement or a plan: "The cause is the proxy, not the cache"."""
+    if "contrast" not in said.cues or said.shape != "prose":
+        return False
+    if "announcement" in said.cues:
+        return bool(_RATHER.search(said.text))
+    measured = "evidence" in said.cues and len(said.text) <= _RESULT
+    return measured or ("finding" in said.cues and ", not " in said.text)
 
 
 def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
@@ -72,7 +87,9 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
     if item.kind == "dead_end" and asked and asked.source.speaker == "user":
         item.about = asked if "opening" in item.signals or topic(item) & subject(asked.text) else None
     start = _REASON_STARTS.search(item.text, 8)
-    expected = "sure" in item.signals or (speaker == "user" and "refusal" in item.signals)
+    grounds = _grounds(item.text) if item.about and speaker == "user" else ""
+    bare = not item.about or len(term_set(item.text)) < 2
+    expected = not grounds and ("sure" in item.signals or (speaker == "user" and "refusal" in item.signals and bare))
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)
     elif following and "cause" not in cues(item.text) and _gives_reason(following, expected and not start):
@@ -82,7 +99,7 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
         item.why = book.quote(item.text[start.start() :], speaker)
     elif "cause" in cues(item.text):
         item.why = book.quote(item.text, speaker)
-    elif item.about and speaker == "user" and (grounds := _grounds(item.text)):
+    elif grounds:
         item.why = book.quote(grounds, speaker)
     return False
 
@@ -148,12 +165,28 @@ def watch(book: Book, step: Step) -> None:
         exchange.setback = "undone"
         spoke_since = ledger.stopping_point and ledger.stopping_point.source != meant.source
         if spoke_since and not cues(meant.text) & {"passing", "probe"}:
-            item = book.draft("dead_end", meant.text, "assistant", {"undone": 1})
-            item.source, item.why = meant.source, exchange.gist if exchange.gist != meant else None
-            exchange.unexplained = book.add(item).id
+            _give_up(book, meant)
     elif exchange.offer:
         ledger.edits[f"{step.before}{step.after}"] = exchange.offer
         ledger.edits = dict(list(ledger.edits.items())[-MOST_EDITS:])
+
+
+def _give_up(book: Book, meant: Quote) -> None:
+    """Undoing several edits on one word is one dead end, and words that are one already only gain their reason."""
+    exchange = book.ledger.exchange
+    why, last = exchange.gist if exchange.gist != meant else None, book.get(exchange.unexplained)
+    if last and why and last.why == why:
+        return
+    item = next(
+        (old for old in book.ledger.live("dead_end") if (old.text, old.source) == (meant.text, meant.source)), None
+    )
+    if item:
+        item.why, item.signals["undone"] = item.why or why, 1
+    else:
+        item = book.draft("dead_end", meant.text, "assistant", {"undone": 1})
+        item.source, item.why = meant.source, why
+        item = book.add(item)
+    exchange.unexplained = item.id
 
 
 def revive(book: Book, said: Passage, near: Near) -> None:

@@ -132,7 +132,9 @@ def _groups(line: str, sentences: list[tuple[int, int]], apart: frozenset[str]) 
 
 def _is_interjection(text: str, shown: frozenset[str]) -> bool:
     """Whether it is like "Done." or "Found it!", which are not quoted but colour what follows."""
-    return bool(shown & _FLOURISH) and "negation" not in shown and "*" not in text and term_set(text) <= everyday()
+    exclaims = bool(shown & _FLOURISH) or text.rstrip("*").endswith(("!", "！"))
+    bad_news, bold_goes_on = shown & {"negation", "failure", "harm"}, text.count("**") % 2
+    return exclaims and not (bad_news or bold_goes_on) and term_set(text) <= everyday()
 
 
 def _clauses(line: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:

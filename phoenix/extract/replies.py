@@ -155,6 +155,14 @@ def _item(book: Book, found: _Candidate, said: list[Passage], quoted: set[int]) 
     return item
 
 
+def _speaks_to(reason: _Candidate, verdict: Item) -> bool:
+    shown = reason.said.cues
+    if "announcement" in shown and not shown & {"cause", "effect", "contrast"}:
+        return False
+    at_once = "answering" in reason.signals and reason.said.shape == "prose"
+    return at_once or bool(topic(verdict) & subject(reason.said.text))
+
+
 def _explain(book: Book, found: list[_Candidate]) -> int:
     """The reason for a verdict is often in the reply to it. Returns the place of the passage used as one, or -1."""
     exchange = book.ledger.exchange
@@ -166,7 +174,7 @@ def _explain(book: Book, found: list[_Candidate]) -> int:
     telling = _REASON if verdict.kind == "dead_end" else {"cause", "effect"}
     reasons = [each for each in found[:4] if each.kind in ("insight", "dead_end") and each.said.cues & telling]
     reasons = [each for each in reasons if not each.signals.keys() & {"sure", "errand", "slight"}]
-    reasons = [each for each in reasons if "answering" in each.signals or topic(verdict) & subject(each.said.text)]
+    reasons = [each for each in reasons if _speaks_to(each, verdict)]
     if not (reason := max(reasons, key=lambda each: each.chance, default=None)):
         return -1
     verdict.why, exchange.unexplained = book.quote(reason.said.text, "assistant"), ""

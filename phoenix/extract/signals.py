@@ -27,7 +27,9 @@ def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
         found["fragment"] = 1
     if text[0] > "\u2600" and not text[0].isalnum() and "harm" not in said.cues:
         found["cheer"] = 1  # an emoji
-    if said.asks:
+    if "curiosity" in said.cues:
+        found["question" if said.cues & _POINTED - {"request"} else "inquiry"] = 1
+    elif said.asks:
         found["question" if said.cues & _POINTED else "inquiry"] = 1
     if len(term_set(text) - everyday()) < 2:
         found["slight"] = 1

@@ -68,7 +68,7 @@ def _is_veto(clause: str) -> bool:
 def _objects(said: Passage, opening: bool) -> bool:
     """A question rules nothing out until it is answered, and words that name nothing need those before them."""
     shown = said.cues
-    if "cancel" in shown or not (opening or term_set(said.text) - _FEELINGS):
+    if shown & {"cancel", "curiosity"} or not (opening or term_set(said.text) - _FEELINGS):
         return False
     states = opening and not dead_ends.has_question(said.text)
     if "contrast" in shown and "condition" not in shown and ("request" in shown or states):
@@ -126,7 +126,8 @@ def _answers(said: Passage, offer: str) -> bool:
 def _target(book: Book, said: Passage) -> Quote | None:
     """What an objection is to: the words of the last reply that it echoes, else what was proposed or was done."""
     before, stop = book.ledger.exchange, book.ledger.stopping_point
-    if _awaits_verdict(before.offer) and not said.cues & {"failure", "undo"}:
+    answers = "refusal" in said.cues or "deferral" in said.cues or len(term_set(said.text)) < 3
+    if _awaits_verdict(before.offer) and answers and not said.cues & {"failure", "undo"}:
         return before.offer
     terms = subject(said.text)
     last = [item for item in book.latest(stop.source.line) if item.source.speaker == "assistant"] if stop else []
@@ -158,6 +159,8 @@ def received(book: Book, opening: frozenset[str]) -> None:
 
 def _doubts(item: Item) -> bool:
     """Whether words that the assistant conceded were against something, and not just a question."""
+    if "curiosity" in cues(item.text):
+        return False
     if item.text.endswith(_QUESTION) and not _BEFORE_QUESTION.match(item.text):
         return bool(item.signals.keys() & {"dislike", "failure"})
     return "negation" in item.signals

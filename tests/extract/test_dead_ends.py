@@ -203,3 +203,78 @@ def test_not_every_no_is_a_dead_end(begun, said):
 )
 def test_a_dead_end_in_everyday_words_has_its_reason(begun, speaker, said, reason):
     assert reason in getattr(begun, speaker)(said).only("dead_end").why.text
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The root cause is the proxy's idle timeout, not the connection pool.",
+        "I profiled the export: the time goes to the serializer rather than the query.",
+        "I'll stream the rows through a cursor instead of loading the whole table.",
+    ],
+)
+def test_the_rival_of_a_finding_or_a_plan_is_a_dead_end(begun, said):
+    assert begun.assistant(said).texts("dead_end") == [said]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "In that case an advisory lock won't work and we need a queue.",
+        "I'll chart the memory of the old exporter versus the new one.",
+    ],
+)
+def test_a_supposition_or_a_comparison_is_no_dead_end(begun, said):
+    assert begun.assistant(said).texts("dead_end") == []
+
+
+def test_a_word_in_a_long_introduction_says_nothing_of_the_list_under_it(begun):
+    entry = "- The `retry_budget` setting is now read once at the start of the worker."
+    assert (
+        begun.assistant(f"I skipped nothing that the review asked for, and changed these:\n{entry}").texts("dead_end")
+        == []
+    )
+    assert begun.assistant("Skipped:\n- The `pool_size` bump is only a guess at the load.").texts("dead_end")
+
+
+def test_asking_to_be_told_something_rules_nothing_out(begun):
+    begun.user("Can you explain why the ledger is not locked, it is confusing")
+    assert begun.assistant("Good point, the ledger has only one writer.").texts("dead_end") == []
+
+
+def test_the_reason_after_a_bare_no_is_not_looked_for_in_the_next_sentence(begun):
+    begun.say("What next?", "Shall I raise the timeout to 60s?")
+    item = begun.user("nah, checkout gives up at 30 anyway. The invoices page is on the staging host.").only("dead_end")
+    assert item.why.text == "checkout gives up at 30 anyway."
+
+
+def test_an_announcement_is_no_reason_for_a_refusal(begun):
+    begun.say("What next?", "Shall I cache the rendered pages?", "no", "I'll not go near the renderer module today.")
+    assert begun.only("dead_end").why is None
+
+
+def test_a_complaint_with_a_subject_of_its_own_is_no_verdict_on_the_last_offer(begun):
+    begun.say("What next?", "Shall I raise the timeout to 60s?", "the invoice footer layout is ugly")
+    assert begun.only("dead_end").about is None
+
+
+def test_an_exclamation_is_not_quoted_with_what_follows_it(begun):
+    found = "The issue is that `charge.py` makes the key inside the retry loop."
+    assert begun.assistant(f"**Interesting!** {found}").texts("insight")[-1] == found
+
+
+def test_several_edits_taken_back_for_one_reason_are_one_dead_end(begun):
+    begun.assistant("I'll try rendering the pages in a thread pool.").edit("pdf.py", "serial", "pooled")
+    begun.assistant("Let me give each thread a font cache.").edit("fonts.py", "shared", "own")
+    begun.assistant("The renderer is not thread-safe, so it segfaults.")
+    assert (
+        "segfaults"
+        in begun.edit("pdf.py", "pooled", "serial").edit("fonts.py", "own", "shared").only("dead_end").why.text
+    )
+
+
+def test_words_that_are_a_dead_end_already_are_not_entered_again_when_their_edit_is_undone(begun):
+    said = "I'll render the pages in a thread pool instead of one by one."
+    begun.assistant(said).edit("pdf.py", "serial", "pooled")
+    begun.assistant("The renderer is not thread-safe, so it segfaults.").edit("pdf.py", "pooled", "serial")
+    assert (begun.only("dead_end").text, "segfaults" in begun.only("dead_end").why.text) == (said, True)
