@@ -9,6 +9,7 @@ from pathlib import Path
 from phoenix import extract, repo, transcript
 from phoenix.host import config
 from phoenix.lifecycle import forks, gate, recall, reminders, rhythm
+from phoenix.lifecycle.indexing import Stretch
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import Event, Place, Prompt, Report, Step, SwitchedOff, Usage
@@ -25,8 +26,11 @@ _SLICE = 1 << 19  # bytes read between two looks at the clock
 _CALIBRATED = 1 << 18  # a longer stretch between two replies is not worth counting
 
 
-def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -> bool:
-    """Read new rows, for about `seconds` at most. Returns whether all are read. A missing transcript has none."""
+def follow(visit: Visit, seconds: float | None = None, *, final: bool = False, stretch: Stretch | None = None) -> bool:
+    """Read new rows, for about `seconds` at most. Returns whether all are read. A missing transcript has none.
+
+    With a `stretch`, it reads no more than that may hold, and leaves the events in it.
+    """
     session = visit.session
     path = Path(session.transcript)
     if session.off or not path.is_file() or visit.settings.excludes(session.folder):
@@ -44,20 +48,24 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False) -
         start_over(session, extract.inherit(session.ledger, session.id))
     unerased = forks.sieve(visit.keeper, session)
     deadline = None if seconds is None else time.monotonic() + seconds
+    if stretch:
+        stretch.start = session.cursor.offset
     while True:
         offset = session.cursor.offset
         last = size - offset <= _SLICE
-        most = _SLICE if last or deadline else size - offset - _SLICE
+        most = _SLICE if last or deadline or stretch else size - offset - _SLICE
         events = transcript.read(path, session.cursor, most=most, final=final and last)
         while batch := list(events if most == _SLICE else islice(events, transcript.BATCH)):
             private = next((n for n, event in enumerate(batch) if _is_private(visit, event)), None)
-            _fold(visit, unerased(batch[:private]), news=last)
+            _fold(visit, kept := unerased(batch[:private]), news=last)
+            if stretch:
+                stretch.events += kept
             if private is not None or session.off:
                 session.off, session.cursor.calls, session.cursor.queue, session.cursor.taken = True, {}, [], []
                 return True
         if last or session.cursor.offset == offset:
             return True
-        if deadline and time.monotonic() > deadline:
+        if (deadline and time.monotonic() > deadline) or (stretch and stretch.is_full(session.cursor)):
             return False
 
 

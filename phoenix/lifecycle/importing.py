@@ -107,10 +107,11 @@ def _fold(keeper: Keeper, session: Session, path: Path) -> None:
     revision, readable, done = keeper.sessions.revision(session.id), session.transcript, False
     final = _is_complete(Path(readable))
     while not done:
-        done = follow(Visit(keeper, session, saved=False), 1, final=final)
+        stretch = indexing.Stretch()
+        done = follow(Visit(keeper, session, saved=False), final=final, stretch=stretch)
         if session.off:
             return
-        indexing.index(keeper, session)
+        indexing.index(keeper, session, stretch=stretch)
         with keeper.database.write(30) as db:
             session.active = memories.last_said(db, session.id) or session.created
             memories.name_transcript(db, session.id, str(path))

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -13,6 +14,7 @@ from phoenix.lifecycle.keeper import Keeper
 from phoenix.memory import episodes, items, model
 from phoenix.memory.library import Library
 from phoenix.memory.meaning import PATIENT, Meaning
+from phoenix.model.cursor import Cursor
 from phoenix.model.event import Event, Rewind
 from phoenix.model.memory import Progress
 from phoenix.model.session import Session
@@ -21,8 +23,19 @@ from phoenix.store import memories, vectors
 from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 18  # bytes read for one transaction while hooks may be waiting
-_BULK = 1 << 22  # and in an import
+_BULK = 1 << 23  # and in an import
 _pins_seen: WeakKeyDictionary[Keeper, tuple[str, str]] = WeakKeyDictionary()
+
+
+@dataclass
+class Stretch:
+    """The events that a ledger has just taken in, from the offset `start` on. They spare memory its own reading."""
+
+    start: int = -1
+    events: list[Event] = field(default_factory=list)
+
+    def is_full(self, cursor: Cursor) -> bool:
+        return cursor.offset - self.start >= _BULK
 
 
 @cache
@@ -37,7 +50,7 @@ def library(keeper: Keeper, env: Env, wait: float | None = PATIENT, crossing: st
     return Library(keeper.database, keeper.curations.read(), env, worker, wait or 0, crossing)
 
 
-def index(keeper: Keeper, session: Session, seconds: float | None = None) -> bool:
+def index(keeper: Keeper, session: Session, seconds: float | None = None, stretch: Stretch | None = None) -> bool:
     """Take in what the session's ledger has read, for about `seconds` at most. Returns whether that was all."""
     deadline = None if seconds is None else time.monotonic() + seconds
     with keeper.database.read() as db:
@@ -52,7 +65,12 @@ def index(keeper: Keeper, session: Session, seconds: float | None = None) -> boo
         start = progress.cursor.offset
         most = min(end - start, _BULK if deadline is None else _SLICE)
         final = session.state != "live" and start + most == end
-        events = unerased(list(transcript.read(path, progress.cursor, most=most, final=final))) if most > 0 else []
+        if most <= 0:
+            events = []
+        elif stretch and stretch.start == start:
+            events, progress.cursor = stretch.events, session.cursor
+        else:
+            events = unerased(list(transcript.read(path, progress.cursor, most=most, final=final)))
         done = not start < progress.cursor.offset < end
         found = episodes.observe(progress, events)
         for memory in found:

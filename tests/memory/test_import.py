@@ -1,11 +1,15 @@
 import json
 import shutil
+from contextlib import closing
+from unittest import mock
 
 import pytest
 
 from phoenix.cli import import_
-from phoenix.lifecycle import indexing
-from phoenix.transcript import ahead
+from phoenix.lifecycle import follow, indexing
+from phoenix.store import memories
+from phoenix.store.database import Database
+from phoenix.transcript import ahead, rows
 from tests.memory.past import old, recalled, texts
 from tests.script import Script
 from tests.user import DEAD_END
@@ -38,6 +42,29 @@ def test_again_or_from_a_copy_it_adds_only_what_is_new(user):
     assert recalled(user, "idempotent")[0]["source"]["line"] == 4
 
 
+def in_short_stretches(monkeypatch):
+    monkeypatch.setattr(follow, "_SLICE", 1000)
+    monkeypatch.setattr(indexing, "_BULK", 2000)
+
+
+def test_each_row_is_parsed_once_and_memory_holds_what_the_hooks_would_give_it(user, monkeypatch):
+    session = user.session().work()
+    for number in range(30):
+        session.turn(f"Speed up shard{number} of the walrus report.", f"The index of shard{number} is rebuilt.")
+
+    def remembered():
+        with closing(Database(user.data)) as database, database.read() as db:
+            return {(each.key, each.line, each.turn, each.text) for each in memories.select(db, "1")}
+
+    session.end()
+    by_hooks = remembered()
+    shutil.rmtree(user.data)
+    in_short_stretches(monkeypatch)
+    with mock.patch.object(rows, "events", wraps=rows.events) as parse:
+        assert imported(user, session.path) == {"imported": 1}
+    assert (remembered(), [call.args[1] for call in parse.call_args_list].count(40)) == (by_hooks, 1)
+
+
 def test_an_interrupted_import_goes_on(user, monkeypatch):
     script = old(user)
     for number in range(30):
@@ -50,7 +77,7 @@ def test_an_interrupted_import_goes_on(user, monkeypatch):
             raise KeyboardInterrupt
         saved(*given, **named)
 
-    monkeypatch.setattr(indexing, "_BULK", 2000)
+    in_short_stretches(monkeypatch)
     monkeypatch.setattr(indexing.memories, "save_progress", interrupted)
     assert user.run("import").code == 130
     assert imported(user) == {"imported": 1}
