@@ -42,20 +42,19 @@ def store(db: Connection, session: Session, items: Sequence[Item]) -> None:
         if item.kind == "insight" and "sure" not in item.signals:  # most are passing remarks of an analysis
             continue
         if memory := memories.by_key(db, session.project, item.id):
-            if memory.id > newest:
+            again = [said for line, _ in item.again if (said := _restatement(db, session, memory, line))]
+            for said in again:
+                memories.echo(db, memory, said)
+            if again or memory.id > newest:
                 corroborate(db, memory)
-            _restated(db, session, memory, [line for line, _ in item.again])
 
 
-def _restated(db: Connection, session: Session, memory: Memory, lines: list[int]) -> None:
+def _restatement(db: Connection, session: Session, memory: Memory, line: int) -> Memory | None:
     """The ledger merges a restatement into its item. It counts if it was the user's, and no mere mention."""
-    for line in lines:
-        said = memories.said_at(db, session.id, line)
-        if not said or (said.line, said.speaker) != (line, "user"):
-            continue
-        if any(says_the_same(memory.text, text) for text in (said.text, *sentences(said.text))):
-            memories.echo(db, memory, said)
-            corroborate(db, memory)
+    said = memories.said_at(db, session.id, line)
+    if not said or (said.line, said.speaker) != (line, "user"):
+        return None
+    return said if any(says_the_same(memory.text, text) for text in (said.text, *sentences(said.text))) else None
 
 
 def _observed(db: Connection, session: Session, item: Item) -> Memory:
