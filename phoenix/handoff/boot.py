@@ -20,7 +20,7 @@ MOST_FILES = 100
 MOST_LASTING = 5
 
 _HOPS = 5  # the client follows imports this far
-_IMPORT = re.compile(r"(?:^|(?<=\s))@([\w~.][\w./~-]{1,300})")
+_IMPORT = re.compile(r"(?:^|(?<=\s))@([\w./~][\w./~-]{1,300})")
 _CODE = re.compile(r"`[^`\n]{0,300}`")
 _PATH_SCOPED = re.compile(r"---\n(?:.{0,200}\n){0,20}?paths:")
 
@@ -70,8 +70,9 @@ def _head(text: str) -> str:
 
 
 def _imports(text: str, path: Path, env: Env) -> list[Path]:
-    names = _IMPORT.findall(_CODE.sub("", "".join(text.split("```")[::2])))[:MOST_FILES]
-    return [user_home(env) / name[2:] if name.startswith("~/") else path.parent / name.rstrip(".") for name in names]
+    prose = _CODE.sub("", "".join(text.split("```")[::2]))
+    names = [name.rstrip(".") for name in _IMPORT.findall(prose)[:MOST_FILES]]
+    return [user_home(env) / name[2:] if name.startswith("~/") else path.parent / name for name in names]
 
 
 def missing_from_memory(ledger: Ledger, root: Path, env: Env) -> list[str]:

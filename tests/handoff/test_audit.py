@@ -75,3 +75,10 @@ def test_init_creates_only_what_is_missing_and_only_offers_the_rules(user):
     assert session.started.text == ""  # a blank page is no handoff, and gives way to one
     session.work()
     assert user.run("handoff").code == 0
+
+
+def test_imports_are_followed_from_anywhere_and_at_the_end_of_a_sentence(user):
+    for path in (user.home / "mine.md", user.folder / "team.md"):
+        path.write_text("Be brief.\n")
+    (user.project / "CLAUDE.md").write_text(f"Read @~/mine.md. Then @{user.folder}/team.md.\n")
+    assert all(name in user.run("audit", "--json").out for name in ("mine.md", "team.md"))
