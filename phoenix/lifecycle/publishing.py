@@ -50,6 +50,8 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
             ledger.items.insert(0, Item(id="message", kind="step", text=step, source=by, pinned="session"))
         name = _name(visit, buffer, ledger)
         paths = [page_path, buffer_path, places.inside(root, name)]
+        if not force:
+            _check_is_unedited(paths[2])
         private = saving.write(visit, None if again else "handoff")
         document, lines = _document(visit, ledger), outline(ledger)
         validation.erase_forgotten(buffer, visit.curated.without_forgotten)
@@ -84,6 +86,15 @@ def _check_is_ours(path: Path) -> None:
         raise Refusal(f"{path} {how}, so nothing was written. Move it away, or add --force to replace it.")
 
 
+def _check_is_unedited(path: Path) -> None:
+    """Whoever took a line out of the shared checkpoint must not find it in their next commit."""
+    if path.exists() and not checkpoints.is_untouched(read_text(path).encode()):
+        raise Refusal(
+            f"{path} was edited after Phoenix wrote it, so nothing was written. "
+            "Make the change with `phoenix forget` or `phoenix edit`, then add --force."
+        )
+
+
 def _buffer(path: Path, force: bool) -> Buffer:
     try:
         return Buffer.load(path)
@@ -101,7 +112,6 @@ def _carried(visit: Visit, buffer: Buffer, view: Ledger) -> list[Item]:
         return []
     ledger = visit.curated.view(ledger_of(earlier))
     ledger.items = [item for item in ledger.items if item.id not in visit.curated.added and sharing.is_shared(item)]
-
     reweigh(ledger, buffer.summary())
 
     def is_local(session_id: str) -> bool:

@@ -265,3 +265,13 @@ def test_the_skill_asks_for_a_block_that_is_understood():
     skill = (CONFIG / "skills/handoff/SKILL.md").read_text()
     entries = report.split((1, 0, ""), re.sub("<(?!!)(.*?)>", r"\1", skill))[1]
     assert [entry.kind for entry in entries] == ["dead_end", "decision", "forming", "step"]
+
+
+def test_an_edit_to_the_shared_checkpoint_is_not_undone_unasked(ada, worked):
+    path = ada.project / ada.run("handoff", "--json").json["files"][2]
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))  # as git may check it out
+    assert ada.run("handoff").code == 0
+    path.write_text(edited := path.read_text().replace("PgBouncer", "the pooler"))
+    refused = ada.run("handoff", "--commit")
+    assert (refused.code, f"{path.name} was edited" in refused.err, path.read_text()) == (1, True, edited)
+    assert ada.run("handoff", "--force").code == 0 and "the pooler" not in path.read_text()
