@@ -29,6 +29,12 @@ def names() -> dict[str, str]:
     return {name.strip(): kind for kind, each in table("handoff")["sections"].items() for name in each.split(";")}
 
 
+@cache
+def facts() -> set[str]:
+    """The keys of the names that a single value follows."""
+    return {name for name, kind in names().items() if kind in _FACTS and kind != "test"}
+
+
 class Loose:
     def __init__(self) -> None:
         self.document = Checkpoint()
@@ -85,11 +91,12 @@ class Loose:
         )
         if chosen := _field(fields, "chose"):
             text, about = chosen, text if text != chosen else ""
-        if (label := labelled(text, names())) and label[1] and (named := names()[key(label[0])]) != "group":
-            if named in _FACTS and named != "test":
+        if (label := labelled(text, names())) and label[1]:
+            named = names()[key(label[0])]
+            if key(label[0]) in facts() and kind not in ("step", "thread"):  # "Commit: the rates" is a step
                 self._fact(named, label[1])
                 return
-            if named not in ("test", "well", "file", "rising"):
+            if named not in (*_FACTS, "group", "well", "file", "rising"):
                 kind, (name, text) = named, label
         if not why and " Why: " in text:
             text, _, why = text.partition(" Why: ")

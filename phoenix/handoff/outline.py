@@ -27,11 +27,19 @@ _LINE, _PART = 260, 140  # bytes of a quotation, and of what it answers
 _MARKUP = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)|^[#>]{1,6} |\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 # An open question starts with what to do about it.
 _ACTIONS = {"needs-user-input": "Answer", "blocked": "Unblock", "deferred": "Schedule", "noted": "Resolve"}
+_FINISH, _APPROVE = "Finish this request", "Approve or refuse the plan"
+# What a line may have that its entry has not, and that is the name of no section.
+OWN_WORDS = (_FINISH, _APPROVE, "Refused", "User", "Assistant", "Summary")
+
+
+def unmarked(text: str) -> str:
+    """One line, without Markdown's emphasis and links."""
+    return _MARKUP.sub(r"\1\2", one_line(text))
 
 
 def clip(text: str, size: int) -> str:
     """One line of at most `size` bytes. It ends with a sentence where that keeps most of them, and a cut is marked."""
-    text = _MARKUP.sub(r"\1\2", one_line(text))
+    text = unmarked(text)
     if len(text.encode()) <= size:
         return text
     head = text.encode()[: size - 4].decode(errors="ignore")
@@ -104,7 +112,7 @@ def outline(ledger: Ledger) -> Outline:
         stopped=_stopped(ledger),
         steps=[
             *lines(deliberate),
-            *lines(ledger.live("request")[::-1], lambda _: "Finish this request"),
+            *lines(ledger.live("request")[::-1], lambda _: _FINISH),
             *lines([each for each in steps if each not in deliberate] + ranked(ledger, "intention")),
             *([f"Find out why `{clip(test.command, _PART)}` fails."] if test and failing else []),
         ][:MOST_STEPS],
@@ -150,7 +158,7 @@ def _urgency(step: Item, ledger: Ledger) -> tuple[bool, bool, int]:
 
 
 def _action(item: Item) -> str:
-    return "Approve or refuse the plan" if "plan" in item.signals else _ACTIONS.get(item.status or "", "Settle")
+    return _APPROVE if "plan" in item.signals else _ACTIONS.get(item.status or "", "Settle")
 
 
 def reweigh(ledger: Ledger, lines: list[str]) -> None:

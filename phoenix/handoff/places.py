@@ -1,11 +1,13 @@
 """Where a handoff's files are. A repository may bring links by their names, to anywhere."""
 
 import os
+import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from phoenix.errors import Refusal
 from phoenix.store.files import locked, write_atomically
+from phoenix.text import read_text
 
 PAGE = "HANDOFF.md"
 BUFFER = ".claude/buffer/handoff.json"
@@ -20,6 +22,15 @@ def inside(root: Path, name: str) -> Path:
     if blocking := next((folder for folder in real.parents if folder.is_file()), None):
         raise Refusal(f"{blocking} is a file, so {name} cannot be there. Rename it.")
     return real
+
+
+def read(path: Path, limit: int) -> str:
+    """Raises `Refusal` for a file that git left half merged, as it does when two people have committed a handoff."""
+    text = read_text(path, limit)
+    if (conflict := re.search(r"(?m)^<{7} ", text)) and "\n>>>>>>> " in text:
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise Refusal(f"{path}, line {line}: a merge conflict is left here. Resolve it.")
+    return text
 
 
 def write(path: Path, text: str) -> None:

@@ -10,8 +10,9 @@ from phoenix import yamlio
 from phoenix.errors import Refusal
 from phoenix.handoff import buffer, markdown, page, places
 from phoenix.handoff.buffer import Buffer
-from phoenix.handoff.loose import MOST_ENTRIES, Loose, names
-from phoenix.model.checkpoint import Checkpoint
+from phoenix.handoff.loose import MOST_ENTRIES, Loose, facts, names
+from phoenix.handoff.outline import OWN_WORDS, unmarked
+from phoenix.model.checkpoint import Checkpoint, Entry
 from phoenix.store import checkpoints
 from phoenix.text import clean, read_text
 
@@ -44,7 +45,7 @@ def load(path: Path) -> Found:
     suffix = path.suffix.lower()
     if suffix == ".jsonl":
         raise Refusal(f"{path} is a transcript. `phoenix extract --note` prints its note.")
-    text = read_text(path, PAGE_LIMIT if suffix == ".md" else CHECKPOINT_LIMIT)
+    text = places.read(path, PAGE_LIMIT if suffix == ".md" else CHECKPOINT_LIMIT)
     if not text.strip():
         raise Refusal(f"{path} is empty.")
     if suffix == ".json" or (suffix not in (".md", ".yaml", ".yml") and text.lstrip().startswith("{")):
@@ -70,7 +71,7 @@ def _page(text: str, path: Path) -> Found:
     whole = shared_checkpoint(root_of(path), name := page.checkpoint_of(text) or "")
     if whole and page.is_untouched(text):
         return Found(whole, name)
-    sections, loose = markdown.sections(text, names()), Loose()
+    sections, loose = markdown.sections(text, names(), facts()), Loose()
     if not any(markdown.key(heading) in names() for heading, _ in sections) and "handoff" not in path.name.lower():
         raise Refusal(f"{path} is no handoff: it has none of the sections, such as `Current Work` or `Next Steps`.")
     for heading, entries in sections:
@@ -97,24 +98,41 @@ def _data(data: Any, text: str, path: Path) -> Found:
 def joined(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...] = ()) -> Checkpoint:
     """The document with all that the other adds, except to the lists that it has `alone`.
 
-    Where both have an entry, it is the other's, which is not shortened and says who spoke.
+    Where both have an entry, it is the other's, which is not shortened and says who spoke, unless it was reworded.
     """
     changes: dict[str, object] = {}
-    for name in ("rules", "paths_not_taken", "decisions", "key_insights", *OPEN):
+    for name in ("rules", "paths_not_taken", "decisions", "key_insights", "user_words", "intentions", "ideas", *OPEN):
         theirs = getattr(other, name) + (other.momentum.almost_formed if name == "open_threads" else [])
         known = {_letters(entry.text): entry for entry in theirs[:MOST_ENTRIES]}
         ours = {}
         for entry in getattr(document, name):
             letters = _letters(f"{entry.about or ''} {entry.text}")
             same = next((each for each in known if _same(each, letters)), letters)
-            ours[same] = known.get(same, entry)
-        changes[name] = list((ours if name in alone else ours | known).values())
+            ours[same] = _fuller(entry, known.get(same))
+        rest = [] if name in alone else [entry for same, entry in known.items() if same not in ours]
+        changes[name] = [*ours.values(), *rest]
+    changes["key_files"] = document.key_files + other.key_files
     if alone:  # these may quote what was struck out
         changes |= {"gravity_wells": document.gravity_wells, "momentum": document.momentum}
-    if document.goal and not (other.goal and _same(_letters(other.goal.text), _letters(document.goal.text))):
-        changes["goal"] = document.goal
+    else:
+        changes["gravity_wells"] = document.gravity_wells + other.gravity_wells
+    if document.goal:
+        changes["goal"] = _fuller(document.goal, other.goal)
     given = {name: value for name, value in document.work if value and not (alone and name == "last_test")}
     return other.model_copy(update=changes | {"work": other.work.model_copy(update=given)})
+
+
+def _fuller(line: Entry, whole: Entry | None) -> Entry:
+    """The `whole`, if the line has only its clauses and Phoenix's labels. Otherwise somebody has reworded it."""
+    if not whole:
+        return line
+    known = {"", *map(_letters, [*_clauses(whole.about, whole.text, whole.why), *OWN_WORDS])}
+    new = [each for each in _clauses(line.text, line.why) if _letters(each) not in known and not each.endswith("…")]
+    return line if new else whole
+
+
+def _clauses(*texts: str | None) -> list[str]:
+    return [clause for text in texts if text for clause in re.findall("[^.!?:“”…。！？：]+…?", unmarked(text))]
 
 
 def _letters(text: str) -> str:

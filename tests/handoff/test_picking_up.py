@@ -84,6 +84,43 @@ def test_an_edit_to_the_page_counts_and_the_checkpoint_adds_the_rest(ada, worked
     assert (note.count(RULE), note.count("advisory lock.")) == (1, 1)
 
 
+def edited(ada, clone, old, new):
+    """The note that a clone gets once somebody has changed the page."""
+    ada.run("handoff", "--commit")
+    text = (ada.project / "HANDOFF.md").read_text()
+    assert old in text
+    ada.commit("HANDOFF.md", text.replace(old, new))
+    return clone().session().started.model
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Backfill the keys of old rows.", "Do not backfill the keys of old rows."),
+        ("Backfill the keys of old rows.", "Backfill the keys of old rows, but only after Friday."),
+        ("attempts that are already settled.", "attempts."),
+        (RULE, "Never touch the ledger_v1 table, except to read it."),
+        ("in the retry path.", "in the retry path and in refunds."),
+    ],
+)
+def test_a_line_that_was_reworded_is_quoted_as_it_now_stands(ada, worked, clone, old, new):
+    note = edited(ada, clone, old, new)
+    assert new in note and old not in note
+    assert re.search("Assistant, L.*advisory lock", note)  # the other lines keep their speakers
+
+
+@pytest.mark.parametrize("mark", ["~~{}~~", "~~{}~~ (done by Grace)", "[x] {}", "✅ {}"])
+def test_a_step_that_was_struck_out_is_not_open(ada, worked, clone, mark):
+    note = edited(ada, clone, step := "Backfill the keys of old rows.", mark.format(step))
+    assert "Backfill" not in section(note, "Open threads") and "handle_webhook" in section(note, "Open threads")
+
+
+def test_sections_added_to_the_page_count(ada, worked, clone):
+    added = "## Ideas\n- Charge in batches.\n## Key files\n- billing/refund.py\n## Open Questions"
+    note = edited(ada, clone, "## Open Questions", added)
+    assert all(words in note for words in ("Charge in batches", "billing/refund.py", "billing/charge.py"))
+
+
 @pytest.mark.parametrize("index", range(3))
 def test_each_file_is_enough_by_itself(ada, worked, clone, index):
     path = ada.project / ada.run("handoff", "--json").json["files"][index]
@@ -140,6 +177,10 @@ SAVED = {
     "underlined": re.sub("## (.*)", r"\1\n-----", PAGE),
     "other bullets": PAGE.replace("\n- ", "\n* ").replace("1. ", "- [ ] ").replace("2. ", "- [ ] "),
     "wrapped": PAGE.replace("once for", "once\n  for"),
+    "comments": PAGE.replace("- Does", "<!-- ask\nGrace --> - Does").replace(
+        "half done.", "half done. <!-- or less -->"
+    ),
+    "quoted": PAGE.replace("Move invoices to", "> Move invoices\n> to"),
     "fenced": f"```markdown\n{PAGE}```\n",
 }
 
@@ -160,6 +201,16 @@ def test_other_headings_are_understood_or_kept(user):
     assert "Streaming zip" in section(note, "Dead ends") and re.search("Gotchas.*Ohio", note)
     assert "the writer" in section(note, "Open threads") and "the reader" not in section(note, "Open threads")
     assert "We stopped halfway" in resume(user, "HANDOFF.md", "We stopped halfway through the exporter.").out
+
+
+def test_a_fact_takes_only_its_own_line(user):
+    text = (
+        "# Handoff\n**Date:** 2026-03-02\n**Branch:** fix-tax\nWe stopped halfway through Canada.\n"
+        "## Next Steps\nAuthor: Grace\n- Finish Quebec.\n- Commit: the rates, once they are reviewed.\n"
+    )
+    note = resume(user, "HANDOFF.md", text).out
+    assert all(words in note for words in ('by "Grace", of 2026-03-02', "fix-tax", "halfway through Canada"))
+    assert all(words in section(note, "Open threads") for words in ("Finish Quebec", "once they are reviewed"))
 
 
 @pytest.mark.parametrize(
@@ -207,6 +258,8 @@ def test_another_tool_s_buffer_gives_its_threads_and_concept_warnings(user):
         ("HANDOFF.md", "## Next Steps\nNone.\n", "sections are empty"),
         ("HANDOFF.md", "## Next Steps\ncaf\xe9".encode("latin-1"), "line 2: this is neither UTF-8"),
         ("HANDOFF.md", "x" * 300_000, "larger than the limit"),
+        ("HANDOFF.md", "## Goal\n<<<<<<< HEAD\nTax.\n=======\nFees.\n>>>>>>> main\n", "line 2: a merge conflict"),
+        ("handoff.json", '{\n<<<<<<< HEAD\n"goal": 1\n=======\n>>>>>>> main\n}', "line 2: a merge conflict"),
         ("other.md", "# Shop\nIt sells.\n", "none of the sections"),
         ("handoff.json", '{\n"a": 1,,}', "line 2: this is not valid JSON"),
         ("handoff.json", "[" * 100_000, "nested too deeply"),
