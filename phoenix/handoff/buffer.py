@@ -15,7 +15,6 @@ from phoenix.model.checkpoint import Checkpoint
 from phoenix.model.handoff import Check, Outline
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
-from phoenix.text import read_text
 
 SCHEMA_VERSION = 1
 FILE_LIMIT = 1 << 20
@@ -60,7 +59,7 @@ class Buffer:
     @classmethod
     def load(cls, path: Path) -> "Buffer":
         """An empty one if there is no file."""
-        text = read_text(path, FILE_LIMIT) if path.exists() else ""
+        text = places.read(path, FILE_LIMIT) if path.exists() else ""
         return cls(parse(text, path) if text.strip() else {}, path)
 
     def text(self) -> str:
@@ -77,7 +76,7 @@ class Buffer:
 
     @cached_property
     def checks(self) -> list[Check]:
-        entries = (entry for entry in self.data["validation_log"][-MOST_CHECKS:] if isinstance(entry, dict))
+        entries = (entry for entry in _trimmed(self.data["validation_log"]) if isinstance(entry, dict))
         return [Check(*(shown(entry.get(name)) for name in Check.__match_args__)) for entry in entries]
 
     def summary(self) -> list[str]:
@@ -88,18 +87,11 @@ class Buffer:
     def questions(self) -> list[Check]:
         """The checks that still wait for the user."""
         latest = {check.check.casefold(): check for check in self.checks}
-        return [check for check in latest.values() if check.status.upper() == "NEEDS_USER_INPUT"]
+        return [check for check in latest.values() if _asks(check.status)]
 
     def log(self, *checks: Check) -> None:
-        """When the log is full its oldest entries go, but for the questions that are still open."""
-        log = self.data["validation_log"]
-        log += map(asdict, checks)
+        self.data["validation_log"] = _trimmed([*self.data["validation_log"], *map(asdict, checks)])
         self.__dict__.pop("checks", None)
-        if len(log) > MOST_CHECKS:
-            latest = {str(entry.get("check")).casefold(): n for n, entry in enumerate(log) if isinstance(entry, dict)}
-            asking = {n for n in latest.values() if log[n].get("status") == "NEEDS_USER_INPUT"}
-            kept = sorted(range(len(log)), key=asking.__contains__)[-MOST_CHECKS:]
-            log[:] = [log[n] for n in sorted(kept)]
 
     def describe(self, document: Checkpoint, ledger: Ledger, outline: Outline, file: str, done: list[str]) -> None:
         """Put in a session, in place of the last. `file` is its shared checkpoint, and `done` what it completed."""
@@ -141,6 +133,20 @@ class Buffer:
             "compact_summary": summary,
             "codex": table,
         }
+
+
+def _asks(status: object) -> bool:
+    return key(status) == "needs user input"
+
+
+def _trimmed(log: list[Any]) -> list[Any]:
+    """When the log is full its oldest entries go, but for the questions that are still open."""
+    if len(log) <= MOST_CHECKS:
+        return log
+    latest = {str(entry.get("check")).casefold(): n for n, entry in enumerate(log) if isinstance(entry, dict)}
+    asking = {n for n in latest.values() if _asks(log[n].get("status"))}
+    kept = sorted(range(len(log)), key=asking.__contains__)[-MOST_CHECKS:]
+    return [log[n] for n in sorted(kept)]
 
 
 def _ref(item: Item, session: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from phoenix.errors import Refusal
@@ -53,6 +54,11 @@ def _listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list) else [value] if value else []
 
 
+def _is_term(value: dict[str, Any]) -> bool:
+    """Whether an object at the top of the map is a term outside any group. A group may have a term called `base`."""
+    return isinstance(value.get("base"), str) and (len(value) == 1 or any(name in value for name in _FIELDS[1:]))
+
+
 class ConceptMap:
     """A view of `data`, which its methods change in place. They touch nothing but the term that they are given."""
 
@@ -64,8 +70,8 @@ class ConceptMap:
         for group, terms in self.data.items():
             if group.startswith("_") or not isinstance(terms, dict):
                 continue
-            if isinstance(terms.get("base"), str) and terms.keys() <= {*_FIELDS}:
-                yield "", group, self.data  # a term outside any group
+            if _is_term(terms):
+                yield "", group, self.data
             else:
                 yield from ((group, term, terms) for term in terms if not term.startswith("_"))
 
@@ -73,7 +79,7 @@ class ConceptMap:
     def _index(self) -> dict[str, tuple[Concept, dict[str, Any], str]]:
         founding = {spelt(name) for name in self._base_system()}
         index: dict[str, tuple[Concept, dict[str, Any], str]] = {}
-        for _, (group, term, holder) in zip(range(MOST_TERMS), self._places(), strict=False):
+        for group, term, holder in islice(self._places(), MOST_TERMS):
             entry = holder[term] if isinstance(holder[term], dict) else {"base": holder[term]}
             links = ([line for each in _listed(entry.get(name))[:20] if (line := shown(each))] for name in _FIELDS[1:])
             equiv, collision, suggest = links
@@ -93,7 +99,7 @@ class ConceptMap:
         return [concept for concept, _, _ in self._index.values()]
 
     def get(self, term: str) -> Concept | None:
-        found = self._index.get(spelt(term)) or self._index.get(spelt(term).removesuffix("s"))
+        found = self._index.get(spelt(term))
         return found[0] if found else None
 
     def used_in(self, text: str) -> list[Concept]:
@@ -108,7 +114,7 @@ class ConceptMap:
         if group or holder is None:
             if (group := group or GROUP).startswith("_") or name.startswith("_"):
                 raise Refusal("A name that starts with `_` is kept for notes in the map. Choose another.")
-            if not isinstance(target := self.data.setdefault(group, {}), dict):
+            if not isinstance(target := self.data.setdefault(group, {}), dict) or _is_term(target):
                 raise Refusal(f"`{group}` is in the concept map and is no group. Choose another name.")
             if target is not holder:
                 target[name] = (

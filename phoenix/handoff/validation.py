@@ -91,13 +91,13 @@ def _judged(concepts: ConceptMap, item: Item, sentence: str) -> list[tuple[str, 
         return promoted
     if defined := definition(sentence):
         term, base = defined
-        known = concepts.get(term)
+        known = concepts.get(term) or concepts.get(term.removesuffix("s"))
         if known and _agree(known.base, base):
             return [(known.term, "PASS", "")]
         if known and known.base_system:
             return [(known.term, "NEEDS_USER_INPUT", " would change a founding term, which was left as it is.")]
         if by_user:
-            concepts.define(term, base)
+            concepts.define(known.term if known else term, base)
             return [(known.term, "CHANGED", f" replaces: {known.base or 'nothing'}") if known else (term, "NEW", "")]
         return []
     questioned = [concept for concept in used if _questions(concept, sentence)]

@@ -170,3 +170,25 @@ def test_the_log_is_bounded_and_neither_loses_nor_reopens_a_question():
     buffer.log(Check("a", "NEEDS_USER_INPUT", ""), Check("b", "NEEDS_USER_INPUT", ""), Check("a", "PASS", ""))
     buffer.log(*(Check(f"t{n}", "PASS", "") for n in range(500)))
     assert len(buffer.checks) <= MOST_CHECKS and [check.check for check in buffer.questions()] == ["b"]
+
+
+def test_a_term_is_not_taken_for_the_plural_of_another(user):
+    user.run("concepts", "define", "http", "the plain port")
+    assert user.run("concepts", "define", "https", "the public port", "--json").json["status"] == "NEW"
+    assert [each["base"] for each in user.run("concepts", "--json").json] == ["the plain port", "the public port"]
+
+
+def test_a_term_outside_any_group_is_never_taken_for_a_group(user, buffer):
+    buffer({"concept_map": {"attempt": {"base": "one call", "equiv": [], "owner": "Grace"}}})
+    assert [each["term"] for each in user.run("concepts", "--json").json] == ["attempt"]
+    assert "is no group" in user.run("concepts", "define", "retry", "a second call", "--group", "attempt").err
+
+
+@pytest.mark.parametrize("status", ["NEEDS_USER_INPUT", "needs-user-input", "Needs user input"])
+def test_an_open_question_outlasts_a_long_log_however_it_is_spelt(user, buffer, status):
+    log = [{"check": "attempt", "status": status, "detail": "two meanings"}]
+    log += [{"check": f"term{number}", "status": "PASS"} for number in range(250)]
+    buffer({"concept_map": {"money": {"attempt": "one call"}}, "validation_log": log})
+    assert "two meanings" in user.run("concepts").out
+    user.run("concepts", "define", "retry", "a second call")
+    assert "two meanings" in user.run("concepts").out and len(buffer()["validation_log"]) == 200
