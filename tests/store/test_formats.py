@@ -49,6 +49,20 @@ def test_a_version_1_checkpoint_opens(user):
     assert all(fact in note for fact in FACTS)
 
 
+def test_a_version_1_handoff_is_picked_up_and_carried_on(user):
+    shutil.copytree(V1 / "handoff", user.project, dirs_exist_ok=True)
+    session = user.session()
+    assert all(fact in session.started.model for fact in (*FACTS[:2], "one call to the gateway"))
+    session.turn("Add a currency column to the invoices table, with a migration.")
+    assert FACTS[0] in user.run("handoff", "--json").json["page"]  # without --force: the page is still Phoenix's own
+
+
+def test_what_version_1_erased_stays_out_of_a_fork(user):
+    shutil.copytree(V1 / "erased", user.data / "erased")
+    user.run("import", V1 / "fork.jsonl")
+    assert (b"walrus" in user.stored_bytes(), b"bluebird" in user.stored_bytes()) == (True, False)
+
+
 def test_a_newer_store_is_refused_untouched(released):
     with closing(sqlite3.connect(store := released.data / "phoenix.db")) as db, db:
         db.execute("INSERT INTO migrations VALUES ('from the future')")
