@@ -36,7 +36,7 @@ def section(rhythm: Rhythm, found: SessionRhythm) -> dict[str, list[str]]:
     if label == "unknown":
         return {}
     absence = table("rhythm")["pulse"]["absence"]
-    delays = [beat.delay for beat in rhythm.beats if beat.delay is not None and beat.delay <= absence]
+    delays = [beat.delay for beat in rhythm.beats[-len(samples) :] if beat.delay is not None and beat.delay <= absence]
     pace = f", user replying in ~{duration(median(delays))}" if delays else ""
     # Every word here takes the place of a quotation's.
     course = {

@@ -158,3 +158,10 @@ def test_the_note_says_nothing_of_a_short_session_or_when_told_not_to(user):
     note = talked(user).clear().started.model
     assert note
     assert "Rhythm" not in note
+
+
+def test_the_note_s_pace_is_that_of_the_turns_that_it_describes(user):
+    session = user.session()
+    for delay, text in paced(300, EXPLORING * 30)[:220] + paced(10, EXPLORING * 30)[:200]:
+        session.wait(delay).user(text).assistant("Done.")
+    assert "420 turns, user replying in ~12 s" in session.clear().started.model
