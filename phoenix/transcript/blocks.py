@@ -29,6 +29,11 @@ def digest(text: str) -> str:
     return f"{crc32(text.encode('utf-8', 'replace')):08x}"
 
 
+def identifier(value: object) -> str:
+    """The id of a row or a call. Empty if it is one that could not be stored or shown."""
+    return value if isinstance(value, str) and value.isascii() and value.isprintable() else ""
+
+
 def head(text: str, limit: int) -> str:
     """The redacted start of a text of any size."""
     return redact(text[: limit + _MARGIN])[:limit] if text else ""

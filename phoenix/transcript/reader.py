@@ -20,6 +20,14 @@ _SEALED = 256
 
 # Most bytes are bookkeeping that names its type first. Passing over it unparsed is the reader's main saving.
 _BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history', b'{"type":"progress"')
+_MISSHAPEN = (
+    ValueError,
+    TypeError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    OverflowError,
+)  # what a bad row raises
 _decode = json.JSONDecoder(strict=False).decode
 
 
@@ -44,7 +52,7 @@ def _read(path: Path, cursor: Cursor, most: int | None, final: bool) -> Iterator
             if not data.startswith(_BOOKKEEPING):
                 try:
                     found = rows.events(_parse(data), line, offset, cursor)
-                except (ValueError, TypeError, AttributeError, LookupError, RecursionError, OverflowError):
+                except _MISSHAPEN:
                     cursor.skipped += not data.isspace()
                 else:
                     yield from found
@@ -105,7 +113,7 @@ def added_text(path: Path, start: int, end: int) -> Iterator[str]:
             if not data.startswith(_BOOKKEEPING):
                 try:
                     yield rows.sent_text(_parse(data))
-                except (ValueError, TypeError, AttributeError, RecursionError):
+                except _MISSHAPEN:
                     continue
 
 

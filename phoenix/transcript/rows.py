@@ -7,7 +7,7 @@ from phoenix.model.event import Compacted, Event, Place, Prompt, Reply, Rewind, 
 from phoenix.text import clean
 from phoenix.transcript import report, tools
 from phoenix.transcript.asking import command, is_only_a_request
-from phoenix.transcript.blocks import Row, Where, blocks, digest, head, keep_latest, text_of
+from phoenix.transcript.blocks import Row, Where, blocks, digest, head, identifier, keep_latest, text_of
 from phoenix.transcript.speech import SUMMARY_OPENING, between, human_text, prose, spoken, summary_text
 
 _TYPES = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
@@ -25,13 +25,13 @@ def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
         return []
     if kind == "system" and row.get("subtype") != "compact_boundary":
         return []
-    stamp, uuid = row.get("timestamp"), row.get("uuid") or ""
+    stamp, uuid = row.get("timestamp"), identifier(row.get("uuid"))
     if len(uuid) == 36:
         if (key := f"{uuid[-12:]}{uuid[:8]}") in cursor.recent:
             return []
         cursor.recent[key] = True
         keep_latest(cursor.recent, 64)
-    where = (line, _seconds(stamp), uuid if uuid.isascii() and uuid.isprintable() else "")
+    where = (line, _seconds(stamp), uuid)
     if kind == "queue-operation":
         _queue(where, row, cursor)
         return []

@@ -6,7 +6,7 @@ from typing import Any
 from phoenix.model.cursor import Call, Cursor
 from phoenix.model.event import Answer, Event, Outcome, Plan, Prompt, Step, Task, Tasks
 from phoenix.text import one_line
-from phoenix.transcript.blocks import Row, Where, digest, ends, head, keep_latest, name, text_of
+from phoenix.transcript.blocks import Row, Where, digest, ends, head, identifier, keep_latest, name, text_of
 from phoenix.transcript.speech import INTERRUPTED, human_text, prose
 
 _SHELLS = ("Bash", "PowerShell")
@@ -25,12 +25,12 @@ def called(where: Where, block: Row, cursor: Cursor) -> list[Event]:
     """Remember a call until its result comes."""
     tool, given = name(block["name"]), block.get("input") or {}
     call = Call(tool=tool, path=name(given.get("file_path") or given.get("notebook_path") or ""))
-    cursor.calls[str(block.get("id"))] = call
+    cursor.calls[identifier(block.get("id"))] = call
     keep_latest(cursor.calls, 64)
     if tool in _SHELLS:
         call.command = ends(given.get("command") or "", 1000, 400)
     elif tool == "Read":
-        call.before = f"{given.get('offset')}+{given.get('limit')}"
+        call.before = digest(f"{given.get('offset')}+{given.get('limit')}")
     elif call.path:
         edits = given.get("edits") or [given]
         new = "\n".join(edit.get("new_string") or edit.get("content") or edit.get("new_source") or "" for edit in edits)
@@ -56,7 +56,7 @@ def called(where: Where, block: Row, cursor: Cursor) -> list[Event]:
 
 def returned(where: Where, block: Row, row: Row, cursor: Cursor) -> list[Event]:
     """The step that a result completes, and whatever the user said in it."""
-    call_id = str(block.get("tool_use_id"))
+    call_id = identifier(block.get("tool_use_id"))
     call = cursor.calls.pop(call_id, None) or Call(tool="")
     cursor.answered[:] = [*cursor.answered[-15:], call_id]
     text = text_of(block.get("content"))

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from pydantic import TypeAdapter
 from phoenix.errors import Refusal
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import Answer, Compacted, Plan, Prompt, Reply, Report, Rewind, Step, Summary, Usage
-from phoenix.transcript import ahead, continues, read, read_whole, reader, report, summary_text
+from phoenix.transcript import added_text, ahead, continues, read, read_whole, reader, report, summary_text
 from tests.script import REFUSAL, Script
 from tests.strategies import JSON, mutated
 
@@ -263,3 +264,19 @@ def test_no_row_stops_the_reader_or_leaves_a_cursor_that_cannot_be_stored(tmp_pa
     assert events[-1].text == "The end"
     assert TypeAdapter(Cursor).validate_json(TypeAdapter(Cursor).dump_json(cursor)) == cursor
     assert repr(events).encode() and "\\ud8" not in repr([getattr(event, "text", "") for event in events])
+
+
+def test_a_row_without_its_message_adds_nothing_to_the_context(script):
+    script.row("user").user("Go on.")
+    assert list(added_text(script.path, 0, script.path.stat().st_size)) == ["Go on."]
+
+
+@pytest.mark.parametrize("key", ["uuid", "id", "tool_use_id", "offset", "name", "file_path", "cwd", "model"])
+def test_half_a_character_in_any_field_leaves_a_cursor_that_can_be_stored(script, key):
+    script.tool("Read", {"file_path": "a.py", "offset": "1"})
+    script.assistant([{"type": "tool_use", "id": "a", "name": "Read", "input": {"file_path": "a.py", "offset": "1"}}])
+    halves = json.dumps({key: "\ud800" * 36})[1:-1]
+    script.path.write_text(re.sub(f'"{key}":"[^"]*"', lambda _: halves, script.path.read_text()))
+    cursor = Cursor()
+    steps = [event for event in read(script.path, cursor) if isinstance(event, Step)]
+    assert (len(steps), TypeAdapter(Cursor).validate_json(TypeAdapter(Cursor).dump_json(cursor))) == (1, cursor)
