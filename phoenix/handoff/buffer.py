@@ -26,6 +26,7 @@ _KEYS = (
     *("schema_version", "session_meta", "active_work", "decisions", "open_threads"),
     *("concept_map", "validation_log", "compact_summary", "codex"),
 )
+_SLIPS = {("//", "/*", "#"): "Remove the comment.", ("```",): "Remove the ``` lines."}  # the parser names neither
 
 
 def parse(text: str, where: object) -> dict[str, Any]:
@@ -33,7 +34,11 @@ def parse(text: str, where: object) -> dict[str, Any]:
     try:
         data = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        raise Refusal(f"{where}, line {error.lineno}: this is not valid JSON ({error.msg}). Mend it.") from None
+        advice = next((advice for sign, advice in _SLIPS.items() if text.startswith(sign, error.pos)), "Mend it.")
+        at = text.rfind(",", 0, error.pos + 1)  # versions of Python point at the comma, or at the bracket after it
+        if not text[at + 1 : error.pos].strip() and text[at + 1 :].lstrip().startswith(("]", "}")):
+            advice = "Remove the comma after the last value."
+        raise Refusal(f"{where}, line {error.lineno}: this is not valid JSON ({error.msg}). {advice}") from None
     except (RecursionError, ValueError):
         raise Refusal(f"{where} is nested too deeply, or holds a number that is too long.") from None
     if not isinstance(data, dict):

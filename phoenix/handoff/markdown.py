@@ -24,7 +24,9 @@ def key(name: object) -> str:
 def labelled(line: str, known: Container[str]) -> tuple[str, str] | None:
     """The two halves of `**Label:** text`, if the label's key is known."""
     found = _LABEL.match(line)
-    return (found[1], found[2]) if found and key(found[1]) in known else None
+    if not found or found[1].count("(") > found[1].count(")"):  # as in "Done (last test: 6 passed)"
+        return None
+    return (found[1], found[2]) if key(found[1]) in known else None
 
 
 def is_nothing(text: str) -> bool:
@@ -47,7 +49,7 @@ def sections(text: str, known: Container[str], facts: Container[str] = ()) -> li
             lead = f"{bare.strip('*_: ')}: "
         elif label and label[1] and key(label[0]) in facts:
             found += [(label[0], [label[1]]), (found[-1][0], [])]
-        elif level or label or (not bullet and not open_entry and len(bare) < 40 and key(bare) in known):
+        elif level or label or (not open_entry and _is_title(bare) and key(bare) in known):
             name, rest = label or labelled(bare, known) or (bare, "")
             found.append((name, [rest] if rest else []))
             depth, lead = level * (key(name) in known and level > 1), ""

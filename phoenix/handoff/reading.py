@@ -12,7 +12,7 @@ from phoenix.handoff import buffer, markdown, page, places
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.loose import MOST_ENTRIES, Loose, facts, names
 from phoenix.handoff.outline import OWN_WORDS, unmarked
-from phoenix.model.checkpoint import Checkpoint, Entry
+from phoenix.model.checkpoint import Checkpoint, Entry, Momentum
 from phoenix.store import checkpoints
 from phoenix.text import clean, read_text
 
@@ -100,26 +100,28 @@ def joined(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...] = ())
 
     Where both have an entry, it is the other's, which is not shortened and says who spoke, unless it was reworded.
     """
-    changes: dict[str, object] = {}
+    changes: dict[str, object] = {"key_files": document.key_files + other.key_files}
     for name in ("rules", "paths_not_taken", "decisions", "key_insights", "user_words", "intentions", "ideas", *OPEN):
         theirs = getattr(other, name) + (other.momentum.almost_formed if name == "open_threads" else [])
-        known = {_letters(entry.text): entry for entry in theirs[:MOST_ENTRIES]}
-        ours = {}
-        for entry in getattr(document, name):
-            letters = _letters(f"{entry.about or ''} {entry.text}")
-            same = next((each for each in known if _same(each, letters)), letters)
-            ours[same] = _fuller(entry, known.get(same))
-        rest = [] if name in alone else [entry for same, entry in known.items() if same not in ours]
-        changes[name] = [*ours.values(), *rest]
-    changes["key_files"] = document.key_files + other.key_files
-    if alone:  # these may quote what was struck out
-        changes |= {"gravity_wells": document.gravity_wells, "momentum": document.momentum}
-    else:
-        changes["gravity_wells"] = document.gravity_wells + other.gravity_wells
+        changes[name] = _merged(getattr(document, name), theirs, alone=name in alone)
+    forming = _merged(document.momentum.almost_formed, other.momentum.almost_formed, alone=bool(alone))
+    # Wells may quote what was struck out.
+    changes["gravity_wells"] = document.gravity_wells + ([] if alone else other.gravity_wells)
+    rising = document.momentum.rising + ([] if alone else other.momentum.rising)
+    changes["momentum"] = Momentum(rising=rising, almost_formed=forming)
     if document.goal:
         changes["goal"] = _fuller(document.goal, other.goal)
     given = {name: value for name, value in document.work if value and not (alone and name == "last_test")}
     return other.model_copy(update=changes | {"work": other.work.model_copy(update=given)})
+
+
+def _merged(ours: list[Entry], theirs: list[Entry], *, alone: bool) -> list[Entry]:
+    known, found = {_letters(entry.text): entry for entry in theirs[:MOST_ENTRIES]}, {}
+    for entry in ours:
+        letters = _letters(f"{entry.about or ''} {entry.text}")
+        same = next((each for each in known if _same(each, letters)), letters)
+        found[same] = _fuller(entry, known.get(same))
+    return [*found.values(), *(entry for same, entry in known.items() if not alone and same not in found)]
 
 
 def _fuller(line: Entry, whole: Entry | None) -> Entry:

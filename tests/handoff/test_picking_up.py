@@ -106,7 +106,7 @@ def edited(ada, clone, old, new):
 def test_a_line_that_was_reworded_is_quoted_as_it_now_stands(ada, worked, clone, old, new):
     note = edited(ada, clone, old, new)
     assert new in note and old not in note
-    assert re.search("Assistant, L.*advisory lock", note)  # the other lines keep their speakers
+    assert all(re.search(f"Assistant, L.*{words}", note) for words in ("advisory lock", "409"))  # not reworded
 
 
 @pytest.mark.parametrize("mark", ["~~{}~~", "~~{}~~ (done by Grace)", "[x] {}", "✅ {}"])
@@ -203,6 +203,11 @@ def test_other_headings_are_understood_or_kept(user):
     assert "We stopped halfway" in resume(user, "HANDOFF.md", "We stopped halfway through the exporter.").out
 
 
+def test_a_sentence_that_starts_like_a_heading_is_none(user):
+    note = resume(user, "HANDOFF.md", "## Stopping Point\nDone. (Last test: 6 passed.)\n").out
+    assert "Done. (Last test: 6 passed.)" in section(note, "Goal and stopping point")
+
+
 def test_a_fact_takes_only_its_own_line(user):
     text = (
         "# Handoff\n**Date:** 2026-03-02\n**Branch:** fix-tax\nWe stopped halfway through Canada.\n"
@@ -262,6 +267,9 @@ def test_another_tool_s_buffer_gives_its_threads_and_concept_warnings(user):
         ("handoff.json", '{\n<<<<<<< HEAD\n"goal": 1\n=======\n>>>>>>> main\n}', "line 2: a merge conflict"),
         ("other.md", "# Shop\nIt sells.\n", "none of the sections"),
         ("handoff.json", '{\n"a": 1,,}', "line 2: this is not valid JSON"),
+        ("handoff.json", '{"rules": ["a",\n]}', "Remove the comma"),
+        ("handoff.json", '// ours\n{"goal": "a"}', "Remove the comment"),
+        ("handoff.json", '```json\n{"goal": "a"}\n```', "Remove the ``` lines"),
         ("handoff.json", "[" * 100_000, "nested too deeply"),
         ("handoff.json", '{"name": "shop"}', "none of the keys"),
         ("handoff.json", '{"schema_version": 9, "decisions": []}', "newer Phoenix"),
