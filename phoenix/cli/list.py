@@ -7,6 +7,7 @@ from phoenix.cli.common import here, running_in
 from phoenix.cli.output import add_json, emit, print_table
 from phoenix.lifecycle import endings
 from phoenix.lifecycle.notes import ago
+from phoenix.text import one_line
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -43,7 +44,7 @@ def run(args: Namespace) -> None:
                 each.id[:8],
                 ago(each.active),
                 each.state,
-                each.project.rpartition("-")[0] if args.all else each.branch,
+                one_line(each.project.rpartition("-")[0] if args.all else each.branch, 24),
                 goal,
             )
             for each, goal in zip(found, goals, strict=True)

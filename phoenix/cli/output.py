@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING
 from phoenix.text import clean
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from phoenix.model.item import Quote
 
 
@@ -33,20 +31,15 @@ def warn(message: str) -> None:
     print(f"phoenix: {clean(message)}", file=sys.stderr)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> "Table":
-    """Only the last column gives way on a narrow screen. Cells are plain text, or rich's `Text`."""
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Only the last column gives way on a narrow screen."""
+    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    made = Table(box=None, pad_edge=False, header_style="dim")
+    table = Table(box=None, pad_edge=False, header_style="dim")
     for heading in headings:
-        made.add_column(heading, no_wrap=heading != headings[-1])
+        table.add_column(heading, no_wrap=heading != headings[-1])
     for row in rows:
-        made.add_row(*(cell if isinstance(cell, Text) else Text(clean(str(cell))) for cell in row))
-    return made
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-
-    Console(width=None if sys.stdout.isatty() else 160).print(table(headings, rows))
+        table.add_row(*(Text(clean(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(table)

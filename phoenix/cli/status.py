@@ -2,6 +2,7 @@
 
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +11,7 @@ from rich.live import Live
 from rich.text import Text
 
 from phoenix.cli.common import Here, here
-from phoenix.cli.output import add_json, emit, table
+from phoenix.cli.output import add_json, emit
 from phoenix.lifecycle import endings, reminders
 from phoenix.lifecycle.follow import follow, reading
 from phoenix.lifecycle.keeper import Visit
@@ -18,8 +19,6 @@ from phoenix.lifecycle.notes import ago
 from phoenix.monitor.pressure import Reading
 from phoenix.render.gauge import bar, thousands
 from phoenix.text import clean
-
-_HEADINGS = ("session", "project", "context", "zone", "to checkpoint", "to compaction", "last checkpoint")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -75,26 +74,17 @@ def _facts(visit: Visit, found: Reading) -> dict[str, Any]:
 
 
 def _screen(place: Here) -> RenderableType:
-    rows, signs = [], []
-    for visit, found in _live(place):
-        session = visit.session
-        size = f" {thousands(found.tokens)}/{thousands(found.window)}" if found.tokens and found.window else ""
-        left = [_left(found, point) for point in (found.checkpoint_at, found.compacts_at)]
-        last = (
-            f"{ago(write.at.timestamp())} ({write.trigger})"
-            if session.history and (write := session.history[-1])
-            else "none"
-        )
-        gauge = Text.from_ansi(bar(found) + size)
-        rows.append(
-            (
-                session.short,
-                visit.project.name,
-                gauge,
-                found.zone,
-                *("-" if n is None else f"{n:,}" for n in left),
-                last,
-            )
-        )
-        signs += [Text(clean(f"{session.short}: {sign['text']}"), "yellow") for sign in reminders.health(visit)]
-    return Group(table(_HEADINGS, rows), *signs) if rows else Text("No session is running.")
+    lines = [line for visit, found in _live(place) for line in _lines(visit, found)]
+    return Group(*lines) if lines else Text("No session is running.")
+
+
+def _lines(visit: Visit, found: Reading) -> Iterator[Text]:
+    session = visit.session
+    size = f" {thousands(found.tokens)}/{thousands(found.window)}" if found.tokens and found.window else ""
+    yield Text.from_ansi(f"{session.short}  {bar(found)}{size}, {found.zone}  {clean(visit.project.name)}")
+    points = {"checkpoint": found.checkpoint_at, "compaction": found.compacts_at}
+    facts = [f"{name} in {thousands(left)}" for name, point in points.items() if (left := _left(found, point))]
+    last = session.history[-1] if session.history else None
+    facts.append(f"saved {ago(last.at.timestamp())} ({last.trigger})" if last else "not saved yet")
+    yield Text(f"  {' · '.join(facts)}")
+    yield from (Text(clean(f"  {sign['text']}"), "yellow") for sign in reminders.health(visit))

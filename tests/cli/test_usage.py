@@ -40,6 +40,14 @@ def test_what_is_no_session_and_no_usable_file_is_refused_in_one_line(user, comm
         assert (result.code, result.err.count("\n"), len(result.err) < 400) == (1, 1, True), result.err
 
 
+def test_the_status_fits_a_narrow_screen(user):
+    user.session().work().turn("Go on.", tokens=32_000)
+    user.run("checkpoint")
+    first, second = user.run("status").out.splitlines()
+    assert first.endswith("16% 32k/200k, green  shop")
+    assert second == "  checkpoint in 128k · compaction in 135k · saved just now (manual)"
+
+
 def test_a_deleted_working_folder_is_named(user):
     (folder := user.folder / "gone").mkdir()
     script = "import os, runpy; os.rmdir(os.getcwd()); runpy.run_module('phoenix', run_name='__main__')"
