@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from phoenix import repo
+from phoenix import __version__, repo
 from phoenix.cli import download
 from phoenix.host import install, registration
 
@@ -24,15 +24,16 @@ def run(args: Namespace) -> None:
     for change in changes:
         if not args.dry_run:
             change.make()
-        print(f"{'Would write' if args.dry_run else 'Wrote'} {change.path}: {change.what}")
+        if change.what:
+            print(f"{'Would write' if args.dry_run else 'Wrote'} {change.path}: {change.what}")
+    if not changes:
+        print("Claude Code's settings are already up to date.")
     for name in ("phoenix", "handoff"):
         if install.is_taken(target.folder, name):
             print(f"You have a /{name} of your own, which stays.")
+    if install.has_own_line(target):
+        print("Your status line stays. To add Phoenix's gauge to it, see `phoenix statusline --help`.")
     if not args.dry_run:
         if not args.no_download and not download.fetch():
-            print("Phoenix works without them.")
-        print(
-            "Phoenix is installed: it starts with your next Claude Code session."
-            if changes
-            else "Phoenix was already installed."
-        )
+            print("Phoenix works without what is missing.")
+        print(f"Phoenix {__version__} is installed." + " It starts with your next Claude Code session." * bool(changes))

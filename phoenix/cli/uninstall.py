@@ -8,8 +8,9 @@ from pathlib import Path
 
 from phoenix import repo
 from phoenix.daemon import control
+from phoenix.errors import Refusal
 from phoenix.host import config, install, registration
-from phoenix.paths import data_home, relay
+from phoenix.paths import Env, data_home, relay
 
 # PHOENIX_HOME may name a folder that holds other things too.
 _DATA = (
@@ -44,23 +45,31 @@ def run(args: Namespace) -> None:
         _make(install.uninstall(each)) for each in [*([] if args.project else [install.Target(env)]), *targets]
     )
     _make(install.remove_launcher(env))
-    control.stop(relay.passed_on(env))
+    was_running = control.stop(relay.passed_on(env))
     print(f"Phoenix {'is uninstalled' if removed else 'was not installed'}{' for this project' * args.project}.")
-    applying = [config.read(file) for file in config.files(env, repo.project_at(Path.cwd()).root)]
-    if any(any(registration.registered(each)) for each in applying):
-        print("It still runs here, being installed for all projects.")
-    if any(map(config.enables_plugin, applying)):
-        print("The plugin still runs: `claude plugin uninstall phoenix@phoenix` removes it.")
+    if removed and was_running:
+        print("Restart Claude Code where it is open.")
+    with suppress(Refusal):  # a repository's own settings may be in any state
+        _say_what_runs(env)
     if args.purge:
         _purge(home)
     elif home.exists():
         print(f"Your data stays in {home}.")
 
 
+def _say_what_runs(env: Env) -> None:
+    applying = [config.read(file) for file in config.files(env, repo.project_at(Path.cwd()).root)]
+    if any(any(registration.registered(each)) for each in applying):
+        print("It still runs here, being installed for all projects.")
+    if any(map(config.enables_plugin, applying)):
+        print("The plugin still runs: `claude plugin uninstall phoenix@phoenix` removes it.")
+
+
 def _make(changes: list[install.Change]) -> int:
     for change in changes:
         change.make()
-        print(f"Removed {change.what} ({change.path})")
+        if change.what:
+            print(f"Removed {change.what} ({change.path})")
     return len(changes)
 
 

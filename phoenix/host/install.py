@@ -30,7 +30,7 @@ _IGNORED = (
 
 @dataclass(frozen=True)
 class Change:
-    what: str
+    what: str  # empty for bookkeeping, of which the user is not told
     path: Path
     make: Callable[[], object]
 
@@ -66,7 +66,7 @@ def install(target: Target, version: Version | None) -> list[Change]:
     hooks = registration.hooks(version, target.env)
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)
-    with _editing(target.settings, "hooks, permission rules and status line", changes) as settings:
+    with _editing(target.settings, "hooks and their settings", changes) as settings:
         rules = registration.add(settings, hooks, registration.status_line(target.env), has_line=has_line)
     with _editing(target.state, "MCP server", changes) as state:
         servers = _holder(state, target).setdefault("mcpServers", {})
@@ -75,7 +75,7 @@ def install(target: Target, version: Version | None) -> list[Change]:
     ours = [(source, path) for source, path in _skills(target) if not is_taken(target.folder, path.parent.name)]
     for source, path in ours:
         changes += _file(f"skill /{path.parent.name}", path, source.read_text(encoding="utf-8"))
-    with _editing(record_file(target.env), "record of the installation", changes) as records:
+    with _editing(record_file(target.env), "", changes) as records:
         new = {
             "project": str(target.project.root) if target.project else "",
             "rules": [],
@@ -92,13 +92,13 @@ def install(target: Target, version: Version | None) -> list[Change]:
 
 def uninstall(target: Target) -> list[Change]:
     changes: list[Change] = []
-    with _editing(record_file(target.env), "record of the installation", changes) as records:
+    with _editing(record_file(target.env), "", changes) as records:
         record = records.pop(str(target.settings), {})
-    with _editing(target.settings, "hooks, permission rules and status line", changes) as settings:
+    with _editing(target.settings, "hooks and their settings", changes) as settings:
         lost = list(registration.PERMISSIONS) if any(registration.registered(settings)) else []
         registration.remove(settings, record.get("rules", lost))
     if record.get("made") and not settings and not target.settings.is_symlink():
-        changes.append(Change("the file, now empty", target.settings, partial(_delete, target.settings, 1)))
+        changes.append(Change("", target.settings, partial(_delete, target.settings, 1)))
     with _editing(target.state, "MCP server", changes) as state:
         holder = _holder(deepcopy(state), target)
         if holder.get("mcpServers", {}).get("phoenix", {}).get("args") == _SERVER:
@@ -121,6 +121,13 @@ def remove_launcher(env: Env) -> list[Change]:
     if not (path := launcher.path(env)).exists() or any(any(registration.registered(config.read(f))) for f in files):
         return []
     return [Change(_LAUNCHER, path, partial(_delete, path, 1))]
+
+
+def has_own_line(target: Target) -> bool:
+    """Whether a status line that is not Phoenix's applies."""
+    files = config.files(target.env, target.project.root) if target.project else [target.settings]
+    lines = [line for file in files if (line := config.read(file).get("statusLine"))]
+    return bool(lines) and not registration.is_ours(lines[-1])
 
 
 def is_taken(folder: Path, name: str) -> bool:

@@ -174,6 +174,18 @@ def test_the_launcher_is_mended_by_an_install_and_stays_while_any_settings_name_
     assert not script.exists()
 
 
+def test_install_says_when_the_user_s_status_line_stays(user, settings):
+    assert "status line" not in install(user).out
+    settings.write_text(json.dumps(THEIRS))
+    assert "Your status line stays" in install(user).out
+
+
+def test_a_repository_s_broken_settings_do_not_stop_a_purge(user):
+    install(user)
+    user.commit(".claude/settings.json", "{")
+    assert (user.run("uninstall", "--purge").code, user.data.exists()) == (0, False)
+
+
 def test_uninstall_says_what_goes_on_running(user, settings):
     settings.write_text('{"enabledPlugins": {"phoenix@phoenix": true}}')
     said = user.run("uninstall").out
