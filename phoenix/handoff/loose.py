@@ -93,10 +93,12 @@ class Loose:
             text, about = chosen, text if text != chosen else ""
         if (label := labelled(text, names())) and label[1]:
             named = names()[key(label[0])]
-            if key(label[0]) in facts() and kind not in ("step", "thread"):  # "Commit: the rates" is a step
+            # Among steps, "Commit: the rates" and "Task 1: the rates" are steps like any other.
+            stays = kind in ("step", "thread") and named in (*_FACTS, "goal", "stop")
+            if not stays and key(label[0]) in facts():
                 self._fact(named, label[1])
                 return
-            if named not in (*_FACTS, "group", "well", "file", "rising"):
+            if not stays and named not in ("test", "group", "well", "file", "rising"):
                 kind, (name, text) = named, label
         if not why and " Why: " in text:
             text, _, why = text.partition(" Why: ")

@@ -27,6 +27,7 @@ _LINE, _PART = 260, 140  # bytes of a quotation, and of what it answers
 _MARKUP = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)|^[#>]{1,6} |\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 # An open question starts with what to do about it.
 _ACTIONS = {"needs-user-input": "Answer", "blocked": "Unblock", "deferred": "Schedule", "noted": "Resolve"}
+BEGAN = " It began with: "
 _FINISH, _APPROVE = "Finish this request", "Approve or refuse the plan"
 # What a line may have that its entry has not, and that is the name of no section.
 OWN_WORDS = (_FINISH, _APPROVE, "Refused", "User", "Assistant", "Summary")
@@ -142,7 +143,7 @@ def _current(ledger: Ledger) -> str:
     names = [well.name for well in wells(ledger) if well.strength >= _STRONG][:4]
     if not names or (goal and not goal.settled and not goal.source.session) or ledger.turn < _LONG_SESSION:
         return said(goal) if goal else ""
-    return clip(f"Subjects: {', '.join(names)}.", _PART) + (f" It began with: {clip(goal.text, _PART)}" if goal else "")
+    return clip(f"Subjects: {', '.join(names)}.", _PART) + (f"{BEGAN}{clip(goal.text, _PART)}" if goal else "")
 
 
 def _stopped(ledger: Ledger) -> str:

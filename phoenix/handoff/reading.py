@@ -10,16 +10,15 @@ from phoenix import yamlio
 from phoenix.errors import Refusal
 from phoenix.handoff import buffer, markdown, page, places
 from phoenix.handoff.buffer import Buffer
-from phoenix.handoff.loose import MOST_ENTRIES, Loose, facts, names
-from phoenix.handoff.outline import OWN_WORDS, unmarked
-from phoenix.model.checkpoint import Checkpoint, Entry, Momentum
+from phoenix.handoff.joining import OPEN, joined
+from phoenix.handoff.loose import Loose, facts, names
+from phoenix.model.checkpoint import Checkpoint
 from phoenix.store import checkpoints
 from phoenix.text import clean, read_text
 
 NOTE_OPENING = "# Phoenix note"
 PAGE_LIMIT = 256 << 10
 CHECKPOINT_LIMIT = 1 << 20
-OPEN = ("open_threads", "ready_to_implement")  # from these, whoever edits a handoff strikes out what they finished
 
 
 def root_of(path: Path) -> Path:
@@ -93,54 +92,3 @@ def _data(data: Any, text: str, path: Path) -> Found:
         return Found(joined(loose.document, whole, ("open_threads",)), name, own)
     loose.add("notes", read.summary())
     return Found(loose.document, "", own)
-
-
-def joined(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...] = ()) -> Checkpoint:
-    """The document with all that the other adds, except to the lists that it has `alone`.
-
-    Where both have an entry, it is the other's, which is not shortened and says who spoke, unless it was reworded.
-    """
-    changes: dict[str, object] = {"key_files": document.key_files + other.key_files}
-    for name in ("rules", "paths_not_taken", "decisions", "key_insights", "user_words", "intentions", "ideas", *OPEN):
-        theirs = getattr(other, name) + (other.momentum.almost_formed if name == "open_threads" else [])
-        changes[name] = _merged(getattr(document, name), theirs, alone=name in alone)
-    forming = _merged(document.momentum.almost_formed, other.momentum.almost_formed, alone=bool(alone))
-    # Wells may quote what was struck out.
-    changes["gravity_wells"] = document.gravity_wells + ([] if alone else other.gravity_wells)
-    rising = document.momentum.rising + ([] if alone else other.momentum.rising)
-    changes["momentum"] = Momentum(rising=rising, almost_formed=forming)
-    if document.goal:
-        changes["goal"] = _fuller(document.goal, other.goal)
-    given = {name: value for name, value in document.work if value and not (alone and name == "last_test")}
-    return other.model_copy(update=changes | {"work": other.work.model_copy(update=given)})
-
-
-def _merged(ours: list[Entry], theirs: list[Entry], *, alone: bool) -> list[Entry]:
-    known, found = {_letters(entry.text): entry for entry in theirs[:MOST_ENTRIES]}, {}
-    for entry in ours:
-        letters = _letters(f"{entry.about or ''} {entry.text}")
-        same = next((each for each in known if _same(each, letters)), letters)
-        found[same] = _fuller(entry, known.get(same))
-    return [*found.values(), *(entry for same, entry in known.items() if not alone and same not in found)]
-
-
-def _fuller(line: Entry, whole: Entry | None) -> Entry:
-    """The `whole`, if the line has only its clauses and Phoenix's labels. Otherwise somebody has reworded it."""
-    if not whole:
-        return line
-    known = {"", *map(_letters, [*_clauses(whole.about, whole.text, whole.why), *OWN_WORDS])}
-    new = [each for each in _clauses(line.text, line.why) if _letters(each) not in known and not each.endswith("…")]
-    return line if new else whole
-
-
-def _clauses(*texts: str | None) -> list[str]:
-    return [clause for text in texts if text for clause in re.findall("[^.!?:“”…。！？：]+…?", unmarked(text))]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).casefold()
-
-
-def _same(whole: str, line: str) -> bool:
-    """A line of the page may have lost the start or the end of its entry, and gained a reason."""
-    return bool(whole and line) and (whole[:60] in line or (len(line) > 12 and line[:60] in whole))

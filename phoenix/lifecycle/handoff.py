@@ -28,13 +28,13 @@ def offer(visit: Visit) -> str:
     if not (signature(root / PAGE) or signature(root / BUFFER)):
         return ""
     with visit.keeper.trouble.contained("handoff"):
-        from phoenix.handoff import pickup, reading
+        from phoenix.handoff import joining, pickup, reading
 
         page = _offered(visit, PAGE)
         data = None if page and page.checkpoint else _offered(visit, BUFFER)
         if found := page or data:
             name = PAGE if page else BUFFER
-            document = reading.joined(page.document, data.document) if page and data else found.document
+            document = joining.joined(page.document, data.document) if page and data else found.document
             found = reading.Found(document, found.checkpoint, _concepts(visit, root))
             made = _note(visit, found, name, "the repository's handoff,", STARTUP_NOTE)
             gate.open_cycle(visit.session, visit.session.ledger.cycle, made.shown)

@@ -115,6 +115,19 @@ def test_a_step_that_was_struck_out_is_not_open(ada, worked, clone, mark):
     assert "Backfill" not in section(note, "Open threads") and "handle_webhook" in section(note, "Open threads")
 
 
+def test_an_edit_leaves_every_other_entry_once_and_as_it_was(ada, worked):
+    worked.menu("Where should the keys live?", {"A": "In Redis", "C": "In Postgres"}, "C")
+    worked.menu("Which index should cover them?", {"B": "A hash", "C": "A tree"}, "C").assistant("Fine.")
+    worked.turn("I want the gateway client to stay free of billing imports.")
+    page, _, shared = (ada.project / name for name in ada.run("handoff", "--json").json["files"])
+    page.write_text(page.read_text() + "3. Ask Grace.\n")
+    before, after = (reading.load(path).document.sections() for path in (shared, page))
+    assert after["step"].pop().text == "Ask Grace." and len(before["decision"]) == 3
+    assert {kind: sorted(map(repr, after[kind])) for kind in after} == {
+        kind: sorted(map(repr, before[kind])) for kind in before
+    }
+
+
 def test_sections_added_to_the_page_count(ada, worked, clone):
     added = "## Ideas\n- Charge in batches.\n## Key files\n- billing/refund.py\n## Open Questions"
     note = edited(ada, clone, "## Open Questions", added)
@@ -211,7 +224,7 @@ def test_a_sentence_that_starts_like_a_heading_is_none(user):
 def test_a_fact_takes_only_its_own_line(user):
     text = (
         "# Handoff\n**Date:** 2026-03-02\n**Branch:** fix-tax\nWe stopped halfway through Canada.\n"
-        "## Next Steps\nAuthor: Grace\n- Finish Quebec.\n- Commit: the rates, once they are reviewed.\n"
+        "## Next Steps\nAuthor: Grace\n- Task 1: Finish Quebec.\n- Commit: the rates, once they are reviewed.\n"
     )
     note = resume(user, "HANDOFF.md", text).out
     assert all(words in note for words in ('by "Grace", of 2026-03-02', "fix-tax", "halfway through Canada"))
