@@ -44,10 +44,10 @@ def run(args: Namespace) -> None:
     removed = sum(
         _make(install.uninstall(each)) for each in [*([] if args.project else [install.Target(env)]), *targets]
     )
-    _make(install.remove_launcher(env))
+    is_gone = _make(install.remove_launcher(env))
     was_running = control.stop(relay.passed_on(env))
     print(f"Phoenix {'is uninstalled' if removed else 'was not installed'}{' for this project' * args.project}.")
-    if removed and was_running:
+    if is_gone and was_running:  # until it has read its settings again, the client reports the missing script
         print("Restart Claude Code where it is open.")
     with suppress(Refusal):  # a repository's own settings may be in any state
         _say_what_runs(env)
