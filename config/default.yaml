@@ -7,7 +7,7 @@ domain: ""
 profile: standard
 # The share of the window, in percent, at which the checkpoint is written. 0: where the profile's red zone starts.
 checkpoint_at: 0
-# The context window in tokens. 0: learn it from the client.
+# The context window in tokens, such as 200000, 400k or 1m. 0: learn it from the client.
 window: 0
 # Ask the model, at that threshold and on a manual request, for a few lines on what only it knows.
 self_report: true

@@ -1,6 +1,7 @@
 """Configuration: config/default.yaml, then the user's file, the project's `.phoenix.yaml`, and PHOENIX_* variables."""
 
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -110,6 +111,12 @@ def _load(files: tuple[tuple[Path, str], ...], variables: tuple[tuple[str, str],
     return Settings(**values, problems=tuple(problems))
 
 
+def size(value: object) -> int:
+    """A number of tokens as the client takes it: 300000, `300k`, `1m`. 0 for anything else, such as `auto`."""
+    match = re.fullmatch(r"(\d{1,9}(?:\.\d{1,6})?)([km]?)", str(value).strip().lower())
+    return int(float(match[1]) * {"": 1, "k": 1000, "m": 1_000_000}[match[2]]) if match else 0
+
+
 def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
     if name not in _NAMES:
         from difflib import get_close_matches
@@ -121,6 +128,8 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
         value = "off" if value is False else str(value).strip().lower()  # YAML reads a bare `off` as false
     elif name == "checkpoint_at" and isinstance(value, str):
         value = value.rstrip("% ")
+    elif name == "window" and isinstance(value, str):
+        value = size(re.sub(r",(?=\d{3}\b)", "", value)) or value
     elif name == "exclude" and isinstance(value, str):
         value = [value]
     try:

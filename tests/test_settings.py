@@ -25,6 +25,12 @@ def test_a_file_reads_the_same_however_it_was_saved(user, encoding):
     assert (found.profile, found.on_startup, found.checkpoint_at, found.problems) == ("conservative", "off", 70, ())
 
 
+@pytest.mark.parametrize(("typed", "tokens"), [("400k", 400_000), ("1M", 10**6), ("200,000", 200_000), ("1,5m", 0)])
+def test_the_window_may_be_typed_as_the_client_shows_it(user, typed, tokens):
+    found = load(user, f"window: {typed}")
+    assert (found.window, bool(found.problems)) == (tokens, not tokens)
+
+
 def test_a_bad_setting_is_named_and_the_rest_applies(user):
     user.configure("operator: ada\nprofil: conservative\nwindow: large")
     found = load(user)

@@ -10,6 +10,7 @@ from typing import Any
 from phoenix.errors import Refusal
 from phoenix.monitor.window import Limits
 from phoenix.paths import Env, client_config, signature
+from phoenix.settings import size
 from phoenix.store.files import write_atomically
 from phoenix.text import read_text
 
@@ -62,12 +63,6 @@ def files(env: Env, root: Path) -> list[Path]:
 def enables_plugin(settings: Json) -> bool:
     plugins = settings.get("enabledPlugins")
     return isinstance(plugins, dict) and any(on and name.startswith("phoenix@") for name, on in plugins.items())
-
-
-def size(value: object) -> int:
-    """A number of tokens as the client takes it: 300000, `300k`, `1m`. 0 for anything else, such as `auto`."""
-    match = re.fullmatch(r"(\d{1,9}(?:\.\d{1,6})?)([km]?)", str(value).strip().lower())
-    return int(float(match[1]) * {"": 1, "k": 1000, "m": 1_000_000}[match[2]]) if match else 0
 
 
 def limits(env: Env, root: Path, model: str, flag: int) -> Limits:

@@ -5,7 +5,7 @@ import time
 from contextlib import closing, suppress
 
 from phoenix import repo, settings
-from phoenix.host import config, process
+from phoenix.host import process
 from phoenix.host.payload import reply
 from phoenix.lifecycle import endings, upkeep
 from phoenix.lifecycle.events import HANDLERS
@@ -104,7 +104,7 @@ def _attend(visit: Visit, hook: Hook, env: Env) -> None:
         pid = int(pid_text) if (pid_text := env.get("CLAUDE_PID", "")).isdecimal() and len(pid_text) < 10 else 0
         if pid != session.client or hook.event == "SessionStart":
             session.client, session.client_born = pid, process.birth(pid)
-            gauge.flag = config.size(process.option(pid, "--autocompact"))
+            gauge.flag = settings.size(process.option(pid, "--autocompact"))
         by_sdk = env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
         session.attended = env.get("CLAUDE_CODE_SESSION_ATTENDED", "0" if by_sdk else "1") != "0"
     if not visit.tick and os.path.isabs(hook.folder) and (at := repo.project_at(hook.folder)).key == session.project:
