@@ -33,6 +33,7 @@ voices:
     decision: [0.4, it is a decision]
     pick: [0.5, it picks one of several options]
     option: [0.2, it describes one of several options]
+    weighed: [0.8, it speaks for or against one of several options]
     assent: [0, it accepts a proposal]
     refusal: [0.5, it turns something down]
     dislike: [0.5, it finds fault]

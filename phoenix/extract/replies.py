@@ -20,6 +20,7 @@ _TO_GAIN = 0.45  # of the bar: a passage may gain the rest from what follows it
 _LABELLED = 0.07  # a labelled passage is worth at least this
 _BRIEF = 5  # passages: a shorter reply is a remark between two tool calls
 _ESSAY = 25
+_REACH = 8  # passages of a reply, among which is the reason for the verdict before it
 _FRAGMENT = 70  # characters: a shorter entry of a list needs the list's heading
 _TELLING = frozenset({"unfinished", "deferral", "next", "drawback", "needless", "blocked"})  # as such a heading does
 _NARRATION = frozenset(
@@ -172,7 +173,7 @@ def _explain(book: Book, found: list[_Candidate]) -> int:
     if not verdict or verdict.why:
         return -1
     telling = _REASON if verdict.kind == "dead_end" else {"cause", "effect"}
-    reasons = [each for each in found[:4] if each.kind in ("insight", "dead_end") and each.said.cues & telling]
+    reasons = [each for each in found[:_REACH] if each.kind in ("insight", "dead_end") and each.said.cues & telling]
     reasons = [each for each in reasons if not each.signals.keys() & {"sure", "errand", "slight"}]
     reasons = [each for each in reasons if _speaks_to(each, verdict)]
     if not (reason := max(reasons, key=lambda each: each.chance, default=None)):

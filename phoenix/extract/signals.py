@@ -37,6 +37,8 @@ def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
         found["code"] = 1
     if said.option or (said.label and not said.label.isdecimal()):
         found["option"] = 1
+        if said.cues & {"drawback", "advice"}:
+            found["weighed"] = 1
     if "**" in text:
         found["bold"] = 1
     if "`" in text or _NAME.search(text):

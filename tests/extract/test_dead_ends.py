@@ -278,3 +278,17 @@ def test_words_that_are_a_dead_end_already_are_not_entered_again_when_their_edit
     begun.assistant(said).edit("pdf.py", "serial", "pooled")
     begun.assistant("The renderer is not thread-safe, so it segfaults.").edit("pdf.py", "pooled", "serial")
     assert (begun.only("dead_end").text, "segfaults" in begun.only("dead_end").why.text) == (said, True)
+
+
+def test_the_reason_for_a_refusal_may_come_well_into_the_reply(begun):
+    begun.say("What next?", "Shall I cache the rendered pages?", "no")
+    points = [f"- The exporter{n} writes its header{n} into the archive{n}." for n in range(5)]
+    reason = "A cache of rendered pages would leak totals, because tenants share a host."
+    assert begun.assistant("\n".join([*points, f"- {reason}"])).only("dead_end").why.text == reason
+
+
+def test_what_speaks_against_an_option_outweighs_its_description(begun):
+    begun.assistant("### Option A: a thread pool\nThe pool holds eight renderer objects.\nCons: fragile font caches.")
+    plain, against = begun.ledger().live("insight")[-2:]
+    assert ("weighed" in plain.signals, "weighed" in against.signals) == (False, True)
+    assert against.about.text == "Option A: a thread pool"
