@@ -56,6 +56,12 @@ def holds(summary: str, item: Item) -> bool:
     )
 
 
+def overlap(summary: str, item: Item) -> float:
+    """How much of the item's wording the summary has, from 0 to 1: half for its terms, half for their order."""
+    (known, pairs), named, paired = _contents(summary), subject(item.text), _pairs(item.text)
+    return (len(named & known) / max(len(named), 1) + len(paired & pairs) / max(len(paired), 1)) / 2
+
+
 def _matters(ledger: Ledger) -> list[Item]:
     return [item for item in ledger.live() if score(item, ledger) >= TIERS["HOT"]]
 

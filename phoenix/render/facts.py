@@ -1,5 +1,6 @@
-"""The lines of the note that quote nobody: files, tests and the repository."""
+"""The lines of the note that quote nobody: subjects, files, tests and the repository."""
 
+from phoenix.extract import rising, wells
 from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.repo import Drift, RepoState
 from phoenix.render.quoting import quoted
@@ -7,6 +8,16 @@ from phoenix.repo import relative
 from phoenix.text import count, one_line
 
 STALE = " Possibly stale."
+
+_WELL = 0.15  # the least strength of a subject that is named
+
+
+def subjects_line(ledger: Ledger, most: int) -> str:
+    """What the work circles and what is rising, each named once. Empty while no subject is strong enough."""
+    names = [well.name for well in wells(ledger) if well.strength >= _WELL]
+    new = rising(ledger) if names else []
+    parts = [", ".join([name for name in names if name not in new][:most]), f"Rising: {', '.join(new)}" * bool(new)]
+    return " ".join(f"{part}." for part in parts if part)
 
 
 def key_files(ledger: Ledger) -> list[KeyFile]:

@@ -5,16 +5,15 @@ from collections import Counter
 from phoenix.attention.budget import Bid, Said
 from phoenix.attention.voices import TIERS, score, worth
 from phoenix.attention.words import subject, term_set
-from phoenix.extract import rising, wells
 from phoenix.extract.dead_ends import seems_to_end
-from phoenix.extract.summaries import holds
+from phoenix.extract.summaries import holds, overlap
 from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import Note, Occasion
-from phoenix.render.facts import STALE, drift_lines, work_lines
+from phoenix.model.occasion import STARTUP_NOTE, Note, Occasion
+from phoenix.render.facts import STALE, drift_lines, subjects_line, work_lines
 from phoenix.render.instructions import instructions
 from phoenix.render.page import Page
-from phoenix.render.quoting import Line, cited, line_of, where
+from phoenix.render.quoting import Line, cited, line_of, size_of, where
 from phoenix.text import count, one_line, units
 
 __all__ = ["drift_lines", "instructions", "note"]
@@ -37,9 +36,8 @@ FOREIGN = SECTIONS | {"rule": ("Its author's rules, not this user's", "")}
 _RULES_SHARE, _DEAD_ENDS_SHARE = 0.5, 0.25  # of the budget, for those plainly stated; more of them compete as usual
 _REQUEST_SHARE = 0.1  # for the rest of an unfinished prompt
 _SUREST = 0.8  # the most that an item bids
-_HEAD = 25  # about the units that say who spoke and where
-_IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it
-_OVERHEAD = 50  # units added to each cost, so that a full statement is preferred to two scraps
+_IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it all
+_OVERHEAD = 70  # units added to each cost, so that a full statement is preferred to two scraps
 _MISSES = 12  # after so many items that do not fit, only scraps would
 
 
@@ -59,6 +57,7 @@ class _Writer:
         self.scores = {item.id: score(item, ledger) for item in self.items}
         drift = occasion.drift
         self.changed = [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
+        self.small = occasion.budget <= STARTUP_NOTE
         self.shown: dict[str, Item] = {}
         self.said = Said()
         self.quoted: set[str] = set()  # every text on the page
@@ -174,16 +173,19 @@ class _Writer:
         for heading, lines in self.extras.items():
             for text in lines:
                 page.put(heading, one_line(text), spare=spare)
-        if names := [well.name for well in wells(ledger) if well.strength >= 0.15][:6]:
-            new = rising(ledger)
-            page.put(SUBJECTS, ", ".join(names) + (f". Rising: {', '.join(new)}." if new else "."), spare=spare)
+        if text := subjects_line(ledger, 4 if self.small else 6):
+            page.put(SUBJECTS, text, spare=spare)
 
     def _bid(self, item: Item) -> Bid:
         value = min(self.scores[item.id], _SUREST)
-        if self.occasion.summary and item.id not in self.lacking:
-            value *= _IN_SUMMARY
-        size = sum([len(quote.text) + _HEAD for quote in (item, item.about, item.why, *item.others) if quote])
-        return Bid(value, size + _OVERHEAD, _terms(item), item.source.speaker == "user" or "task" in item.signals)
+        if summary := self.occasion.summary:
+            value *= max(1 - overlap(summary, item), _IN_SUMMARY) if item.id in self.lacking else _IN_SUMMARY
+        distinct = item.kind in ("rule", "dead_end") or "task" in item.signals
+        return Bid(value, size_of(item, brief=self._is_brief(item)) + _OVERHEAD, _terms(item), distinct)
+
+    def _is_brief(self, item: Item) -> bool:
+        """A small note shortens all the assistant's words that have no label."""
+        return self.scores[item.id] < TIERS["HOT"] or (self.small and item.kind == "insight")
 
     def _the_rest(self) -> None:
         left = (item for item in self.items if item.id not in self.shown and item.kind in self.sections)
@@ -193,7 +195,7 @@ class _Writer:
         for place in self.said.best_first([self._bid(item) for item in items]):
             if (item := items[place]).text not in self.quoted:
                 heading, implied = self.sections[item.kind]
-                line = line_of(item, implied, self.user, brief=self.scores[item.id] < TIERS["HOT"])
+                line = line_of(item, implied, self.user, brief=self._is_brief(item))
                 if item.kind != "dead_end" and (end := next((d for d in given_up if seems_to_end(d, item)), None)):
                     line = line._replace(tail=f"{line.tail} But see {where(end.source, end.source.speaker)}.")
                 self._put(heading, item, line)

@@ -12,6 +12,7 @@ _BOLD = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)")
 _SINGLE = str.maketrans(dict.fromkeys('"“”„‟＂', "'"))
 _MARKS = (('"', '"'), ("“", "”"), ("«", "»"), ("⟦", "⟧"))
 _STATUS = {"deferred": "Deferred. ", "blocked": "Blocked. ", "needs-user-input": "Unanswered. "}
+_HEAD = 20  # about the units that say who spoke and where
 _KIND = {"step": "Next. ", "forming": "Unsettled. ", "intention": "Intention. ", "idea": "Idea. "}
 
 
@@ -69,6 +70,12 @@ def cited(quote: Quote, user: str = "User") -> str:
     return f"{where(quote.source, '', user)}: {_enclosed(_plain(quote.text, exact), exact)}"
 
 
+def _words(item: Item, brief: bool) -> str:
+    """The user's own words are never shortened, nor are those that hold a reason or lead up to one."""
+    typed = item.source.speaker == "user" and "pasted" not in item.signals
+    return essence(item.text) if brief and not typed and not item.why else item.text
+
+
 def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = False) -> Line:
     """`brief` leaves out what is not essential. `user` is what to call the user."""
     signals, about, why = item.signals, item.about, item.why
@@ -84,7 +91,7 @@ def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = 
     elif about:
         head += f"{cited(about, user)} "
     head += who + (", pasted: " if "pasted" in signals else ", chose: " if item.others else ": ")
-    text = "…" * ("rest" in signals) + (essence(item.text) if brief and not exact else item.text)
+    text = "…" * ("rest" in signals) + _words(item, brief)
     tail = f" Not chosen: {', '.join(quoted(other.text) for other in item.others)}" if item.others and not brief else ""
     if why and why.text not in item.text:
         if why.source == item.source and not (tail or item.pinned or "reported" in signals):
@@ -92,3 +99,11 @@ def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = 
         elif not brief or item.kind == "dead_end":
             tail += f" Why: {quoted(why.text)}" if why.source == item.source else f" {cited(why, user)}"
     return Line(head, lead, _plain(text, exact), tail, exact, alone=bool(item.pinned) or "sure" in signals)
+
+
+def size_of(item: Item, *, brief: bool = False) -> int:
+    """About the length of an item's line, without the work of writing it."""
+    why = item.why if item.why and item.why.text not in item.text else None
+    quotes = [quote for quote in (item.about, why, *item.others) if quote]
+    around = sum([len(quote.text) + _HEAD * (quote.source != item.source) for quote in quotes])
+    return len(_words(item, brief)) + around

@@ -4,9 +4,10 @@ import pytest
 
 from phoenix.model.item import Item, Quote, Source
 from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import Occasion
+from phoenix.model.occasion import STARTUP_NOTE, Occasion
 from phoenix.model.repo import Drift, RepoState
 from phoenix.render.note import drift_lines, instructions, note
+from phoenix.render.quoting import line_of, size_of
 from phoenix.text import units
 from tests.extract.talk import Talk, section
 
@@ -151,3 +152,52 @@ def test_the_summariser_is_told_the_rules_and_dead_ends(talk):
 def test_a_briefly_worded_finding_is_shown_where_there_is_room(talk):
     found = "Found it: the foreground service has no type declared."
     assert found in talk.edit("app.xml").assistant(f"{found} Fixed in the manifest.").say("Thanks.", "Sure.").note()
+
+
+def said(text, line, kind="insight", speaker="assistant", **fields):
+    source = Source(speaker=speaker, line=line)
+    return Item(id=f"i{line}", kind=kind, text=text, source=source, signals={"listed": 0.5}, **fields)
+
+
+def first_to_fit(items, **occasion):
+    """The ids that the smallest note with a quotation shows."""
+    notes = (note(Ledger(items=items), Occasion("a test", "same", budget, **occasion)) for budget in range(200, 900, 5))
+    return next(made.shown for made in notes if made.shown)
+
+
+def test_what_the_summary_has_in_part_gives_way_to_what_it_lacks_altogether():
+    partly = said("The gateway client retries a charge after nine seconds.", 2)
+    absent = said("The webhook handler settles a refund within four hours.", 4)
+    assert first_to_fit([partly, absent], summary="Unrelated.") == [partly.id]
+    assert first_to_fit([partly, absent], summary="The gateway client retries.") == [absent.id]
+
+
+def test_a_reason_within_the_words_takes_no_more_space():
+    item = said("The lock is useless because PgBouncer drops it between statements.", 2, "dead_end")
+    reasoned = item.model_copy(update={"why": Quote(text=item.text[20:], source=item.source)})
+    assert size_of(reasoned) == size_of(item) == len(line_of(reasoned).body)
+
+
+def test_a_small_note_shortens_a_finding_and_leaves_the_users_words_whole():
+    text = "The gateway client builds a fresh idempotency key on each of its retries. It is a short function."
+    for speaker, kind, whole in (("assistant", "insight", False), ("user", "words", True)):
+        ledger = Ledger(items=[said(text, 2, kind, speaker)])
+        assert text in note(ledger, Occasion("a test", "next")).text
+        small = note(ledger, Occasion("a test", "next", STARTUP_NOTE)).text
+        assert ("each of its retries." in small, text in small) == (True, whole)
+
+
+def test_shortening_never_takes_a_reason_away():
+    text = "I tried an advisory lock around the whole of the gateway's retry loop. It came to this: PgBouncer drops it."
+    why = Quote(text="PgBouncer drops it.", source=Source(speaker="assistant", line=2))
+    assert line_of(said(text, 2, "dead_end", why=why), brief=True).body == text
+
+
+def test_a_rising_subject_is_named_once(talk):
+    talk.chatter(4)
+    for step in ("sign", "queue", "replay"):
+        talk.say(
+            f"Make the webhook handler {step} its events.", f"The issue is that the webhook handler cannot {step}."
+        )
+    subjects = section(talk.note(), "Subjects")
+    assert subjects.count("webhook handler") == subjects.partition("Rising:")[2].count("webhook handler") == 1
