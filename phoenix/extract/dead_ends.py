@@ -26,6 +26,7 @@ CLAUSE = re.compile(r"[,;:.!](?: |$)|[，。、]| [—–-] | (?=because |since 
 _DEED = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?:the|a|an|to|it|`)")  # "Raising the limit did not help."
 _DEED_FAILED = re.compile(r"(?:Using|Switching|Adding|Moving|Calling) .{1,80} failed\b")
 _RATHER = re.compile(r"\b(?:[Ii]nstead of|[Rr]ather than) ")
+_RIVAL = re.compile(r"\b(?:instead of|rather than) |, not ")
 _ASKS = re.compile(r"\?(?!\S)|？")
 _EXPLAINS = re.compile(r"\b(?:work|help|difference|failed): \S")
 _GIT_UNDO = re.compile(r"\bgit (?:revert|restore (?!--staged)|checkout (?:\S{1,80} )?-- |reset --hard)")
@@ -135,7 +136,8 @@ def _named(dead_end: Item) -> frozenset[str]:
     """The terms for what was given up, without its reason."""
     if dead_end.about and (dead_end.about.source.speaker != "user" or leans(dead_end.text)):
         return subject(dead_end.about.text) if dead_end.about.source.speaker == "user" else topic(dead_end)
-    return subject(_REASON_STARTS.split(dead_end.text)[0])
+    rival = None if dead_end.signals.keys() & {"sure", "undone"} else _RIVAL.search(dead_end.text)
+    return subject(_REASON_STARTS.split(dead_end.text[rival.end() if rival else 0 :])[0])
 
 
 def _gives_reason(said: Passage, expected: bool) -> bool:

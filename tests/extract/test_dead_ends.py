@@ -292,3 +292,9 @@ def test_what_speaks_against_an_option_outweighs_its_description(begun):
     plain, against = begun.ledger().live("insight")[-2:]
     assert ("weighed" in plain.signals, "weighed" in against.signals) == (False, True)
     assert against.about.text == "Option A: a thread pool"
+
+
+@pytest.mark.parametrize(("order", "left"), [("Use a streaming cursor.", 1), ("Use the offset pages.", 0)])
+def test_of_two_rivals_only_the_one_passed_over_can_be_revived(begun, order, left):
+    begun.assistant("I'll use a streaming cursor instead of offset pages.")
+    assert len(begun.user(order).texts("dead_end")) == left
