@@ -95,10 +95,11 @@ def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item])
             item.about = book.quote(said[n - 1].text, "user") if n else None
             item.kind = "rule" if n or term_set(this.text) else "words"
         if item.kind in ("dead_end", "decision"):
-            used = dead_ends.explain(book, item, *following)
+            used = dead_ends.explain(book, item, *following) and "request" not in following[0].cues
         plain = item.kind == "words" and "permission" not in item.signals and this.shape != "clause"
         room = TEXT_LIMIT if len(items) == 1 else _JOINED
-        if plain and start is not None and not item.about and this.end - start <= room:
+        answers = numbered and this.label in book.ledger.exchange.options  # each answer is to a point of its own
+        if plain and start is not None and not (item.about or answers) and this.end - start <= room:
             items[-1] = _joined(book, items[-1], item, run[start : this.end])
         else:
             items.append(item)

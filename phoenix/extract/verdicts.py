@@ -86,6 +86,8 @@ def _attach(book: Book, item: Item, said: Passage, numbered: bool) -> None:
         item.about = options[said.label]
         if item.kind == "words" and not said.asks:
             item.kind = "dead_end" if "refusal" in shown else "decision"
+    elif numbered and said.label in options and (shown & {"assent", "refusal"}):
+        item.about = options[said.label]
     elif (key := _picked(said, options)) and not said.asks:
         item.about = options[key]
         if item.kind in ("words", "decision") and not shown & OBJECTIONS:

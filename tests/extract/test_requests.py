@@ -185,3 +185,23 @@ def test_what_the_user_notes_is_open_until_it_is_done_or_called_off(begun, noted
     item = begun.say(noted, "Noted.").only("thread")
     assert (item.text, item.status) == (noted, "noted")
     assert begun.say(*later).texts("thread") == []
+
+
+def test_a_request_that_gives_the_reason_for_an_objection_is_still_a_request(begun):
+    begun.say(
+        "Go on.", "The fonts are embedded now.", "no change. please look at the footer, the glyphs are missing there"
+    )
+    assert begun.texts("request") == ["please look at the footer, the glyphs are missing there"]
+
+
+def test_numbered_verdicts_on_a_list_of_points_stay_apart_each_with_its_point(begun):
+    begun.say("Any risks?", "1. Old drafts lose their footer.\n2. The archive has no lock.\n3. Fonts load twice.")
+    begun.user("1. yes, that is acceptable\n2. windows hosts come next year\n3. the loader belongs to another team")
+    said = {
+        item.text: item.about and item.about.text for item in begun.ledger().live() if item.source.line == begun.line
+    }
+    assert said == {
+        "yes, that is acceptable": "Old drafts lose their footer.",
+        "windows hosts come next year": None,
+        "the loader belongs to another team": None,
+    }
