@@ -4,7 +4,6 @@ from phoenix.extract.fold import advance
 from phoenix.extract.inheritance import inherit
 from phoenix.extract.prompts import asks_to_remember
 from phoenix.extract.subjects import rising, wells
-from phoenix.extract.summaries import dropped
 from phoenix.extract.work import test_result
 
-__all__ = ["advance", "asks_to_remember", "dropped", "inherit", "rising", "test_result", "wells"]
+__all__ = ["advance", "asks_to_remember", "inherit", "rising", "test_result", "wells"]

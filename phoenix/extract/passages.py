@@ -64,7 +64,7 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
         shape, indent, label = _form(line)
         body, at = line[indent:].rstrip("| \t"), offset + indent
         if not _LETTER.search(body):
-            if shape == "row" and found and found[-1].shape == "row":
+            if shape == "row" and "--" in body and found and found[-1].shape == "row":
                 found.pop()  # the rule under a table's header
             continue
         lead = "" if shape == "heading" else (shape in ("bullet", "row") and intro) or heading

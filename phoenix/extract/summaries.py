@@ -13,7 +13,7 @@ from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import signals_of
 from phoenix.model.event import Compacted, Summary
 from phoenix.model.item import Item
-from phoenix.model.ledger import Compaction, Ledger
+from phoenix.model.ledger import Compaction
 
 MOST_COMPACTIONS = 300
 MOST_HARVESTED = 12
@@ -62,15 +62,6 @@ def overlap(summary: str, item: Item) -> float:
     return (len(named & known) / max(len(named), 1) + len(paired & pairs) / max(len(paired), 1)) / 2
 
 
-def _matters(ledger: Ledger) -> list[Item]:
-    return [item for item in ledger.live() if score(item, ledger) >= TIERS["HOT"]]
-
-
-def dropped(ledger: Ledger, summary: str) -> list[Item]:
-    """The live items that matter and that the summary lacks."""
-    return [item for item in _matters(ledger) if not holds(summary, item)]
-
-
 def compacted(book: Book, event: Compacted) -> None:
     compactions = book.ledger.compactions
     compactions.append(Compaction(line=event.line, at=event.at, trigger=event.trigger, tokens=event.tokens))
@@ -85,7 +76,8 @@ def take(book: Book, event: Summary) -> None:
     ledger = book.ledger
     ledger.summary = event.text
     if ledger.compactions:
-        last, items = ledger.compactions[-1], _matters(ledger)
+        last = ledger.compactions[-1]
+        items = [item for item in ledger.live() if score(item, ledger) >= TIERS["HOT"]]
         last.dropped = [item.id for item in items if not holds(event.text, item)]
         last.kept = [item.id for item in items if item.id not in last.dropped]
     # With no work since the last one, a summary can only retell that one and the note.

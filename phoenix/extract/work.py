@@ -23,7 +23,8 @@ _COUNT = re.compile(r"\b(\d{1,7}) (?:tests? )?(fail|error|pass|skip)(?:p?ed|ing|
 _COUNT_AFTER = re.compile(r"\b(fail|error|pass|skip)(?:p?ed|ures|s)?[:=] {0,5}(\d{1,7})\b", re.IGNORECASE)
 _FAILED = re.compile(r"^(?:--- )?FAIL|^not ok|\*\*\*Failed", re.MULTILINE)
 _PASSED = re.compile(r"^(?:ok|OK|PASS)\b", re.MULTILINE)
-_WORDS = {"fail": "failed", "error": "errors", "pass": "passed", "skip": "skipped"}
+_TIMED = re.compile(r" in \d+\.\d+s\b")  # the last line of pytest, and not of a compiler
+_WORDS = {"fail": "failed", "error": "error", "pass": "passed", "skip": "skipped"}
 
 _QUOTED = re.compile(r"""'[^'\n]{0,500}'|"[^"\n]{0,500}"|[^\s;&|<>]{1,500}|>>?|<<?|&&|[;&|\n]""")
 _MAY_WRITE = re.compile(r">|\b(?:sed|perl|tee|touch|rm|mv|cp)\b")
@@ -43,11 +44,12 @@ def test_result(step: Step) -> str:
     for line in step.output.split("\n"):
         found = [(word, n) for n, word in _COUNT.findall(line)] or _COUNT_AFTER.findall(line)
         tally = Counter({word.lower(): int(n) for word, n in found})
-        if tally["pass"] or tally["fail"]:
+        if tally["pass"] or tally["fail"] or (tally["error"] and _TIMED.search(line)):
             in_parts = line.startswith("test result") or line.endswith(" failing")  # cargo; mocha
             counts = counts + tally if in_parts else tally
     if counts:
-        return ", ".join(f"{counts[word]} {shown}" for word, shown in _WORDS.items() if counts[word])
+        shown = _WORDS | {"error": "errors"} if counts["error"] > 1 else _WORDS
+        return ", ".join(f"{counts[word]} {shown[word]}" for word in shown if counts[word])
     if step.outcome == "failed" or _FAILED.search(step.output):
         return "failed"
     return "passed" if _PASSED.search(step.output) or "|" not in step.command else ""  # a pipe hides the exit status
@@ -72,7 +74,7 @@ def note_step(ledger: Ledger, step: Step) -> bool:
     if result := test_result(step):
         command = one_line(_test_command(step.command).replace("2>&1", ""), 120)
         ledger.last_test = LastTest(command=command, result=result, line=step.line)
-    return step.outcome == "failed" or "failed" in result
+    return step.outcome == "failed" or "failed" in result or "error" in result
 
 
 def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix.extract import advance, book, dropped, wells
+from phoenix.extract import advance, book, wells
+from phoenix.extract.passages import passages
 from phoenix.model.event import Prompt, Reply, Rewind, Summary
 from phoenix.model.item import TEXT_LIMIT
 from phoenix.model.ledger import Ledger
@@ -105,7 +106,6 @@ def test_a_compaction_records_what_its_summary_kept_and_dropped(talk):
     ledger = talk.compact("The task is to fix the retry path. An advisory lock was tried.").ledger()
     goal, rule, dead_end = ledger.items
     assert (ledger.compactions[0].kept, ledger.compactions[0].dropped) == ([goal.id], [rule.id, dead_end.id])
-    assert dropped(ledger, ledger.summary) == [rule, dead_end]
     assert talk.assistant("Going on.").ledger().summary == ""
 
 
@@ -151,3 +151,8 @@ def test_a_language_without_cues_still_keeps_its_words(talk):
     found = "Eksport jest wolny, ponieważ `render_page` za każdym razem wczytuje czcionki z dysku."
     text = talk.say(asked, found, ruled, "Rozumiem.", "ห้ามแก้ไขโฟลเดอร์การย้ายข้อมูล", "เข้าใจแล้ว").note()
     assert all(said in text for said in (asked, ruled, found, "ห้ามแก้ไขโฟลเดอร์การย้ายข้อมูล"))
+
+
+def test_a_table_loses_its_header_and_no_row_to_one_without_words():
+    table = "| Engine | Result |\n|---|---|\n| cairo | leaks fonts |\n| ✅ | ✅ |\n| skia | too slow |"
+    assert [each.text for each in passages(table)] == ["cairo | leaks fonts", "skia | too slow"]

@@ -14,6 +14,8 @@ from phoenix.model.event import Step
             "2 failed, 9 passed",
         ),
         ("cargo test", "test result: ok. 3 passed; 0 failed\ntest result: ok. 4 passed; 0 failed", "7 passed"),
+        ("pytest | tail", "=== 2 errors in 0.12s ===", "2 errors"),
+        ("pytest | tail", "3 passed, 1 error in 0.12s", "1 error, 3 passed"),
         ("npx mocha", "  8 passing (20ms)\n  1 failing", "1 failed, 8 passed"),
         ("dotnet test", "Failed: 1, Passed: 5, Skipped: 0", "1 failed, 5 passed"),
         ("bundle exec rspec", "12 examples, 2 failures", "2 failed"),
