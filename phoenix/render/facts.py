@@ -1,5 +1,7 @@
 """The lines of the note that quote nobody: subjects, files, tests and the repository."""
 
+import re
+
 from phoenix.extract import rising, wells
 from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.repo import Drift, RepoState
@@ -18,6 +20,12 @@ def subjects_line(ledger: Ledger, most: int) -> str:
     new = rising(ledger) if names else []
     parts = [", ".join([name for name in names if name not in new][:most]), f"Rising: {', '.join(new)}" * bool(new)]
     return " ".join(f"{part}." for part in parts if part)
+
+
+def names_any(text: str, files: list[str]) -> bool:
+    """Whether the text has the name of one of these files, and not just as part of a longer name."""
+    names = (name for name in files if name and name in text)
+    return any(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", text, re.ASCII) for name in names)
 
 
 def key_files(ledger: Ledger) -> list[KeyFile]:
@@ -51,7 +59,7 @@ def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift |
         "Changed, uncommitted": [path for path in changed if path in dirty],
         "Changed": [path for path in changed if path not in dirty],
         "Deleted": [paths[file.path] for file in files if file.role == "deleted"],
-        "Read": [] if changed else list(paths.values()),
+        "Read": [] if changed else [paths[file.path] for file in files if file.role == "read"],
     }
     lines += [f"{name}: {_listed(group, room)}." for name, group in groups.items() if group]
     if test := ledger.last_test:

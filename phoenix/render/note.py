@@ -3,14 +3,15 @@
 from collections import Counter
 
 from phoenix.attention.budget import Bid, Said
+from phoenix.attention.cues import cues
 from phoenix.attention.voices import TIERS, score, worth
-from phoenix.attention.words import subject, term_set
+from phoenix.attention.words import everyday, subject, term_set
 from phoenix.extract.dead_ends import seems_to_end
 from phoenix.extract.summaries import holds, overlap
 from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import STARTUP_NOTE, Note, Occasion
-from phoenix.render.facts import STALE, drift_lines, subjects_line, work_lines
+from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
 from phoenix.render.instructions import instructions
 from phoenix.render.page import Page
 from phoenix.render.quoting import Line, cited, line_of, size_of, where
@@ -38,6 +39,7 @@ _REQUEST_SHARE = 0.1  # for the rest of an unfinished prompt
 _SUREST = 0.8  # the most that an item bids
 _IN_SUMMARY = 0.12  # what is left of an item's value when the summary has it all
 _OVERHEAD = 70  # units added to each cost, so that a full statement is preferred to two scraps
+_CURT = 50  # characters of a question and its answer: more, however common the words, say something
 _MISSES = 12  # after so many items that do not fit, only scraps would
 
 
@@ -92,6 +94,8 @@ class _Writer:
         return Note(str(page), list(self.shown), [name for name in self.shown if name in self.lacking])
 
     def _may_show(self, item: Item) -> bool:
+        if "assent" in item.signals and _names_nothing(item):
+            return False
         return self.scores[item.id] >= TIERS["COOL" if "finding" in item.signals else "WARM"]
 
     def _top(self) -> str:
@@ -108,7 +112,7 @@ class _Writer:
     def _put(self, heading: str, item: Item, line: Line, spare: int = 0) -> None:
         if item.id in self.lacking and not item.pinned:
             line = line._replace(head=f"† {line.head}")
-        if item.source.speaker != "user" and any(name in item.text for name in self.changed):
+        if item.source.speaker != "user" and names_any(item.text, self.changed):
             line = line._replace(tail=line.tail + STALE)
         if item.id not in self.shown and self.page.put(heading, line, self.order[item.id], spare):
             self.shown[item.id] = item
@@ -151,7 +155,7 @@ class _Writer:
             if item.id == self.ledger.exchange.lead and item.settled:
                 self._put_as("Latest prompt, replied to", item)
         if stop := self.ledger.stopping_point:
-            stale = STALE if any(name in stop.text for name in self.changed) else ""
+            stale = STALE if names_any(stop.text, self.changed) else ""
             if self.page.put(GOAL, f"Stopped at. {cited(stop)}{stale}", len(self.items)):
                 self.said.add(subject(stop.text))
                 unlabelled = (i for i in self.items if i.kind == "insight" or i.status == "noted")
@@ -213,6 +217,13 @@ def _absence(item: Item) -> str:
     if not item.closed:
         return "permission"
     return "finished request" if item.settled else "lifted rule" if item.kind == "rule" else ""
+
+
+def _names_nothing(item: Item) -> bool:
+    """Whether it is like a yes to "Want me to implement this?", which tells a reader nothing."""
+    if item.why or "permission" in item.signals or not item.about or "offer" not in cues(item.about.text):
+        return False
+    return term_set(item.text) | term_set(item.about.text) <= everyday() and len(item.text + item.about.text) < _CURT
 
 
 def _same_line(one: Quote, other: Quote) -> bool:

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from phoenix.model.item import Item, Quote, Source
-from phoenix.model.ledger import Ledger
+from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.occasion import STARTUP_NOTE, Occasion
 from phoenix.model.repo import Drift, RepoState
 from phoenix.render.note import drift_lines, instructions, note
@@ -201,3 +201,20 @@ def test_a_rising_subject_is_named_once(talk):
         )
     subjects = section(talk.note(), "Subjects")
     assert subjects.count("webhook handler") == subjects.partition("Rising:")[2].count("webhook handler") == 1
+
+
+def test_a_changed_file_makes_nothing_stale_that_only_has_a_like_name(talk):
+    text = talk.note(drift=Drift(changed=["arge.py", "charge", "docs/"]))
+    assert "stale" not in section(text, "What else")
+
+
+def test_a_deleted_file_is_not_listed_as_read():
+    files = {path: KeyFile(path=path, role=role) for path, role in (("old.py", "deleted"), ("new.py", "read"))}
+    text = note(Ledger(files=files), Occasion("a test", "same")).text
+    assert section(text, "Files").splitlines()[1:] == ["- Deleted: old.py.", "- Read: new.py."]
+
+
+def test_a_yes_to_a_question_that_names_nothing_is_left_out(talk):
+    talk.say("Go on.", "- Retry on timeouts\n- Key per attempt\n\nWant me to implement this?", "yes", "Done.")
+    talk.say("Go on.", "Want me to index the attempts?", "yes", "Done.").say("What is left?", "Nothing.")
+    assert ("implement this" in talk.note(), "index the attempts" in talk.note()) == (False, True)
