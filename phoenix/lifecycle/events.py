@@ -23,7 +23,7 @@ from phoenix.lifecycle.hook import Hook
 from phoenix.lifecycle.keeper import Visit
 from phoenix.monitor import window
 from phoenix.render.gauge import status_line
-from phoenix.render.note import instructions
+from phoenix.render.instructions import instructions
 from phoenix.transcript import summary_text
 
 _LAG = 0.12  # seconds by which the client's writing of a row may trail its hook

@@ -1,7 +1,7 @@
 """All that a resumed or forked session is told."""
 
 from phoenix.model.repo import Drift
-from phoenix.render.note import drift_lines
+from phoenix.render.facts import drift_lines
 
 
 def drift_note(drift: Drift) -> str:

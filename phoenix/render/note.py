@@ -12,12 +12,9 @@ from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
 from phoenix.model.occasion import STARTUP_NOTE, Note, Occasion
 from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
-from phoenix.render.instructions import instructions
 from phoenix.render.page import Page
 from phoenix.render.quoting import Line, cited, line_of, size_of, where
 from phoenix.text import count, one_line, units
-
-__all__ = ["drift_lines", "instructions", "note"]
 
 PINS, GOAL, DRIFT = "Pinned by the user", "Goal and stopping point", "Changed since then"
 SUBJECTS, FILES, LEFT_OUT = "Subjects", "Files and repository", "Left out"

@@ -6,7 +6,9 @@ from phoenix.model.item import Item, Quote, Source
 from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.occasion import STARTUP_NOTE, Occasion
 from phoenix.model.repo import Drift, RepoState
-from phoenix.render.note import drift_lines, instructions, note
+from phoenix.render.facts import drift_lines
+from phoenix.render.instructions import instructions
+from phoenix.render.note import note
 from phoenix.render.quoting import line_of, size_of
 from phoenix.text import units
 from tests.extract.talk import Talk, section
