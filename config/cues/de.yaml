@@ -44,3 +44,17 @@ next: (nächster|nächste) (schritt|schritte); als nächstes
 done: ^(fertig|erledigt); behoben
 announcement: ich (werde|schaue|prüfe); lass mich
 offer: soll ich; möchtest du
+condition: ^wenn; ^sofern; ^falls (du|sie|das|es|der|die|nicht|ja)
+approach: ansatz; hypothese; annahme; vermutung; strategie
+pivot: (anderer|anderen|neuer|neuen|einfacherer|einfacheren) (ansatz|weg); ersetzt; umgestellt
+needless: nicht (nötig|notwendig|erforderlich); unnötig; überflüssig
+revival: doch wieder
+surprise: tatsächlich; allerdings; jedoch; ^aber
+correction: (du hast|sie haben) (völlig |absolut |)recht; mein fehler
+concession: (du hast|sie haben) (völlig |absolut |)recht; guter (punkt|hinweis); ^(stimmt|verstanden); entschuldigung
+drawback: ^(nachteil|nachteile|risiko) ,; teuer; langsamer; fehleranfällig
+harm: kaputt; stürzt; absturz; datenverlust; verloren; fehlt; fehlen; zu langsam
+evidence: gemessen; geprüft; bestätigt; verifiziert
+blocked: blockiert (durch|bis); brauche (deine|dein|ihre)
+errand: ich (schaue|prüfe)
+statement: ist; sind; wird; werden; kann; muss; nicht; weil; aber; wenn

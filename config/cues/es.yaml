@@ -41,5 +41,19 @@ unfinished: pendiente; (todavía|aún) no; falta; faltan
 deferral: más (tarde|adelante); para (después|luego); otro pr
 next: (siguiente|próximo) paso; próximos pasos
 done: ^(listo|hecho); corregido; arreglado; implementado
-announcement: voy a; déjame
+announcement: voy a; déjame; (voy a|déjame) (revisar|ver|leer|comprobar|verificar|buscar|ejecutar)
 offer: quieres que
+condition: ^si (no|el|la|lo|eso|esto|quieres|prefieres|se|es|hay); en caso de; a menos que
+approach: enfoque; hipótesis; suposición; alternativa; estrategia
+pivot: otro enfoque; otra (forma|manera|estrategia); en su lugar; (cambié|cambiamos|cambiar) a; reemplacé
+needless: no hace falta; no es necesario; innecesario; innecesaria
+revival: ^(volvamos|vuelve) a usar; después de todo
+surprise: en realidad; sin embargo; ^pero; ^espera ,
+correction: (tienes|tiene) (toda la |)razón; mi error
+concession: (tienes|tiene) (toda la |)razón; buen punto; ^(exacto|entendido); (perdón|disculpa|lo siento)
+drawback: ^(contras|desventaja|desventajas|riesgo) ,; frágil; costoso; más lento
+harm: rompe; rompió; falla; fallan; se (cuelga|pierde|pierden); pérdida de; demasiado lento
+evidence: medí; verifiqué; comprobé; confirmado; verificado; comprobado
+blocked: (bloqueado|bloqueada) (por|hasta); necesito (tu|que me)
+errand: (voy a|déjame) (revisar|ver|leer|comprobar|verificar|buscar|ejecutar)
+statement: es; son; está; están; fue; era; tiene; hay; puede; porque; pero; cuando

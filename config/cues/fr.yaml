@@ -39,5 +39,19 @@ unfinished: pas encore; reste à; en suspens
 deferral: plus tard; autre pr
 next: prochaine étape; prochaines étapes; ^ensuite
 done: c'est fait; corrigé; terminé
-announcement: je vais
+announcement: je vais; je vais (regarder|lire|vérifier|chercher|lancer|examiner)
 offer: veux-tu; voulez-vous
+condition: ^si (le|la|les|ça|cela|tu|vous|on|ce|c'est); ^s'il (y|faut); à moins que; au cas où
+approach: approche; hypothèse; supposition; stratégie
+pivot: autre (approche|façon|stratégie); à la place; remplacé
+needless: pas (besoin|nécessaire|la peine); inutile
+revival: ^(revenons|reviens) (à|au); après tout
+surprise: en fait; en réalité; cependant; pourtant; ^mais
+correction: (tu as|vous avez) (tout à fait |)raison; mon erreur
+concession: (tu as|vous avez) (tout à fait |)raison; bien vu; ^(exactement|compris); désolé
+drawback: ^(inconvénient|inconvénients|risque) ,; coûteux; plus lent
+harm: casse; cassé; plante; perte de; fuite; trop lent
+evidence: mesuré; vérifié; confirmé
+blocked: (bloqué|bloquée) (par|tant); besoin de (ton|ta|votre)
+errand: je vais (regarder|lire|vérifier|chercher|lancer|examiner)
+statement: est; sont; était; ont; peut; faut; mais; quand; pas; c'est

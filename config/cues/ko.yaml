@@ -40,3 +40,17 @@ next: 다음 단계; 다음으로
 done: (완료|수정|구현|추가)(했|됐|되었)
 announcement: 겠습니다
 offer: 까요
+condition: ^(만약|만일)
+approach: 접근 (방식|방법); 접근법; 가설; 방안
+pivot: 다른 (방법|방식|접근); 로 (교체|전환)
+needless: 필요 없; 필요가 없; 불필요
+revival: 로 되돌아가
+surprise: 사실은; 실제로는; ^(그러나|그런데|다만)
+correction: 말씀이 맞; 제 실수
+concession: 말씀이 맞; ^맞습니다; 죄송; 좋은 지적
+drawback: 단점; 위험; 느려
+harm: 크래시; 데드락; 누수; 깨집; 깨져; 타임아웃; 유실
+evidence: (측정|확인|검증)했
+blocked: 승인 대기
+errand: (확인|살펴보|읽어보|확인해 보|확인해보)(하|)겠습니다
+statement: 니다; 어요; 해요; 있; 없; 않

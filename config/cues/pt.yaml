@@ -41,3 +41,17 @@ next: próximo passo; próximos passos
 done: ^(pronto|feito); corrigido
 announcement: ^vou
 offer: quer que
+condition: ^se (não|isso|você|quiser|o|houver); a menos que; ^caso (contrário|você|isso|não)
+approach: abordagem; hipótese; suposição; estratégia
+pivot: outra (abordagem|forma|estratégia); (mudei|mudar|trocar|troquei) (para|por); substituí
+needless: não (precisa|é necessário|é preciso); desnecessário; desnecessária
+revival: ^(volte|volta|vamos voltar) a usar
+surprise: na verdade; no entanto; porém; ^mas
+correction: tem (toda a |)razão; você está (certo|certa); erro meu
+concession: tem (toda a |)razão; você está (certo|certa); bom ponto; ^(exato|entendi); (desculpe|desculpa)
+drawback: ^(desvantagem|desvantagens|risco) ,; custoso; mais lento
+harm: quebra; quebrou; falha; falham; trava; travou; perda de; lento demais
+evidence: verifiquei; confirmei; medi
+blocked: preciso (da sua|do seu|que você)
+errand: vou (ver|ler|verificar|conferir|procurar|rodar|olhar)
+statement: é; são; estão; foi; tem; pode; mas; quando; não

@@ -94,3 +94,11 @@ def test_shortening_keeps_limiting_words():
     claim = "The renderer loads every font from disk for each page that it draws."
     assert essence(f"{claim} That is the whole story.") == claim
     assert essence(f"{claim} But not on Linux.") == f"{claim} But not on Linux."
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["Let me check it", "Primero voy a revisar", "Vou ler", "Je vais lire", "Ich prüfe", "Проверю", "现在让我检查"],
+)
+def test_an_errand_is_an_announcement_too(said):
+    assert cues(said) >= {"errand", "announcement"}

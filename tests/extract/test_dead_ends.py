@@ -298,3 +298,37 @@ def test_what_speaks_against_an_option_outweighs_its_description(begun):
 def test_of_two_rivals_only_the_one_passed_over_can_be_revived(begun, order, left):
     begun.assistant("I'll use a streaming cursor instead of offset pages.")
     assert len(begun.user(order).texts("dead_end")) == left
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Si el advisory lock no funciona porque PgBouncer lo descarta, añadimos una cola.",
+        "Se o advisory lock não funciona porque o PgBouncer o descarta, usamos uma fila.",
+        "Si le advisory lock ne marche pas parce que PgBouncer le perd, on ajoute une file.",
+        "Wenn der advisory lock scheitert, weil PgBouncer ihn verwirft, nehmen wir eine Queue.",
+        "Если advisory lock не работает, потому что PgBouncer его сбрасывает, добавим очередь.",
+        "如果 advisory lock 不起作用，因为 PgBouncer 会丢弃它，就加一个队列。",
+        "もし PgBouncer が原因で advisory lock がうまくいかないなら、キューを追加します。",
+        "만약 PgBouncer 때문에 advisory lock이 작동하지 않으면 큐를 추가합니다.",
+    ],
+)
+def test_a_supposed_failure_is_no_dead_end_in_any_language(begun, said):
+    assert begun.assistant(said).texts("dead_end") == []
+
+
+@pytest.mark.parametrize(
+    ("doubt", "reply"),
+    [
+        ("El renderer nunca usa hilos.", "Tienes razón."),
+        ("O renderer não tem threads.", "Você tem razão."),
+        ("Le renderer n'a pas de threads.", "Tu as raison."),
+        ("Der Renderer hat keine Threads.", "Du hast recht."),
+        ("У рендерера нет потоков.", "Ты прав."),
+        ("渲染器没有线程。", "你说得对。"),
+        ("レンダラーにスレッドはありません。", "おっしゃる通りです。"),
+        ("렌더러에는 스레드가 없어요.", "말씀이 맞습니다."),
+    ],
+)
+def test_a_conceded_correction_is_a_dead_end_in_any_language(begun, doubt, reply):
+    assert begun.say(doubt, reply).texts("dead_end") == [doubt]
