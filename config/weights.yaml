@@ -1,80 +1,82 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -1.98
+  bias: -2.01
   sure: 1.07
   norm: 0.46
-  wish: 0.51
-  personal: 0.09
-  opening: 0.06
-  request: -0.19
+  wish: 0.5
+  personal: 0.11
+  opening: 0.08
+  interrupting: 0.36
+  request: -0.13
   question: -0.41
   long: -0.64
   pasted: -0.69
-  decision: 0.31
-  assent: -0.23
-  cause: 0.42
-  reasoned: 0.36
-  recurs: 0.22
-  failure: 0.63
-  limit: 0.3
-  harm: 0.23
-  substance: 0.14
-  slight: -0.74
+  decision: 0.3
+  assent: -0.26
+  cause: 0.45
+  reasoned: 0.32
+  contrast: 0.6
+  recurs: 0.23
+  dead_end: 0.77
+  failure: 0.62
+  limit: 0.31
+  substance: 0.19
   finding: 0.54
-  cheer: -0.65
-  done: -0.04
-  acted_on: 0.47
-  length: -0.02
+  cheer: -0.68
+  done: -0.03
+  names: 0.14
+  length: -0.04
   figures: -0.06
-  announcement: -0.28
-  intro: -0.5
+  announcement: -0.29
+  intro: -0.48
 assistant:
-  bias: -5.43
-  sure: 0.85
-  norm: 0.19
-  wish: 0.19
+  bias: -5.49
+  sure: 0.86
+  norm: 0.18
+  wish: 0.2
   personal: -0.13
-  narrowing: 0.07
-  bold: 0.23
-  opening: -0.03
-  peak: 0.18
-  closing: 0.2
-  after_objection: 0.33
-  essay: -0.35
+  narrowing: 0.05
+  bold: 0.22
+  opening: -0.02
+  peak: 0.21
+  closing: 0.21
+  after_objection: 0.34
+  essay: -0.39
+  weighed: 0.87
   refusal: 0.41
   advice: 0.36
-  cause: 0.31
+  cause: 0.33
   effect: 0.1
-  contrast: 0.39
-  concession: 0.42
-  hedge: -0.24
-  condition: -0.39
+  contrast: 0.37
+  concession: 0.47
+  hedge: -0.23
+  condition: -0.38
   plan: 2.88
-  recurs: 0.1
-  familiar: 0.42
-  on_topic: 0.4
-  dead_end: 0.84
+  recurs: 0.12
+  familiar: 0.44
+  on_topic: 0.36
+  dead_end: 0.9
   deferral: 0.45
   failure: 0.43
-  mistake: 0.62
-  undone: 0.64
-  limit: 0.41
-  drawback: 0.44
-  harm: 0.2
-  negation: 0.17
-  overtaken: -0.53
-  substance: 0.34
-  surprise: -0.01
-  cheer: -0.4
-  done: 0.07
-  evidence: 0.21
-  acted_on: 0.54
-  after_failure: 0.19
+  mistake: 0.61
+  undone: 0.62
+  limit: 0.4
+  drawback: 0.42
+  harm: 0.19
+  negation: 0.15
+  overtaken: -0.54
+  substance: 0.33
+  surprise: 0.01
+  cheer: -0.41
+  done: 0.06
+  evidence: 0.19
+  acted_on: 0.53
+  after_failure: 0.18
   after_work: 0.21
-  figures: 0.18
+  figures: 0.2
   remark: 0.15
-  announcement: -0.29
-  bullet: 0.06
-  fragment: -0.2
-  code: -0.58
+  announcement: -0.28
+  bullet: 0.09
+  fragment: -0.19
+  code: -0.57
   row: -0.32
