@@ -19,15 +19,24 @@ types:
   discovery: "root cause|turns out|found|discover|because|the (?:issue|problem) (?:is|was)"
   feature: "add|implement|creat|build|support|feature"
 
-# A result's score is a sum. The first three weigh how near in meaning its passage, message and exchange are.
+# A result's score is a sum. The first four weigh how near in meaning its passage, message, exchange and session are.
 rank:
-  passage: 0.08
-  message: 0.68
-  exchange: 0.24
-  keywords: 0.4    # times the square of the share of the query that it holds: a stray common word counts for nothing
-  brevity: 0.07    # lost for each factor of e by which a message is shorter than `full` characters
+  passage: 0.29
+  message: 0.28
+  exchange: 0.43
+  session: 0.19
+  usual: 0.13      # so much of the store's mean vector is taken off the query: what is near everything says little
+  keywords: 0.55   # times the share of the query that it holds, less `stray`: a common word counts for nothing
+  stray: 0.4
+  kept: 0.19       # for a message from which the ledger took an item,
+  labelled: 0.03   # and more for a rule, a dead end or a decision
+  landmark: 0.02   # for a prompt, and for the reply that closes an exchange
+  brevity: 0.05    # lost for each factor of e by which a message is shorter than `full` characters,
   full: 300
-  landmark: 0.018  # for a prompt, and for the reply that closes an exchange
+  crowd: 0.04      # and by which its session has more than `few` passages, since it has more to match by chance
+  few: 30
+  own: 0.1         # for the user's words, if the query asks what they said
+  reason: 0.03     # for a cause or a finding, if it asks why
   confidence: 0.02
   recency: 0.01    # halves in `recent` days
   recent: 30
@@ -46,6 +55,9 @@ recognition: {meaning: 0.7, bonus: 0.15, words: 0.55}
 
 # Regular expressions, matched whatever the case.
 wording:
+  # A query that asks for a reason, and one that asks what the user said.
+  why: \b(?:why|caus\w+|reasons?)\b
+  own: \b(?:(?<!\bdo )(?<!\bcan )(?<!should )i|my|me|(?:did|does|has) the user|user's)\b
   # From here to the end of its clause, a sentence says what is not wanted.
   denial: >-
     \b(?:not|never|no|without|avoid\w*|instead of|rather than|stop using|get rid of|don'?t|won'?t|can'?t|cannot

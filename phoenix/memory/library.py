@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from phoenix.attention import fade
+from phoenix.attention.cues import cues
 from phoenix.extract.curation import Curated
 from phoenix.memory.confidence import DAY, confidence
 from phoenix.memory.meaning import PATIENT, Meaning, Nearness
@@ -101,15 +102,16 @@ def _judged(members: list[Memory], query: Query, near: dict[int, Nearness] | Non
     if near is None:
         score = share
     else:  # until it has a vector, its words stand in for its meaning
-        score = (
-            max((each.score for each in known), default=min(share, 1) / 2) + weights["keywords"] * min(share, 1) ** 2
-        )
+        score = max((each.score for each in known), default=min(share, 1) / 2 + weights["kept"])
+        score += weights["keywords"] * max(min(share, 1) - weights["stray"], 0)
 
     def fit(memory: Memory) -> tuple[float, int]:
         cosine = near[memory.id].cosine if near and memory.id in near else 0
         return cosine + shares[memory.id], _TELLING.get(memory.kind, 3)
 
     best = max(members, key=fit)
+    score += weights["own"] * (query.asks_user and best.speaker == "user")
+    score += weights["reason"] * (query.asks_why and any(cues(each.text) & {"cause", "finding"} for each in members))
     score += weights["confidence"] * max(confidence(each, now) for each in members)
     score += fade(weights["recency"], now - max([best.at, *best.echoes]), weights["recent"] * DAY)
     return Match(best, score - weights["closed"] * best.closed)

@@ -5,7 +5,7 @@ from math import log
 from sqlite3 import Connection
 
 from phoenix.attention.words import terms, words
-from phoenix.memory.wording import parts, stems
+from phoenix.memory.wording import parts, pattern, stems
 from phoenix.model.memory import Reach
 from phoenix.store import keywords
 
@@ -18,6 +18,7 @@ _USUAL_SIZE = 45  # terms of a passage
 class Query:
     def __init__(self, db: Connection, text: str) -> None:
         self._db = db
+        self.asks_why, self.asks_user = (bool(pattern(name).search(text)) for name in ("why", "own"))
         found = {terms(word)[0]: word for word in (*parts(text), *_compounds(text)) if terms(word)}
         longest = sorted(found, key=len, reverse=True)[:_MOST_WORDS]
         self._words = {stem: found[stem] for stem in longest} or {word: word for word in parts(text)[:_MOST_WORDS]}

@@ -14,9 +14,8 @@ from phoenix.yamlio import table
 
 _SCALE = 254  # no component of a sentence's unit vector comes near a half
 _BLOCK = 256  # rows widened to floats at a time, so that they stay in the processor's cache
-_FACTS = np.dtype(
-    [(name, np.int32) for name in ("id", "project", "kind", "message", "exchange", "line", "user", "size")]
-)
+_LEVELS = ("message", "exchange", "session")
+_FACTS = np.dtype([(name, np.int32) for name in ("id", "project", "kind", *_LEVELS, "line", "user", "size", "kept")])
 
 
 def packed(vector: Vector) -> bytes:
@@ -24,31 +23,33 @@ def packed(vector: Vector) -> bytes:
 
 
 class Space:
-    """A passage is judged with its message and its exchange, whose vectors are the sums of their passages'."""
+    """A passage is judged with its message, exchange and session, whose vectors are the sums of their passages'."""
 
     def __init__(self, width: int) -> None:
         self.number = 0  # of the last vector taken in
         self._vectors = np.zeros((0, width), np.int8)
         self._facts = np.zeros(0, _FACTS)
         self._codes: dict[Hashable, int] = defaultdict(count().__next__)
-        self._lengths = np.ones(0, np.float32)  # by the code of a message or an exchange: that of its vector
+        self._lengths = np.ones(0, np.float32)  # by the code of a message, exchange or session: that of its vector
+        self._total = np.zeros(width, np.float32)
         self._priors = np.zeros(0)
 
     def add(self, rows: Sequence[Row]) -> None:
         """Take in rows of `store.vectors.since`."""
         code, facts = self._codes, []
-        for _, memory, project, kind, session, line, turn, speaker, size, _ in rows:
+        for _, memory, project, kind, session, line, turn, speaker, size, kept, _ in rows:
             message, exchange = ((session, line), (session, turn, "")) if kind == "dialogue" else (memory, memory)
-            groups = (code[hash(message)], code[hash(exchange)])
-            facts.append((memory, code[project], code[(kind,)], *groups, line, speaker == "user", size))
+            groups = (code[hash(message)], code[hash(exchange)], code[hash((session or memory, ""))])
+            facts.append((memory, code[project], code[(kind,)], *groups, line, speaker == "user", size, kept))
         new = np.frombuffer(b"".join(row[-1] for row in rows), np.int8).reshape(len(rows), -1)
         self._vectors = np.concatenate([self._vectors, new])
         self._facts = np.concatenate([self._facts, np.array(facts, _FACTS)])
+        self._total += new.sum(0, np.float32)
         self.number = rows[-1][0]
         self._lengths = np.pad(self._lengths, (0, len(code) - len(self._lengths)), constant_values=1)
-        for level in ("message", "exchange"):
+        for level in _LEVELS:
             self._measure(self._facts[level], self._facts[level][-len(rows) :])
-        self._priors = self._landmarks()
+        self._priors = self._likelihoods()
 
     def _measure(self, groups: NDArray[np.int32], grown: NDArray[np.int32]) -> None:
         members = np.flatnonzero(np.isin(groups, grown))
@@ -57,15 +58,20 @@ class Space:
         sums = np.add.reduceat(self._vectors[members], starts, dtype=np.float32)
         self._lengths[groups[members[starts]]] = np.linalg.norm(sums, axis=1) / _SCALE
 
-    def _landmarks(self) -> NDArray[np.float64]:
-        """Whatever the query, an answer is seldom in a short aside, and often in a prompt or a closing reply."""
+    def _likelihoods(self) -> NDArray[np.float64]:
+        """How likely each passage is to be an answer, whatever the query."""
         facts, weights = self._facts, table("memory")["rank"]
         sizes = np.bincount(facts["message"], facts["size"])[facts["message"]]
         last = np.zeros(len(self._codes), np.int32)
         np.maximum.at(last, facts["exchange"], facts["line"])
-        landmark = (facts["user"] > 0) | (facts["line"] == last[facts["exchange"]])
-        brevity = np.log(np.clip(sizes / weights["full"], 0.1, 1))
-        return np.asarray(weights["brevity"] * brevity + weights["landmark"] * landmark)
+        signs = {
+            "kept": facts["kept"] > 0,
+            "labelled": facts["kept"] > 1,
+            "landmark": (facts["user"] > 0) | (facts["line"] == last[facts["exchange"]]),
+            "brevity": np.log(np.clip(sizes / weights["full"], 0.1, 1)),
+            "crowd": -np.log(np.maximum(np.bincount(facts["session"]) / weights["few"], 1))[facts["session"]],
+        }
+        return np.asarray(sum(weights[name] * sign for name, sign in signs.items()))
 
     def _cosines(self, query: Vector, rows: NDArray[np.intp]) -> Vector:
         most = len(rows) * 2 > len(self._vectors)  # then going through all is quicker than picking them out
@@ -77,7 +83,7 @@ class Space:
 
     def nearest(self, query: Vector, reach: Reach, also: list[int], limit: int) -> list[tuple[int, float, float]]:
         """Id, own cosine and score in context of the best `limit`, and of those in `also`."""
-        facts, code, weights = self._facts, self._codes, table("memory")["rank"]
+        facts, code = self._facts, self._codes
         wanted = np.ones(len(facts), bool)
         if reach.project is not None:
             wanted &= (facts["project"] == code.get(reach.project, -1)) | (facts["project"] == code.get("", -1))
@@ -86,14 +92,18 @@ class Space:
         named = np.isin(facts["id"], np.array(also, np.int32), kind="table")
         if not len(rows := np.flatnonzero(wanted | named)):
             return []
-        cosines = self._cosines(query, rows)
-        scores = weights["passage"] * cosines + self._priors[rows]
-        for level in ("message", "exchange"):
-            groups = facts[level].take(rows).astype(np.intp)
+        scores = self._cosines(query, rows) if reach.kind else self._in_context(query, rows)
+        chosen = named[rows]
+        chosen[np.argpartition(-scores, min(limit, len(rows) - 1))[:limit]] = True
+        found = facts["id"][rows[chosen]], self._cosines(query, rows[chosen]), scores[chosen]
+        return list(zip(*(column.tolist() for column in found), strict=True))
+
+    def _in_context(self, query: Vector, rows: NDArray[np.intp]) -> Vector:
+        weights = table("memory")["rank"]
+        cosines = self._cosines(query - weights["usual"] * self._total / np.linalg.norm(self._total), rows)
+        scores: Vector = weights["passage"] * cosines + self._priors[rows]
+        for level in _LEVELS:
+            groups = self._facts[level].take(rows).astype(np.intp)
             sums = np.bincount(groups, cosines, len(self._lengths))
             scores += (sums * weights[level] / self._lengths).take(groups)
-        chosen, order = named[rows], cosines if reach.kind else scores
-        chosen[np.argpartition(-order, min(limit, len(rows) - 1))[:limit]] = True
-        return list(
-            zip(facts["id"][rows[chosen]].tolist(), cosines[chosen].tolist(), scores[chosen].tolist(), strict=True)
-        )
+        return scores

@@ -1,18 +1,22 @@
-"""How well recall answers labelled questions: `python -m tests.bench.recall CORPUS [STORE]`.
+"""How well recall answers labelled questions: `python -m tests.bench.recall STORE LABELS...`.
 
-CORPUS has `transcripts/AUTHOR__NAME.jsonl` and `labels/AUTHOR__NAME.json`, whose `queries` each have a question `q`, a
-`style` and the answering `lines`. STORE is a data folder into which it was imported already, which saves a minute.
+STORE is a data folder into which the transcripts, named `AUTHOR__NAME.jsonl`, were imported. Each folder of LABELS has
+files `AUTHOR__NAME.json`, whose `queries` each have a question `q`, a `style` and the answering `lines`.
 
-It prints the figure for the weights in config/memory.yaml, and for weights chosen with one author left out at a time.
+It prints the figure for the weights in config/memory.yaml, that for weights fitted with one author left out at a time,
+and the weights fitted on all.
 """
 
 import json
 import os
 import sys
-import tempfile
+from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+
+import numpy as np
 
 from phoenix.lifecycle import indexing
 from phoenix.lifecycle.keeper import Keeper
@@ -20,18 +24,11 @@ from phoenix.memory import model
 from phoenix.memory.meaning import Nearness
 from phoenix.memory.worker import Worker
 from phoenix.yamlio import table
-from tests.user import User
 
-GRID = [
-    {
-        "passage": passage,
-        "message": 1 - passage - exchange,
-        "exchange": exchange,
-        "keywords": keywords,
-        "brevity": brevity,
-    }
-    for passage, exchange, keywords, brevity in product((0, 0.2), (0.1, 0.25, 0.4), (0.25, 0.4), (0.03, 0.07))
-]
+FITTED = ("passage", "message", "exchange", "session", "usual", "keywords", "kept", "labelled", "landmark", "brevity")
+FITTED += ("crowd", "own", "reason")
+CANDIDATES = 150
+STEP = 0.001
 
 
 class InProcess:
@@ -46,58 +43,80 @@ class InProcess:
         return {memory: Nearness(cosine, score) for memory, cosine, score in found}
 
 
-def ranks(library, questions):
-    """Where the first answer comes among ten results; 20 if it does not."""
+def weigh(library, **weights):
+    table("memory")["rank"].update(weights)
+    space = library.meaning.worker.refreshed()
+    space._priors = space._likelihoods()
 
-    def rank(name, query):
-        found = [match.memory for match in library.search(query["q"], None, 10)]
-        answers = (
-            n for n, each in enumerate(found) if Path(each.transcript).stem == name and each.line in query["lines"]
-        )
-        return next(answers, 20)
 
-    return [rank(*question) for question in questions]
+def scores(library, question, limit):
+    found = library.search(question["q"], None, limit)
+    return {(Path(each.memory.transcript).stem, each.memory.line): each.score for each in reversed(found)}
+
+
+def is_answer(question, place):
+    return place[0] == question["name"] and place[1] in question["lines"]
+
+
+def hits(library, questions):
+    return [any(is_answer(each, place) for place in scores(library, each, 5)) for each in questions]
+
+
+def slopes(library, questions):
+    """For each question: how much each weight adds to each candidate's score, and which candidates answer it."""
+    shipped, base = dict(table("memory")["rank"]), [scores(library, each, CANDIDATES) for each in questions]
+    moved = []
+    for name in FITTED:
+        weigh(library, **shipped | {name: shipped[name] + STEP})
+        moved.append([scores(library, each, CANDIDATES) for each in questions])
+    weigh(library, **shipped)
+    for question, before, *after in zip(questions, base, *moved, strict=True):
+        places = [place for place in before if all(place in each for each in after)]
+        rows = np.array([[(each[place] - before[place]) / STEP for each in after] for place in places])
+        # `usual` acts through the first four, whose slopes must be those without it.
+        rows[:, :4] -= rows[:, [4]] * shipped["usual"] / sum(shipped[name] for name in FITTED[:4])
+        yield rows, np.array([is_answer(question, place) for place in places])
+
+
+def fit(cases):
+    """The weights under which a softmax over the candidates makes the answers likeliest, by Newton's method from 0."""
+    weights, ridge = np.zeros(len(FITTED)), np.eye(len(FITTED)) * 0.01
+    for _ in range(40):
+        slope, curve = -ridge @ weights, ridge.copy()
+        for rows, answers in (case for case in cases if case[1].any()):
+            odds = np.exp(rows @ weights - max(rows @ weights))
+            slope += np.average(rows, 0, odds * answers) - np.average(rows, 0, odds)
+            curve += np.cov(rows.T, aweights=odds, bias=True)
+        weights += np.linalg.solve(curve, slope) / 2
+    found = dict(zip(FITTED, weights / weights[:3].sum(), strict=True))
+    return {name: round(float(value), 3) for name, value in (found | {"usual": weights[4] / weights[:4].sum()}).items()}
 
 
 def report(title, found, questions):
-    styles = {"all": ("literal", "paraphrase"), "literal": ("literal",), "paraphrase": ("paraphrase",)}
-    hits = {
-        name: [r < 5 for r, (_, q) in zip(found, questions, strict=True) if q["style"] in s]
-        for name, s in styles.items()
-    }
-    print(f"{title:28}", "  ".join(f"{name} {sum(each)}/{len(each)}" for name, each in hits.items()))
+    tally = Counter((each["set"], each["style"], hit) for each, hit in zip(questions, found, strict=True))
+    kinds = sorted({key[:2] for key in tally})
+    print(f"{title:22}", *(f"{' '.join(k)} {tally[*k, True]}/{tally[*k, True] + tally[*k, False]} " for k in kinds))
 
 
-def main(corpus, home):
-    labels = sorted((corpus / "labels").glob("*.json"))
-    questions = [(path.stem, query) for path in labels for query in json.loads(path.read_text())["queries"]]
-    authors = [name.partition("__")[0] for name, _ in questions]
+def main(folders, home):
+    questions = [
+        query | {"name": path.stem, "author": path.stem.partition("__")[0], "set": folder.name}
+        for folder in folders
+        for path in sorted(folder.glob("*.json"))
+        for query in json.loads(path.read_text())["queries"]
+    ]
+    questions.sort(key=itemgetter("author"))
     library = indexing.library(Keeper(home), {}, None)
-    report("keywords only", ranks(library, questions), questions)
+    report("keywords only", hits(library, questions), questions)
     library.meaning = InProcess(home)
-    report("as shipped", ranks(library, questions), questions)
-    tried = []
-    for weights in GRID:
-        table("memory")["rank"].update(weights)
-        library.meaning.worker.inode = 0  # it works out its priors again
-        tried.append(ranks(library, questions))
-
-    def worth(found, but):
-        """Recall@5 with a soft edge, which one question cannot tip."""
-        return sum(
-            1 / (1 + ((rank + 1) / 5.5) ** 3) for rank, author in zip(found, authors, strict=True) if author != but
-        )
-
-    chosen = {author: max(tried, key=lambda found, but=author: worth(found, but)) for author in {*authors, ""}}
-    report("one author left out", [chosen[author][n] for n, author in enumerate(authors)], questions)
-    report("best on all", chosen[""], questions)
-    print(GRID[tried.index(chosen[""])])
+    report("as shipped", hits(library, questions), questions)
+    cases, found = list(slopes(library, questions)), []
+    for author, own in groupby(questions, itemgetter("author")):
+        weigh(library, **fit([case for each, case in zip(questions, cases, strict=True) if each["author"] != author]))
+        found += hits(library, own)
+    report("one author left out", found, questions)
+    print(fit(cases))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        if not sys.argv[2:]:
-            user = User(Path(folder))
-            weights, _ = model.files(dict(os.environ))
-            user.run("import", Path(sys.argv[1], "transcripts").absolute(), PHOENIX_MODEL_DIR=str(weights.parents[1]))
-        main(Path(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else user.data)
+    main([Path(each) for each in sys.argv[2:]], Path(sys.argv[1]))

@@ -132,3 +132,18 @@ def test_nothing_reaches_for_the_network_even_with_a_key(past):
     assert recalled(past, "billed twice")
     watching.clear()
     assert seen == []
+
+
+def test_a_question_on_what_one_said_finds_one_s_own_words(semantic):
+    script = old(semantic).user("The export has too many columns for the finance team.")
+    script.assistant("The finance export has too many columns because it joins every table.")
+    semantic.run("import")
+    asked = ("what did I say about the columns of the export", "why does the export have so many columns")
+    assert [recalled(semantic, each)[0]["source"]["speaker"] for each in asked] == ["user", "assistant"]
+
+
+def test_a_conclusion_comes_before_the_narration_that_led_to_it(semantic):
+    script = old(semantic).user("The nightly job is late.").assistant("Let me check the scheduler's time zone.")
+    script.bash("date").assistant("The root cause is that the scheduler counts in UTC, and the job in local time.")
+    semantic.run("import")
+    assert "root cause" in recalled(semantic, "cron timezone")[0]["text"]
