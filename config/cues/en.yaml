@@ -128,11 +128,22 @@ refusal: >-
   ^no (i|it|it's|we|that|that's|this|the|you|wait|no|im|i'm|not|do|let's|lets|thanks|just|use|keep);
   ^no (revert|leave|please); ^not (that|this|like|quite|really|what); (that's|that is|this is) not (what|it|right|how);
   ^(wait|stop|hold on) ,; i meant; rather not; (let's|lets) not; ^oh no;
+  ^no (they|they're|there|he|she|because); ^not (ok|okay) ,; ^(do not|dont) ,;
   rather you did not; ^(better|absolutely|definitely|certainly|probably) not ,; ^no (way|need) ,; ^no because
 # It turns down what was proposed without naming it. So does any ban whose object is a pronoun.
 veto: >-
   ^we can not (,|do that|do this); ^skip (that|it) ,; ^do not bother ,; ^(that|it|this) (will|would) not (work|help|do|fly);
   ^(we|i|we've|i've) (already |)tried (that|it|this); ^(bad idea|not worth it) ,; rather (not|you did not) ,
+# It turns a proposal down, wherever in the answer it stands.
+rebuff: >-
+  so no ,; (a|hard|big) no ,; ^never again; ^not doing (that|it|this); not (gonna|going to) (happen|fly); will not (fly|do ,);
+  ^(please|pls) no; prefer (we|you) did not; (we|i) (had|did) (that|this|one) (in|before|last|until|already|once|for);
+  ^already (did|tried|done); ^been there; ^(we|i) (already |)(moved|migrated|came) (off|away from); ^can not (do|use|have);
+  (we|i) can not (use|ship|afford|have|accept); ^(tested|benchmarked|measured|did|had) (that|this|one); never (sign off|approve|allow)
+# Polite words before a "but".
+courtesy: >-
+  ^(thanks|thank you|probably|maybe|true|nice|neat|clever|tempting|fair); i (appreciate|see the|get the|like the|see why);
+  ^(looks|sounds) (good|nice|tidy|great|neat|clean|fine|better); (good|nice) (idea|thought); (may|might) be fine
 dislike: >-
   (^|)do not (like|love|think); did not (like|find|want|ask|mean); not a (fan|good idea); bad idea; hate;
   (too|overly) (complex|complicated|much|slow|risky|heavy|verbose|big|many|expensive); overkill; confusing; annoying;
@@ -168,7 +179,8 @@ paste: >-
 
 tried: >-
   (i|we|i've|we've) (tried|attempted|experimented); (i|we|i've|we've) (have|had|already|also|first) (tried|attempted);
-  ^(tried|attempted); (first|earlier|previous|initial|my) (attempt|approach); (i|we) considered; my first (thought|idea|guess)
+  ^(tried|attempted); (first|earlier|previous|initial|my) (attempt|approach); (i|we) considered; i (first |)suspected;
+  my first (thought|idea|guess)
 attempt: (let me|let's|i'll|i will) try; ^try
 # Words for a way of going about something, or for a belief.
 approach: >-
@@ -185,7 +197,19 @@ abandoned: >-
   is not going to work; off the table; out of the question; false (lead|alarm);
   (i'm|we're) (dropping|scrapping|ditching); ^(scrapping|ditching); (i|we) ditched; (moved|moving) away from;
   (poor|bad|wrong) fit; not a good fit; (is|was) no good; did not pan out; buys (us |)nothing; not buy (us |)(anything|much);
-  had to (remove|drop|revert|undo)
+  had to (remove|drop|revert|undo); (is|was) a (bust|mistake|net loss|wash|flop); backfired; bought (us |)nothing;
+  (is|are) out (because|since); given up on; (i've|we've) (discarded|dropped|scrapped|rejected); ^so much for; (is|was) never going to;
+  (did|does) not (budge|hold up|pay off|move the needle); (turned out|proved) (to be |)(useless|wrong|worse|pointless);
+  i would not (pursue|use|go with|go down); steer clear of; ^not a fix; (makes|made) no (measurable|real|noticeable) difference;
+  made (it|things|matters) worse; ^no (gain|luck with|joy); only (postponed|delayed|hid|masked);
+  (had|has) no effect on the (error|failure|bug|problem); i was wrong about; can not do (this|the) job
+# What was just told of is taken back.
+retraction: >-
+  ^(backed out|rolled back|scaled back|reverted ,|off again|switched off again|turned off again);
+  (is|was|are|were) reverted;
+  ^(dropped|scrapped|removed|reverted|undid|abandoning|discarded|abandoned) (it|that|this) ,; (i|i've) (undone|undid|reverted) (it|that|this);
+  (i|i've) restored; ^(i'm|we're|it's) back on; back (as|the way) it was; that's gone again;
+  (take|taking|took|rip|ripping|ripped|pull) (it|that|this|them) (back |)out; ^(please |)remove (it|that) (,|and)
 failure: >-
   to no avail; no difference; in vain; (does|did|do) not (work|help|fix|solve|scale|hold);
   (is|was|are|it's|still) not working; not working; no (change|luck|effect);
@@ -239,6 +263,8 @@ proposal: >-
   ^(i|we) (could|can|might); (i|we) could (also|just|instead); ^(i'd|i would) (put|add|move|start|make|just|try|switch);
   (one|another|an) (option|way|idea|approach|alternative) (is|would); (my|the) (plan|proposal|suggestion|idea) (is|would);
   the (quickest|simplest|easiest) (fix|way|option|thing); ^(how|what) about
+# What something would bring.
+prospect: would; i'd; (should|could) (give|fix|get|do it|solve|help); lean (toward|towards); (quickest|simplest|easiest)
 advice: >-
   recommend; recommended; recommendation; i (suggest|propose); i'd (go|suggest|use|keep);
   ^(the|a) (proper|right|correct|best|cleanest)

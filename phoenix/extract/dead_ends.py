@@ -6,6 +6,7 @@ from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, sentences, subject, term_set
 from phoenix.extract.book import Book, Near, topic
 from phoenix.extract.passages import Passage, leans
+from phoenix.extract.trials import opens_with_doing
 from phoenix.model.event import Prompt, Step
 from phoenix.model.item import Item, Quote
 
@@ -23,7 +24,6 @@ _REASON_STARTS = re.compile(
     r"\b(?:because|since|due to|but|and (?:it|that)|(?<=, )which) |(?<=[:;—–] )\S", re.IGNORECASE
 )
 CLAUSE = re.compile(r"[,;:.!](?: |$)|[，。、]| [—–-] | (?=because |since )| and ")
-_DEED = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?:the|a|an|to|it|`)")  # "Raising the limit did not help."
 _DEED_FAILED = re.compile(r"(?:Using|Switching|Adding|Moving|Calling) .{1,80} failed\b")
 _RATHER = re.compile(r"\b(?:[Ii]nstead of|[Rr]ather than) ")
 _RIVAL = re.compile(r"\b(?:instead of|rather than) |, not ")
@@ -43,7 +43,7 @@ def is_plain(said: Passage, following: Passage | None = None) -> bool:
             outcome & {"surprise", "effect", "negation"} and not outcome & _GOOD_END
         )
     if "failure" in shown:
-        return bool(shown & {"abandoned", "cause", "approach"} or _DEED.match(said.text) or _EXPLAINS.search(said.text))
+        return bool(shown & {"abandoned", "cause", "approach"} or opens_with_doing(said) or _EXPLAINS.search(said.text))
     reverted = shown >= {"undo", "cause"} and not shown & {"announcement", "request", "hedge"}
     return "abandoned" in shown or reverted or bool("harm" in shown and _DEED_FAILED.match(said.text))
 
@@ -89,7 +89,7 @@ def explain(book: Book, item: Item, following: Passage | None = None) -> bool:
         item.about = asked if "opening" in item.signals or topic(item) & subject(asked.text) else None
     start = _REASON_STARTS.search(item.text, 8)
     grounds = _grounds(item.text) if item.about and speaker == "user" else ""
-    bare = not item.about or len(term_set(item.text)) < 2
+    bare = not item.about or len(term_set(item.text)) < (4 if "rebuff" in cues(item.text) else 2)
     expected = not grounds and ("sure" in item.signals or (speaker == "user" and "refusal" in item.signals and bare))
     if rest and cues(" ".join(rest)) & REASONS and len(term_set(first)) > 1:
         item.text, item.why = first, book.quote(item.text[len(first) :], speaker)

@@ -2,7 +2,7 @@
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import sentences, term_set
-from phoenix.extract import dead_ends, pasted, requests, rules, threads, verdicts
+from phoenix.extract import dead_ends, pasted, rebuffs, requests, rules, threads, verdicts
 from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import extent, signals_of
@@ -80,6 +80,7 @@ def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item])
     spoken = frozenset().union(*(each.cues for each in said))
     impersonal = len(run) > _REPORT and "article" in spoken and not spoken & {"personal", "request"}
     numbered = sum(bool(each.label) for each in said) > 1
+    rebuff = None if items else rebuffs.find(book, said)
     start, used = None, False  # where the plain words that the last item holds start
     for n, this in enumerate(said):
         if used or this.shape == "heading" or rules.is_heading(this):
@@ -91,10 +92,12 @@ def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item])
         if len(items) >= MOST_ITEMS and "sure" not in signals:
             continue
         verdicts.judge(book, item, this, numbered=numbered)
+        if rebuff and n == rebuff.place:
+            rebuffs.label(book, item, rebuff, items)
         if item.kind == "rule" and not item.about and rules.names_nothing(this.text):
             item.about = book.quote(said[n - 1].text, "user") if n else None
             item.kind = "rule" if n or term_set(this.text) else "words"
-        if item.kind in ("dead_end", "decision"):
+        if item.kind in ("dead_end", "decision") and not item.why:
             used = dead_ends.explain(book, item, *following) and "request" not in following[0].cues
         plain = item.kind == "words" and "permission" not in item.signals and this.shape != "clause"
         room = TEXT_LIMIT if len(items) == 1 else _JOINED

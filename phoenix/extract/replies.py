@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from phoenix.attention.cues import cues
 from phoenix.attention.voices import chance
 from phoenix.attention.words import subject, term_set
-from phoenix.extract import dead_ends, offers, requests, threads, verdicts
+from phoenix.extract import dead_ends, offers, requests, threads, trials, verdicts
 from phoenix.extract.book import Book, topic
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import signals_of
@@ -100,6 +100,7 @@ def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate
         "undone": exchange.setback == "undone",
     }
     always, early = ([name for name, holds in each.items() if holds] for each in (throughout, at_first))
+    given_up = trials.given_up(said)
     for n, this in enumerate(said):
         closing = ended and n >= len(said) - 2
         if this.shape == "heading" or (this.asks and (not closing or "check_in" in this.cues)):
@@ -113,7 +114,7 @@ def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate
             signals["on_topic"] = 1
         if this.lead:
             signals |= _under(this.lead)
-        kind, status = _kind(this, said[n + 1 : n + 2], signals)
+        kind, status = _kind(this, said[n + 1 : n + 2], signals, given_up=n in given_up)
         if kind != "insight" or "slight" not in signals or this.cues & _REASON:
             found.append(_Candidate(n, this, kind, status, signals, chance(signals, kind)))
     return found
@@ -125,10 +126,12 @@ def _under(lead: str) -> dict[str, float]:
     return {name: 1 for name in holds if holds[name]}
 
 
-def _kind(said: Passage, following: list[Passage], signals: dict[str, float]) -> tuple[Kind, Status | None]:
+def _kind(
+    said: Passage, following: list[Passage], signals: dict[str, float], *, given_up: bool
+) -> tuple[Kind, Status | None]:
     if said.asks:
         return "thread", "needs-user-input"
-    if dead_ends.is_plain(said, *following):
+    if given_up or dead_ends.is_plain(said, *following):
         signals["sure"] = 1
         return "dead_end", None
     if dead_ends.is_implied(said, signals):
