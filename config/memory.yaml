@@ -44,9 +44,9 @@ rank:
   least: 0.2       # in meaning, what is further from the query than this and shares no word with it is no result
 
 # When a prompt takes up a dead end. Either it has this share of the approach's `words`, and its cosine with the dead
-# end and its task is at least `topic`. Or that cosine, plus the one between its remaining words and the approach
-# (which is at least `pointing`), comes to `reworded`.
-guard: {words: 0.55, topic: 0.25, pointing: 0.26, reworded: 0.71}
+# end and its task is at least `topic`. Or that cosine plus its `pointing` comes to `reworded`. The pointing is the cosine
+# between its remaining words and the approach, plus `own` times its share of the approach's words that the task lacks.
+guard: {words: 0.5, topic: 0.25, pointing: 0.26, own: 0.4, reworded: 0.73}
 # The same for a step of the model.
 step: {words: 0.7, topic: 0.3, reworded: 0.95}
 # When a prompt resembles an earlier request: their cosine, plus `bonus` times the share of words in common, comes to
@@ -63,21 +63,27 @@ wording:
     \b(?:not|never|no|without|avoid\w*|instead of|rather than|stop using|get rid of|don'?t|won'?t|can'?t|cannot
     |nunca|sin|sem|não|pas|jamais|sans|nicht|nie|kein\w*|ohne|не|без)\b|n't\b|不要|别|不用
   # And here what is to be taken out, which is no retry.
-  removal: \b(?:remov(?:e|ing)|revert\w*|undo|rip out|drop the|delete the|replace the|away from)\b
+  removal: \b(?:remov(?:e|ing)|revert\w*|undo|rip out|delete the|replace the|away from)\b
+  # A sentence that starts so asks to see something, and changes no approach.
+  looking: (?:please |c(?:an|ould) you )?(?:show|print|log|plot|graph|list|count|display|explain|report|track|how m\w+)\s
   # Where the reason or the verdict starts, after the approach.
   verdict: >-
     \b(?:because|since|due to|but|porque|pero|mas|mais|parce|weil|aber|но|потому)\b|[;—–]|但是|因为
-    |\b(?:(?:did|does|wo|will|would|ca|can) ?(?:n't|not)|failed|fails|broke|breaks|(?:was|is) (?:ruled|not|wrong|a dead))\b
+    |\b(?:(?:did|does|wo|will|ca|can|is|are|was) ?(?:n't|not)|failed|fails|broke|breaks|backfired|bought|buys)\b
+    |(?<!-)\b(?:is|are|was|were|would|should|had|has|(?<=\s)made|makes|only|turned out|came|look(?:s|ed)?)\b
+    |:\s|'s a\b|, (?:and|so|which|as|with)\b|\sand (?:it|the|have|decided|rejected)\b
   # After this comes an approach that was dropped.
   dropping: >-
-    \b(?:tried|attempted|(?:i|we) (?:considered|rejected|dropped|scrapped|reverted)|ruled out|decided against|gave up on
-    |abandoned|fatal flaw of|(?:not|n't) (?:use|go with|add)|probé|intenté|tentei|essayé|пробовал[аи]?)\b|试过|试了|尝试了?
-  # And before this.
-  futile: (?:did|does|wo) ?(?:n't|not) (?:work|help|scale)|failed because|made no difference
-  # What leads up to a proposal.
+    \b(?:tried|attempt(?:ed| used)|(?:i|we|i've) (?:considered|rejected|dropped|scrapped|reverted|suspected)|ruled out
+    |decided against|g[ai]v(?:e|en|ing) up on|abandoned|fatal flaw of|wrong about|no luck with|so much for|backing out
+    |i thought|(?:not|n't) (?:use|go with|add|pursue)|probé|intenté|tentei|essayé|пробовал[аи]?)\b|试过|试了|尝试了?
+  # What leads up to a proposal, to any other telling of an approach, and a verb with which one starts.
   lead: >-
-    ^.{0,30}?\b(?:suggest|propose|recommend|could|let me|let's|i'll|i will|shall i|should i|(?:want|like) me to
-    |going to)\b(?: (?:to|using|use|try))?\b
+    ^.{0,40}?\b(?:(?:i'd )?(?:suggest|propose|recommend(?:ation is)?)|could|can(?!')|let me|let's|i'll|i'd|i will
+    |shall i|should i|(?:want|like) me to|going to|(?:option|fix|route|way|approach|plan|win) (?:is|would be)
+    |(?:how|what) about)\b(?: (?:to|using|use|try))?\b
+  speaker: ^\s*(?:(?:well|ah|so|sorry|ok),? )?(?:i(?:'ve| have|'m)? )?
+  doing: (?:\w+(?:ed|ing)|put|set|add|keep|move|run|ran|turn|make|made|use|switch|replace)\s\w
   # A line of output that names an error.
   error: >-
     \w(?:Error|Exception)\b ?[:(\[]|\b(?:error|fatal|panic)(?:\[\w{1,8}\]| \w{1,8}\d)?:|^error\b|ERR!|^E {2,}\w

@@ -9,9 +9,10 @@ from phoenix.extract.book import Book
 from phoenix.extract.passages import Passage, passages
 from phoenix.model.item import Item, Quote
 
+PROPOSING = frozenset({"proposal", "advice", "prospect"})
+
 _BRIEF = 5  # passages: a longer prompt has subjects of its own
 _TAG = 40  # characters of a question that is quoted with its proposal
-_PROPOSING = frozenset({"proposal", "advice", "prospect"})
 _VERDICTS = frozenset({"refusal", "veto", "rebuff", "undo", "retraction"})
 _OBSTACLES = frozenset({"negation", "limit", "harm", "drawback"})
 _OTHERWISE_MEANT = frozenset({"cancel", "curiosity", "condition", "deferral", "passing", "undecided", "permission"})
@@ -64,7 +65,7 @@ def _meant(book: Book, terms: frozenset[str], *, changes: bool) -> Quote | None:
         for quote in (book.ledger.exchange.offer, book.ledger.stopping_point)
         if quote and quote.source.speaker == "assistant"
         for said in passages(quote.text)
-        if said.cues & _PROPOSING
+        if said.cues & PROPOSING
         or ("announcement" in said.cues and quote is book.ledger.exchange.offer)
         or (changes and trials.is_deed(said))
     ]

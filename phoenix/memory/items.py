@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 from phoenix.attention.words import sentences
 from phoenix.extract.curation import Curated
+from phoenix.memory.approaches import naming
 from phoenix.memory.confidence import LASTING, corroborate, says_the_same
 from phoenix.memory.wording import type_of, unindexed
 from phoenix.model.curation import Curation
@@ -67,7 +68,7 @@ def _observed(db: Connection, session: Session, item: Item) -> Memory:
     if item.kind == "dead_end":
         episode = memories.episode_of(db, memory)
         task = one_line(episode.text, 120) if episode and episode.line < line else ""
-        memory.story = Story(task=task, declared="reported" in item.signals)
+        memory.story = Story(task=task, naming=naming(item))
     # Most items are part of a passage, whose vector finds them.
     due = 2 if item.kind == "dead_end" or not said or said.line != line else 0
     return replace(memory, turn=when[0], at=when[1], unembedded=due)

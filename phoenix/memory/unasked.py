@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, sentences, terms
 from phoenix.memory import fixes
+from phoenix.memory.approaches import approach
 from phoenix.memory.library import Library
 from phoenix.memory.query import Query
-from phoenix.memory.wording import affirmed, approach, gist, pattern, prose, stems
+from phoenix.memory.wording import affirmed, gist, pattern, prose, stems
 from phoenix.model.event import Event, Reply, Step
 from phoenix.model.memory import Match, Memory, Reach
 from phoenix.store import keywords, memories
@@ -21,7 +22,7 @@ _CANDIDATES = 8
 _LONGEST = 240  # characters of a text whose meaning is asked for: the time grows with them
 _BRIEF = 24  # terms. A longer text has so many subjects that something in it is near any approach.
 _EVERYDAY = 0.25  # the weight of a word that any session has
-_TAPER = 0.25  # an approach is named first, and then where it was applied: each later word counts this much less
+_TAPER = 0.25  # each later word of an approach counts this much less
 
 
 @dataclass(frozen=True)
@@ -43,25 +44,29 @@ class Lookout:
         quoted, reworded = [], []
         for memory, topic in self._candidates(whole, "dead_end", by_meaning=brief):
             subject = set(stems(named := approach(memory))) - everyday()
-            weights = self._weights(named, _TAPER) if any(each & subject for each in said) else {}
+            weights = _tapered(named, self._weights(named)) if any(each & subject for each in said) else {}
             words = max(_share(weights, each) for each in said)
             if words >= bar["words"] and (topic is None or topic >= bar["topic"]):
                 quoted.append(Match(memory, words))
             elif named and topic and topic >= bar["topic"]:
-                reworded.append(Match(memory, topic))
+                task = stems(memory.story.task) if memory.story else ()
+                own = {term: weight for term, weight in weights.items() if term not in task}
+                reworded.append((Match(memory, topic), max(_share(own, each) for each in said)))
         return _best(quoted) or _best(
             [each for each in self._reworded(whole, reworded) if each.score >= bar["reworded"]]
         )
 
-    def _reworded(self, text: str, on_topic: list[Match]) -> list[Match]:
-        """Any request on a topic is near its dead end. A retry is one whose other words, too, point at the approach."""
-        nearest = sorted(on_topic, key=lambda match: -match.score)[:2]
-        pairs = [(_beyond(text, gist(match.memory)), approach(match.memory)) for match in nearest]
-        return [
-            Match(match.memory, match.score + pointing)
-            for match, (rest, _), pointing in zip(nearest, pairs, self.library.compare(pairs), strict=False)
-            if terms(rest) and pointing >= table("memory")["guard"]["pointing"]
-        ]
+    def _reworded(self, text: str, on_topic: list[tuple[Match, float]]) -> Iterator[Match]:
+        """Any request on a topic is near its dead end. A retry also points at the approach.
+
+        It does so with words that are the approach's and not the task's, whose share comes with each match, and with
+        the meaning of those that the dead end lacks.
+        """
+        bar, nearest = table("memory")["guard"], sorted(on_topic, key=lambda each: -each[0].score - each[1])[:2]
+        pairs = [(_beyond(text, gist(match.memory)), approach(match.memory)) for match, _ in nearest]
+        for (match, share), (rest, _), cosine in zip(nearest, pairs, self.library.compare(pairs), strict=False):
+            if (pointing := cosine * bool(terms(rest)) + bar["own"] * share) >= bar["pointing"]:
+                yield Match(match.memory, match.score + pointing)
 
     def resembled(self, prompt: str) -> Match | None:
         """The episode whose goal was much the same. Words count both ways: a part of a larger task is another task."""
@@ -100,15 +105,11 @@ class Lookout:
             if memory.kind == kind and not memory.closed and self.is_news(memory):
                 yield memory, near[memory.id].cosine if memory.id in near else None
 
-    def _weights(self, text: str, taper: float = 0) -> dict[str, float]:
+    def _weights(self, text: str) -> dict[str, float]:
         if (rarity := self._rarities.get(text)) is None:
             with self.library.database.read() as db:
                 rarity = self._rarities[text] = Query(db, text).weights
-        return {
-            term: rarity[term] * (_EVERYDAY if term in everyday() else 1) / (1 + taper * place)
-            for place, term in enumerate(dict.fromkeys(stems(text)))
-            if term in rarity
-        }
+        return {term: rarity[term] * (_EVERYDAY if term in everyday() else 1) for term in stems(text) if term in rarity}
 
 
 def attempt_in(event: Event) -> str:
@@ -121,9 +122,18 @@ def attempt_in(event: Event) -> str:
     return event.excerpt if isinstance(event, Step) and event.edits else ""
 
 
+def _tapered(named: str, weights: dict[str, float]) -> dict[str, float]:
+    """An approach is named first, and then where it was applied. A retry seldom has the verb that it starts with."""
+    return {
+        term: weight * (_EVERYDAY if place < 0 else 1 / (1 + _TAPER * place))
+        for place, (term, weight) in enumerate(weights.items(), -bool(pattern("doing").match(named)))
+    }
+
+
 def _reports(sentence: str) -> bool:
-    """Whether it tells of an error or of what was dropped, and so proposes nothing."""
-    return bool(pattern("error").search(sentence) or cues(sentence) & {"tried", "abandoned"})
+    """Whether it tells of an error or of what was dropped, or asks only to see something, and so proposes nothing."""
+    told = pattern("error").search(sentence) or pattern("looking").match(sentence)
+    return bool(told or cues(sentence) & {"tried", "abandoned"})
 
 
 def _share(weights: dict[str, float], said: set[str]) -> float:

@@ -3,15 +3,10 @@
 import re
 from functools import cache, lru_cache
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import UNSPACED, everyday, sentences, terms, words
+from phoenix.attention.words import UNSPACED, sentences, terms, words
 from phoenix.model.memory import Memory
 from phoenix.yamlio import table
 
-_LONGEST_APPROACH = 14  # terms
-_AGAINST = frozenset({"refusal", "dislike", "failure", "undo", "abandoned"})
-_PROPOSING = frozenset({"advice", "offer", "announcement", "choice"})
-_REASONS = frozenset({"cause", "failure", "limit", "harm", "drawback"})
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HUMPED = re.compile(r"\b[A-Za-z0-9]{0,40}?[a-z][A-Z]\w{1,80}", re.ASCII)
 _JOINT = re.compile(r"[_./-]")
@@ -72,33 +67,6 @@ def claim(text: str) -> frozenset[str]:
     """Its terms, the denied ones marked, so that `tabs, not spaces` differs from `spaces, not tabs`."""
     wanted = {term for sentence in sentences(text) for term in terms(affirmed(sentence))}
     return frozenset(term if term in wanted else f"not {term}" for term in terms(text))
-
-
-def approach(dead_end: Memory) -> str:
-    """What was given up, without the verdict on it and the reason, which a retry would not repeat.
-
-    Empty unless the words name it plainly and briefly: a complaint or an analysis would match all on its topic.
-    """
-    text, about = (prose(each) for each in (dead_end.text, dead_end.about))
-    shown = cues(dead_end.text)
-    declared = dead_end.pinned or (dead_end.story and dead_end.story.declared)
-    namings = [
-        *(sentence[cue.end() :] for sentence in sentences(text) if (cue := pattern("dropping").search(sentence))),
-        *([text] if declared or "abandoned" in shown or (dead_end.why and pattern("futile").search(text)) else []),
-        *([about] if shown & _AGAINST and _was_turned_down(dead_end) else []),
-    ]
-    for naming in namings:
-        sentence = pattern("lead").sub("", "".join(sentences(naming)[:1]), count=1)
-        named = pattern("verdict").split(sentence, maxsplit=1)[0].strip(" ,.:?")
-        if set(found := terms(named)) - everyday() and (len(found) <= _LONGEST_APPROACH or declared):
-            return named
-    return ""
-
-
-def _was_turned_down(dead_end: Memory) -> bool:
-    """Whether `about` is a proposal, and the answer gives a reason against it."""
-    proposed = cues(dead_end.about) & _PROPOSING or pattern("lead").match(dead_end.about)
-    return "cause" in cues(dead_end.text) or bool(proposed and cues(f"{dead_end.text} {dead_end.why}") & _REASONS)
 
 
 def gist(memory: Memory) -> str:

@@ -11,13 +11,15 @@ PASSAGE_LIMIT = 600  # characters
 
 # Of wisdom. `new` has not been mentioned to the user yet.
 Standing = Literal["", "new", "proposed", "accepted", "rejected"]
+# Of a dead end: what names the approach. Its `text`, the `proposal` that it answers, or a text `declared` to be one.
+Naming = Literal["", "text", "proposal", "declared"]
 
 
 class Story(BaseModel):
     """How a stretch of work went. Each part is a quotation, but for `struggle`, which may be an error's line."""
 
     task: str = ""  # of a dead end: the request for which it was tried
-    declared: bool = False  # of a dead end: its speaker listed it as one
+    naming: Naming = ""
     struggle: str = ""
     breakthrough: str = ""
     outcome: str = ""

@@ -1,6 +1,6 @@
 """How often memory speaks by itself, and whether it should: `python -m tests.bench.guard [TRANSCRIPTS [STORE]]`.
 
-Without arguments: the invented retries and near misses of retries.yaml, all recorded in one project. With a folder of
+Without arguments: the invented retries and near misses of retries.yaml, each set recorded in one project. With a folder of
 transcripts: every prompt and step of them, against all that was said before it in its project. Each remark is printed,
 to be read. STORE is a data folder into which they were imported already.
 """
@@ -34,8 +34,8 @@ MODEL = {"PHOENIX_MODEL_DIR": str(found[1].parent)} if (found := model.files(dic
 WAYS = {"with the model": PATIENT, "keywords only": None}
 
 
-def record(user, case):
-    script = Script(user.folder / "old" / f"{uuid4()}.jsonl", user.project).user(case["task"])
+def record(user, project, case):
+    script = Script(user.folder / "old" / f"{uuid4()}.jsonl", project).user(case["task"])
     first, *answer = [case["said"]] if isinstance(case["said"], str) else case["said"]
     script.assistant(first)
     if answer:
@@ -44,20 +44,25 @@ def record(user, case):
 
 
 def retries(user):
-    sessions = {case["task"]: record(user, case) for cases in SETS.values() for case in cases}
+    projects = {name: user.repository(name) for name in SETS}
+    sessions = {name: [record(user, projects[name], case) for case in cases] for name, cases in SETS.items()}
     user.run("import", user.folder / "old", **MODEL)
     keeper = Keeper(user.data)
-    for (way, wait), (name, cases) in product(WAYS.items(), SETS.items()):
-        lookout = Lookout(indexing.library(keeper, MODEL, wait), keeper.sessions.find(1)[0].project, lambda _: True)
-        tally = Counter(cases=len(cases))
-        for case in cases:
-            session = sessions[case["task"]]
-            tally["recorded"] += bool(keeper.sessions.load(session).ledger.live("dead_end"))
-            for style in ("same", "other"):
-                if match := lookout.retried(case[style]):
-                    tally[f"caught in {style} words" if match.memory.session == session else "wrong dead end"] += 1
-            tally["false alarms"] += bool(lookout.retried(case["near"]))
-        print(f"{name}, {way}: {dict(tally)}")
+    for (way, wait), name in product(WAYS.items(), SETS):
+        library = indexing.library(keeper, MODEL, wait)
+        print(f"{name}, {way}: {dict(caught(library, map(keeper.sessions.load, sessions[name]), SETS[name]))}")
+
+
+def caught(library, sessions, cases):
+    tally = Counter(cases=len(cases))
+    for session, case in zip(sessions, cases, strict=True):
+        lookout = Lookout(library, session.project, lambda _: True)
+        tally["recorded"] += bool(session.ledger.live("dead_end"))
+        for style in ("same", "other"):
+            if match := lookout.retried(case[style]):
+                tally[f"caught in {style} words" if match.memory.session == session.id else "wrong dead end"] += 1
+        tally["false alarms"] += bool(lookout.retried(case["near"]))
+    return tally
 
 
 def remarks(lookout, event):

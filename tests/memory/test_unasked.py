@@ -30,6 +30,7 @@ def test_a_retry_is_told_when_and_why_once_a_cycle(later):
         "Update the lock file.",
         "We ruled out the advisory lock, so what is left?",
         "Here is the log:\n```\nacquired advisory lock 7\n```",
+        "Log how long the advisory lock is held.",
         "yes",
     ],
 )
@@ -43,6 +44,10 @@ def test_a_mention_is_no_retry(later, prompt):
         ("We ruled out WebSockets because the proxy closes them.", "Fine."),
         ("I suggest we stream them over WebSockets.", "No, that's a bad idea, because the proxy closes them."),
         ("I tried WebSockets. It crashed because the proxy closes them.", "Fine."),
+        ("I moved the updates to WebSockets. They stall, since the proxy closes them. Backed out.", "Fine."),
+        ("Switching to WebSockets backfired, because the proxy closes them.", "Fine."),
+        ("WebSockets would deliver them at once.", "We had that last year, and the proxy closes them."),
+        ("I've moved the updates to WebSockets.", "They stall, since the proxy closes them. Please undo that."),
         ("```phoenix\ndead_end: WebSockets | why: the proxy closes them\n```", "Fine."),
     ],
 )
@@ -50,6 +55,13 @@ def test_each_way_of_dropping_an_approach_is_guarded(user, said, answer):
     old(user).user("Push order updates to the browser.").assistant(said).user(answer).assistant("Understood.")
     user.run("import")
     assert "the proxy closes them" in user.session().ask("Stream the status over WebSockets.").model
+
+
+def test_a_complaint_or_a_bare_no_is_not_guarded(user):
+    old(user).user("Push order updates.").assistant("I could stream them over WebSockets.").user("No.")
+    old(user).user("Push order updates.").assistant("Done.").user("The WebSockets page is confusing.")
+    user.run("import")
+    assert user.session().ask("Stream them over WebSockets.").model == ""
 
 
 def test_a_pinned_dead_end_is_guarded_within_its_scope(user):
