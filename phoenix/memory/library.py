@@ -84,15 +84,20 @@ class Library:
             query = Query(db, text)
             ids = query.find(reach, wanted)
         near = self.near(text, query.keywords, reach, ids, wanted)
-        messages: dict[object, list[Memory]] = defaultdict(list)
-        for memory in self.get({*ids, *(near or ())}):
-            messages[(memory.session, memory.line) if memory.line else memory.id].append(memory)
-        found = [match for members in messages.values() if (match := _judged(members, query, near))]
+        messages = by_message(self.get({*ids, *(near or ())}))
+        found = [match for members in messages if (match := judged(members, query, near))]
         distinct = {match.memory.text: match for match in sorted(found, key=lambda match: match.score)}
         return sorted(distinct.values(), key=lambda match: -match.score)[:limit]
 
 
-def _judged(members: list[Memory], query: Query, near: dict[int, Nearness] | None) -> Match | None:
+def by_message(found: Iterable[Memory]) -> list[list[Memory]]:
+    messages: dict[object, list[Memory]] = defaultdict(list)
+    for memory in found:
+        messages[(memory.session, memory.line) if memory.line else memory.id].append(memory)
+    return list(messages.values())
+
+
+def judged(members: list[Memory], query: Query, near: dict[int, Nearness] | None) -> Match | None:
     """One message's score, with the passage, item or episode of it that answers best."""
     weights, now = table("memory")["rank"], time.time()
     shares = {each.id: query.share(f"{each.about} {each.text} {each.why}") for each in members}

@@ -1,6 +1,6 @@
 """How often memory speaks by itself, and whether it should: `python -m tests.bench.guard [TRANSCRIPTS [STORE]]`.
 
-Without arguments: the invented retries and near misses of retries.yaml, each set recorded in one project. With a folder of
+Without arguments: the invented retries and near misses of retries.yaml, each set in a project. With a folder of
 transcripts: every prompt and step of them, against all that was said before it in its project. Each remark is printed,
 to be read. STORE is a data folder into which they were imported already.
 """

@@ -21,14 +21,17 @@ import numpy as np
 from phoenix.lifecycle import indexing
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.memory import model
+from phoenix.memory.library import by_message, judged
 from phoenix.memory.meaning import Nearness
+from phoenix.memory.query import Query
 from phoenix.memory.worker import Worker
+from phoenix.model.memory import Reach
 from phoenix.yamlio import table
 
 FITTED = ("passage", "message", "exchange", "session", "usual", "keywords", "kept", "labelled", "landmark", "brevity")
 FITTED += ("crowd", "own", "reason")
-CANDIDATES = 150
-STEP = 0.001
+CANDIDATES = 500
+STEP = 0.01
 
 
 class InProcess:
@@ -49,45 +52,44 @@ def weigh(library, **weights):
     space._priors = space._likelihoods()
 
 
-def scores(library, question, limit):
-    found = library.search(question["q"], None, limit)
-    return {(Path(each.memory.transcript).stem, each.memory.line): each.score for each in reversed(found)}
-
-
-def is_answer(question, place):
-    return place[0] == question["name"] and place[1] in question["lines"]
+def answers(question, memory):
+    return Path(memory.transcript).stem == question["name"] and memory.line in question["lines"]
 
 
 def hits(library, questions):
-    return [any(is_answer(each, place) for place in scores(library, each, 5)) for each in questions]
+    return [any(answers(each, match.memory) for match in library.search(each["q"], None, 5)) for each in questions]
 
 
-def slopes(library, questions):
-    """For each question: how much each weight adds to each candidate's score, and which candidates answer it."""
-    shipped, base = dict(table("memory")["rank"]), [scores(library, each, CANDIDATES) for each in questions]
-    moved = []
-    for name in FITTED:
-        weigh(library, **shipped | {name: shipped[name] + STEP})
-        moved.append([scores(library, each, CANDIDATES) for each in questions])
+def slopes(library, question):
+    """How much each weight adds to each candidate's score, and which candidates answer the question."""
+    with library.database.read() as db:
+        query = Query(db, question["q"])
+        ids = query.find(Reach(None), CANDIDATES // 5)
+    query.share = cache(query.share)
+    ids = [*ids, *library.near(question["q"], query.keywords, Reach(None), ids, CANDIDATES)]
+    messages, shipped, columns = by_message(library.get(ids)), dict(table("memory")["rank"]), []
+    for moved in (*({name: shipped[name] + STEP} for name in FITTED), {}):
+        weigh(library, **shipped | {"least": -1} | moved)
+        near = library.near(question["q"], query.keywords, Reach(None), ids, 0)
+        columns.append([judged(members, query, near).score for members in messages])
     weigh(library, **shipped)
-    for question, before, *after in zip(questions, base, *moved, strict=True):
-        places = [place for place in before if all(place in each for each in after)]
-        rows = np.array([[(each[place] - before[place]) / STEP for each in after] for place in places])
-        # `usual` acts through the first four, whose slopes must be those without it.
-        rows[:, :4] -= rows[:, [4]] * shipped["usual"] / sum(shipped[name] for name in FITTED[:4])
-        yield rows, np.array([is_answer(question, place) for place in places])
+    rows = (np.array(columns[:-1]) - columns[-1]).T / STEP
+    # `usual` acts through the first four, whose slopes must be those without it.
+    rows[:, :4] -= rows[:, [4]] * shipped["usual"] / sum(shipped[name] for name in FITTED[:4])
+    return rows, np.array([answers(question, members[0]) for members in messages])
 
 
 def fit(cases):
     """The weights under which a softmax over the candidates makes the answers likeliest, by Newton's method from 0."""
-    weights, ridge = np.zeros(len(FITTED)), np.eye(len(FITTED)) * 0.01
-    for _ in range(40):
+    weights, ridge = np.zeros(len(FITTED)), np.eye(len(FITTED)) * 0.005
+    for _ in range(60):
         slope, curve = -ridge @ weights, ridge.copy()
-        for rows, answers in (case for case in cases if case[1].any()):
+        for rows, right in (case for case in cases if case[1].any()):
             odds = np.exp(rows @ weights - max(rows @ weights))
-            slope += np.average(rows, 0, odds * answers) - np.average(rows, 0, odds)
+            slope += np.average(rows, 0, odds * right) - np.average(rows, 0, odds)
             curve += np.cov(rows.T, aweights=odds, bias=True)
-        weights += np.linalg.solve(curve, slope) / 2
+        step = np.linalg.solve(curve, slope)
+        weights += step / max(1, abs(step).max())
     found = dict(zip(FITTED, weights / weights[:3].sum(), strict=True))
     return {name: round(float(value), 3) for name, value in (found | {"usual": weights[4] / weights[:4].sum()}).items()}
 
@@ -110,7 +112,7 @@ def main(folders, home):
     report("keywords only", hits(library, questions), questions)
     library.meaning = InProcess(home)
     report("as shipped", hits(library, questions), questions)
-    cases, found = list(slopes(library, questions)), []
+    cases, found = [slopes(library, each) for each in questions], []
     for author, own in groupby(questions, itemgetter("author")):
         weigh(library, **fit([case for each, case in zip(questions, cases, strict=True) if each["author"] != author]))
         found += hits(library, own)

@@ -12,7 +12,7 @@ CHANGE = "I've moved the totals into a materialized view. The page loads in 90 m
         "I moved the totals into a materialized view. The refresh locks the table for a minute. Backed out.",
         "Moving the totals into a materialized view saves 20 ms. The refresh locks the table. I've undone it.",
         "Moved the totals into a materialized view. Same problem as before, because the refresh locks the table.",
-        "I put the totals in a materialized view, but the page still takes 9 s. That is because the refresh locks the table.",
+        "I put the totals in a materialized view, but it still takes 9 s because the refresh locks the table.",
         "The materialized view backfired. The refresh locks the table.",
     ],
 )
