@@ -67,7 +67,7 @@ def install(target: Target, version: Version | None) -> list[Change]:
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)
     with _editing(target.settings, "hooks and their settings", changes) as settings:
-        rules = registration.add(settings, hooks, registration.status_line(target.env), has_line=has_line)
+        rules = registration.add(settings, hooks, has_line=has_line)
     with _editing(target.state, "MCP server", changes) as state:
         servers = _holder(state, target).setdefault("mcpServers", {})
         if servers.get("phoenix", {"args": _SERVER}).get("args") == _SERVER:

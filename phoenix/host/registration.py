@@ -59,8 +59,10 @@ def _launching(script: str, env: Env) -> list[str]:
     return [str(launcher.path(env)), f"{script}.py"] if launcher.IS_USED else command(script)
 
 
-def status_line(env: Env) -> Json:
-    return {"type": "command", "command": f"exec {shlex.join(_launching('statusline', env))}"}
+def _status_line() -> Json:
+    """Without the launcher, which would be a second shell. The client neither echoes this nor minds if it fails."""
+    words = [sys.executable, "-I", "-S", str(HOOKS / "statusline.py"), MARK]
+    return {"type": "command", "command": f"exec {shlex.join(words)}"}
 
 
 def hooks(version: Version | None, env: Env) -> dict[str, Json]:
@@ -99,7 +101,7 @@ def registered(settings: Json) -> Iterator[tuple[str, Json]]:
             yield from ((event, handler) for handler in _handlers(group) if is_ours(handler))
 
 
-def add(settings: Json, wanted: dict[str, Json], line: Json, *, has_line: bool) -> list[str]:
+def add(settings: Json, wanted: dict[str, Json], *, has_line: bool) -> list[str]:
     """Bring the settings up to date, in place. Returns the permission rules that were not there before."""
     present = list(registered(settings))
     if len(present) != len(wanted) or dict(present) != wanted:
@@ -108,7 +110,7 @@ def add(settings: Json, wanted: dict[str, Json], line: Json, *, has_line: bool) 
         for event, handler in wanted.items():
             settings["hooks"][event] = [*_list(settings["hooks"], event), {"hooks": [handler]}]
     if is_ours(settings.get("statusLine")) or not (has_line or settings.get("statusLine")):
-        settings["statusLine"] = _object(settings, "statusLine") | line
+        settings["statusLine"] = _object(settings, "statusLine") | _status_line()
     permissions = settings["permissions"] = _object(settings, "permissions")
     new = [rule for rule in PERMISSIONS if rule not in _list(permissions, "allow")]
     permissions["allow"] = [*_list(permissions, "allow"), *new]

@@ -85,8 +85,7 @@ def test_the_client_s_config_folder_is_honoured_and_the_user_s_skill_stays(user)
     skill.write_text("Mine.")
     env = {"CLAUDE_CONFIG_DIR": str(user.folder / "elsewhere")}
     assert "of your own" in install(user, **env).out
-    line = json.loads((user.folder / "elsewhere/settings.json").read_text())["statusLine"]["command"]
-    assert line == f"exec {user.folder}/elsewhere/hooks/phoenix-sessions statusline.py"
+    assert f"{user.folder}/elsewhere/hooks/phoenix-sessions" in (user.folder / "elsewhere/settings.json").read_text()
     user.run("uninstall", **env)
     assert (skill.read_text(), (user.home / ".claude").exists()) == ("Mine.", False)
 
