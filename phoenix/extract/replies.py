@@ -1,6 +1,6 @@
 """What the assistant said. Most of it is narration; the passages that conclude something are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from phoenix.attention.cues import cues
 from phoenix.attention.voices import chance
@@ -105,6 +105,8 @@ def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate
         closing = ended and n >= len(said) - 2
         if this.shape == "heading" or (this.asks and (not closing or "check_in" in this.cues)):
             continue
+        if len(said) == 1 and "request" in this.cues and this.text.startswith("Now "):  # an order to itself
+            this = replace(this, cues=this.cues | {"announcement", "errand"})
         if "errand" in this.cues and this.cues <= _NARRATION:
             continue
         if len(term_set(this.text)) < 2 and not this.cues & {"failure", "abandoned"}:

@@ -205,3 +205,7 @@ def test_numbered_verdicts_on_a_list_of_points_stay_apart_each_with_its_point(be
         "windows hosts come next year": None,
         "the loader belongs to another team": None,
     }
+
+
+def test_what_the_assistant_is_about_to_finish_is_no_open_thread(begun):
+    assert begun.assistant("Now update the remaining tasks of the invoice plan.").texts("thread") == []
