@@ -34,14 +34,14 @@ assistant:
   sure: 0.86
   norm: 0.18
   wish: 0.2
-  personal: -0.13
+  personal: -0.14
   narrowing: 0.05
   bold: 0.22
-  opening: -0.02
-  peak: 0.21
-  closing: 0.21
-  after_objection: 0.34
-  essay: -0.39
+  opening: -0.0
+  peak: 0.22
+  closing: 0.22
+  after_objection: 0.35
+  essay: -0.38
   weighed: 0.87
   refusal: 0.41
   advice: 0.36
@@ -49,13 +49,14 @@ assistant:
   effect: 0.1
   contrast: 0.37
   concession: 0.47
-  hedge: -0.23
+  hedge: -0.24
   condition: -0.38
   plan: 2.88
   recurs: 0.12
   familiar: 0.44
-  on_topic: 0.36
-  dead_end: 0.9
+  on_topic: 0.37
+  dead_end: 0.89
+  loose_end: 0.35
   deferral: 0.45
   failure: 0.43
   mistake: 0.61
@@ -68,14 +69,14 @@ assistant:
   substance: 0.33
   surprise: 0.01
   cheer: -0.41
-  done: 0.06
+  done: 0.05
   evidence: 0.19
-  acted_on: 0.53
-  after_failure: 0.18
+  acted_on: 0.56
+  after_failure: 0.17
   after_work: 0.21
   figures: 0.2
-  remark: 0.15
-  announcement: -0.28
+  remark: 0.16
+  announcement: -0.29
   bullet: 0.09
   fragment: -0.19
   code: -0.57
