@@ -181,13 +181,13 @@ def daemon():
     with new_user() as user:
         pid = user.use_daemon()
         bulks = [Bulk(user.session(), seed).grow(2) for seed in range(20)]
-        for done in range(12_001):
+        for done in range(32_001):
             session = (bulk := bulks[done % 20]).script
             session.tokens = 60_000
             bulk.step()
             with chdir(user.folder):
                 relay.ask("tick", user.env | session.env, json.dumps(session.payload("PostToolBatch")).encode(), 5)
-            if done in (2000, 7000, 12_000):
+            if done % 5000 == 2000:
                 wait_until_quiet(user)
                 held = f"{memory(pid):5.0f} MB, {len(os.listdir(f'/proc/{pid}/fd'))} descriptors"
                 print(f"{f'daemon, 20 sessions, {done:,} events':44}{held}")
