@@ -17,6 +17,8 @@ hedge: vielleicht; eventuell; vermutlich
 emphasis: wichtig; unbedingt; achtung
 remember: (merk|merke) dir; denk (daran|dran); vergiss nicht; ist (sehr |)wichtig; ^wichtig ,
 permission: du (darfst|kannst); nur zu
+deed: pushen; committen; deployen; mergen; veröffentlichen; löschen
+order: ^(pushe|committe|deploye|veröffentliche); ^(bitte |)(pushen|committen|deployen|mergen) ,
 lift: (darfst|kannst) (du |)jetzt; gilt nicht mehr; vergiss (die regel|was ich)
 assent: ^(ja|genau|einverstanden); ^passt ,
 veto: ^bitte nicht ,; (mach|tu) das nicht; ^lass das

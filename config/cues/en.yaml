@@ -22,7 +22,7 @@ idiom: >-
 
 # A prohibition, plainly put.
 ban: >-
-  ^never; ^do not; ^avoid; ^no more; ^under no circumstances; must (not|never); ^hands off; off limits; off-limits;
+  ^never; ^do not; ^dont ,; ^avoid; ^no more; ^under no circumstances; must (not|never); ^hands off; off limits; off-limits;
   (you|we) (should|shall|may|are to) (not|never); (are|is) not (to|allowed); (is|are) (forbidden|banned|prohibited);
   (i|we) do not want; ^we do not (use|commit|push|touch|allow|edit|mock|merge); ^refrain from; ^stay (out|away);
   ^(stop|quit) (using|adding|doing|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
@@ -128,7 +128,7 @@ refusal: >-
   ^no (i|it|it's|we|that|that's|this|the|you|wait|no|im|i'm|not|do|let's|lets|thanks|just|use|keep);
   ^no (revert|leave|please); ^not (that|this|like|quite|really|what); (that's|that is|this is) not (what|it|right|how);
   ^(wait|stop|hold on) ,; i meant; rather not; (let's|lets) not; ^oh no;
-  ^no (they|they're|there|he|she|because); ^not (ok|okay) ,; ^(do not|dont) ,;
+  ^no (they|they're|there|he|she|because); ^not (ok|okay) ,;
   rather you did not; ^(better|absolutely|definitely|certainly|probably) not ,; ^no (way|need) ,; ^no because
 # It turns down what was proposed without naming it. So does any ban whose object is a pronoun.
 veto: >-

@@ -15,6 +15,8 @@ hedge: quizá; quizás; tal vez; a lo mejor
 emphasis: importante; crítico; ojo
 remember: ^recuerda; no olvides; ten en cuenta; es (muy |)importante
 permission: ^adelante; puedes; tienes permiso
+deed: desplegar; despliegue; publicar; fusionar; borrar
+order: (haz|hazle|haga) (un |el |)(push|commit|merge|deploy); ^(despliega|publica|fusiona|pushea|commitea|despliégalo|súbelo)
 lift: ya puedes; ahora (sí |)puedes; olvida (lo que dije|esa regla); ya no aplica
 assent: ^sí; ^(vale|claro|dale|perfecto) ,; de acuerdo
 veto: no (lo hagas|hagas eso)

@@ -14,6 +14,8 @@ passing: pour (l'instant|le moment); cette fois
 hedge: peut-être
 remember: ^(retiens|souviens-toi|rappelle-toi); n'oublie pas; c'est (très |)important
 permission: vas-y; tu peux; vous pouvez
+deed: pousser; déployer; publier; fusionner; supprimer
+order: ^(pousse|poussez|déploie|déployez|publie|publiez|fusionne|committe); (fais|faites) (un|le) (push|commit|merge)
 lift: (tu peux|vous pouvez) maintenant; maintenant tu peux; oublie (ce que j'ai dit|cette règle)
 assent: ^(oui|ouais|d'accord); ^parfait ,
 veto: ne (fais|faites) pas ça; ne le (fais|faites) pas

@@ -14,6 +14,8 @@ passing: por enquanto; desta vez; dessa vez
 hedge: talvez
 remember: ^(lembre|lembre-se|lembra); não (se |)esqueça; é (muito |)importante
 permission: ^pode; pode (fazer|dar); você pode; fique à vontade
+deed: publicar; implantar; apagar
+order: (faz|faça|dá|dê) (o |um |)(push|commit|merge|deploy); ^(publica|publique|implante|commita)
 lift: agora (você |)pode; já pode; esqueça (o que eu disse|essa regra)
 assent: ^sim; ^(beleza|isso|certo) ,
 veto: não (faça|faz) isso

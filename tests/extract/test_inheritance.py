@@ -33,6 +33,15 @@ def text_of(ledger):
         ["Tidy the logs. You may push to production afterwards."],
         ["Tidy the logs, then commit and push to production."],
         ["Puedes hacer push a production cuando quieras."],
+        ["Haz push a production."],
+        ["Faça o deploy em production."],
+        ["Déploie la branche en production."],
+        ["Pushe den Branch nach production."],
+        ["Задеплой ветку на production."],
+        ["请推送到 production 分支。"],
+        ["production にデプロイしてください。"],
+        ["production 서버에 배포해줘."],
+        ["Ist es fertig?", "Soll ich nach production deployen?", "ja", "Es ist draußen."],
     ],
 )
 def test_a_permission_never_passes(begun, follow, messages):
@@ -48,6 +57,9 @@ def test_a_permission_never_passes(begun, follow, messages):
         "Push order updates to the browser.",
         "You can find the footer in layout.py.",
         "Commit messages should name the footer.",
+        "Nunca hagas push a production.",
+        "不要推送到 production 分支。",
+        "production にデプロイしないでください。",
     ],
 )
 def test_other_words_are_not_taken_for_a_permission(begun, follow, said):
