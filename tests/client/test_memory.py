@@ -5,7 +5,15 @@ from tests.memory.past import RETRY, WARNED
 from tests.user import DEAD_END
 
 
-@rig.needs(2, 1, 358)  # an older one does not wait for MCP servers before its first request
+# Or the scripted model may call the tool before its server is up.
+PATIENT = {
+    "MCP_CONNECTION_NONBLOCKING": "0",
+    "MCP_CONNECT_TIMEOUT_MS": "30000",
+    "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "30000",
+}
+
+
+@rig.needs(2, 1, 176)
 def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(user):
     rig.install(user)
     rig.run(
@@ -13,7 +21,7 @@ def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(u
     )
     rig.run(user, ["Restyle the footer of the invoice page, in a darker colour."], [{"text": "It is darker now."}])
     call = {"name": "mcp__phoenix__recall", "input": {"query": "how many slots has the pool"}}
-    third = rig.run(user, [RETRY], [{"tools": [call]}, {"text": "Then I will not."}])
+    third = rig.run(user, [RETRY], [{"tools": [call]}, {"text": "Then I will not."}], **PATIENT)
     asked, answered = third.main
     assert "PgBouncer" in asked.partition(WARNED)[2]
     assert "17 slots" in answered.partition("Quotations from this project's sessions")[2]
