@@ -4,7 +4,6 @@ from tests.client import rig
 from tests.memory.past import RETRY, WARNED
 from tests.user import DEAD_END
 
-
 # Or the scripted model may call the tool before its server is up.
 PATIENT = {
     "MCP_CONNECTION_NONBLOCKING": "0",
