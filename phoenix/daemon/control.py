@@ -18,7 +18,7 @@ _RETRY = 600  # seconds
 
 _BOOT = (
     "import sys; sys.path.insert(0, sys.argv[1]); import relay; relay.reach_package(); "
-    "from phoenix.daemon.server import main; main()"
+    "from phoenix.daemon.boot import main; main()"
 )
 
 

@@ -165,7 +165,6 @@ def main() -> None:
     os.umask(0o077)
     os.set_inheritable(control.LOCK_DESCRIPTOR, False)
     os.chdir(control.run_folder(env))
-    sys.modules["rich"] = None  # type: ignore[assignment]  # or structlog would load it: 5 MB, for no terminal
     daemon = Daemon(env)
 
     def on_signal(number: int, frame: FrameType | None) -> None:
