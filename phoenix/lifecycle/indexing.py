@@ -113,7 +113,7 @@ def index_later(keeper: Keeper, session: Session, delay: float) -> None:
     def job() -> None:
         with suppress(Refusal):  # the store is busy, and the rows will keep; other trouble is told by the hook itself
             index_pins(keeper)
-            done = index(keeper, session, 0.02 if keeper.resident else 0.08 if session.state == "live" else 0.3)
+            done = index(keeper, session, 0.02 if keeper.resident else 0.08)
             if keeper.resident and not done:
                 index_later(keeper, session, 0.02)
             elif keeper.resident:

@@ -124,6 +124,9 @@ def hooks_on(megabytes):
 def hooks():
     hooks_on(2)
     hooks_on(200)
+
+
+def alone():
     for event, fields in (
         ("PostToolBatch", {}),
         ("PreCompact", {}),
@@ -222,6 +225,6 @@ def store():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (hooks, reading, daemon, store)}
+    parts = {part.__name__: part for part in (hooks, alone, reading, daemon, store)}
     for name in sys.argv[1:] or parts:
         parts[name]()
