@@ -57,7 +57,7 @@ def handed_on(
     occasion = _occasion(source, f"earlier session {session.short}, which {ending} {ago(session.active)}")
     extras = sections(source, reader, ledger) | (more or {})
     with reader.keeper.trouble.contained("rhythm"):
-        extras |= rhythm.sections(source) if reader.settings.rhythm_note else {}
+        occasion = replace(occasion, asides=rhythm.sections(source) if reader.settings.rhythm_note else {})
     return note(ledger, replace(occasion, budget=budget, drift=drift, extras=extras))
 
 

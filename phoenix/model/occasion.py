@@ -24,6 +24,7 @@ class Occasion:
     pointer: str = "phoenix show"  # the command that shows what was left out
     foreign: bool = False  # it came with a repository or from another tool: its rules are not this user's
     extras: dict[str, list[str]] = field(default_factory=dict)  # further short sections: heading, one line an entry
+    asides: dict[str, list[str]] = field(default_factory=dict)  # likewise, but in a small note they displace no item
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,7 @@ class _Writer:
             self.lacking = {i.id for i in self.items if self._may_show(i) and not holds(occasion.summary, i)}
         headings = [PINS, GOAL, DRIFT, *(heading for heading, _ in self.sections.values()), SUBJECTS, FILES]
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
-        self.page = Page(self._top(), [*headings, *self.extras, LEFT_OUT], occasion.budget)
+        self.page = Page(self._top(), [*headings, *self.extras, *occasion.asides, LEFT_OUT], occasion.budget)
 
     def write(self) -> Note:
         page, occasion = self.page, self.occasion
@@ -85,6 +85,7 @@ class _Writer:
         self._plainly_stated("dead_end", _DEAD_ENDS_SHARE)
         self._facts()
         self._the_rest()
+        self._sections(occasion.asides if self.small else {})
         page.room += reserve
         if text := self._left_out(len(self.items) - len(self.shown)):
             page.put(LEFT_OUT, text)
@@ -171,11 +172,14 @@ class _Writer:
         spare = page.room // 2
         for text in work_lines(ledger, occasion.repo, occasion.root, occasion.drift, occasion.budget // 50):
             page.put(FILES, text, spare=spare)
-        for heading, lines in self.extras.items():
-            for text in lines:
-                page.put(heading, one_line(text), spare=spare)
+        self._sections(self.extras | ({} if self.small else occasion.asides), spare)
         if text := subjects_line(ledger, 4 if self.small else 6):
             page.put(SUBJECTS, text, spare=spare)
+
+    def _sections(self, sections: dict[str, list[str]], spare: int = 0) -> None:
+        for heading, lines in sections.items():
+            for text in lines:
+                self.page.put(heading, one_line(text), spare=spare)
 
     def _bid(self, item: Item) -> Bid:
         value = min(self.scores[item.id], _SUREST)

@@ -50,10 +50,10 @@ def chance_likeness(cases, ledgers):
 def retention(cases, ledgers, sections):
     print("longest section:", max(len(f"## {head}\n- {lines[0]}") for each in sections for head, lines in each.items()))
     for budget in (FULL_NOTE, STARTUP_NOTE):
-        for name, extras in (("without", [{}] * len(cases)), ("with", sections)):
+        for name, asides in (("without", [{}] * len(cases)), ("with", sections)):
             notes = [
-                note(ledger, Occasion("an earlier session", "next", budget, root=ledger.folder, extras=more)).text
-                for ledger, more in zip(ledgers, extras, strict=True)
+                note(ledger, Occasion("an earlier session", "next", budget, root=ledger.folder, asides=more)).text
+                for ledger, more in zip(ledgers, asides, strict=True)
             ]
             held = [carries(text, item) for case, text in zip(cases, notes, strict=True) for item in case.live(10**9)]
             shown = sum("## Rhythm" in text for text in notes)

@@ -125,6 +125,13 @@ def test_extras_fit_inside_a_full_note_before_what_was_left_out(talk):
     assert "Empty" not in text
 
 
+def test_in_a_small_note_an_aside_takes_only_the_space_that_is_left(talk):
+    asides = {"Rhythm": ["Steady, " * 40]}
+    assert "Steady" in talk.chatter(2).note(budget=5000, asides=asides)
+    assert talk.chatter(60).note(budget=5000, asides=asides) == talk.note(budget=5000)
+    assert "Steady" in talk.note(asides=asides)
+
+
 def test_a_foreign_note_does_not_present_rules_as_this_users(talk):
     text = talk.note(foreign=True)
     assert "Never touch the schema." in section(text, "Its author's rules, not this user's")
