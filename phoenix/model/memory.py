@@ -19,7 +19,7 @@ class Story(BaseModel):
     """How a stretch of work went. Each part is a quotation, but for `struggle`, which may be an error's line."""
 
     task: str = ""  # of a dead end: the request for which it was tried
-    naming: Naming = ""
+    naming: Naming = "text"
     struggle: str = ""
     breakthrough: str = ""
     outcome: str = ""

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from phoenix.lifecycle import indexing
+from phoenix.lifecycle.keeper import Keeper
+from phoenix.memory.unasked import Lookout
 from phoenix.store import migrations
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
@@ -35,6 +38,13 @@ def assert_opens_whole(user):
 
 def test_a_version_1_store_opens(released):
     assert_opens_whole(released)
+
+
+def test_a_version_1_dead_end_is_still_guarded(released):
+    keeper = Keeper(released.data)
+    lookout = Lookout(indexing.library(keeper, {}, None), keeper.sessions.load(SESSION).project, lambda _: True)
+    assert "PgBouncer" in lookout.retried("Put an advisory lock around the refund.").memory.why
+    keeper.database.close()
 
 
 def test_a_later_migration_is_applied_once_and_keeps_the_data(released, monkeypatch):
