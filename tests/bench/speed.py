@@ -1,4 +1,4 @@
-"""The cost of Phoenix, as whole processes: `python -m tests.bench.speed [hooks] [reading] [daemon] [store]`. Linux.
+"""The cost of whole processes: `python -m tests.bench.speed [hooks] [alone] [reading] [daemon] [store]`. Linux.
 
 Each hook's run is paired with one of the bare interpreter, and the figure is the ratio of their medians.
 """
