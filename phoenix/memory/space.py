@@ -13,9 +13,11 @@ from phoenix.model.memory import Reach
 from phoenix.yamlio import table
 
 _SCALE = 254  # no component of a sentence's unit vector comes near a half
-_BLOCK = 256  # rows widened to floats at a time, so that they stay in the processor's cache
+_BLOCK = 512  # rows widened to floats at a time, so that they stay in the processor's cache
 _LEVELS = ("message", "exchange", "session")
-_FACTS = np.dtype([(name, np.int32) for name in ("id", "project", "kind", *_LEVELS, "line", "user", "size", "kept")])
+_FACTS = ("id", "project", "kind", *_LEVELS, "line", "user", "size", "kept")
+
+_Rows = NDArray[np.intp] | slice
 
 
 def packed(vector: Vector) -> bytes:
@@ -28,7 +30,7 @@ class Space:
     def __init__(self, width: int) -> None:
         self.number = 0  # of the last vector taken in
         self._vectors = np.zeros((0, width), np.int8)
-        self._facts = np.zeros(0, _FACTS)
+        self._facts = {name: np.zeros(0, np.intp) for name in _FACTS}
         self._codes: dict[Hashable, int] = defaultdict(count().__next__)
         self._lengths = np.ones(0, np.float32)  # by the code of a message, exchange or session: that of its vector
         self._total = np.zeros(width, np.float32)
@@ -43,7 +45,8 @@ class Space:
             facts.append((memory, code[project], code[(kind,)], *groups, line, speaker == "user", size, kept))
         new = np.frombuffer(b"".join(row[-1] for row in rows), np.int8).reshape(len(rows), -1)
         self._vectors = np.concatenate([self._vectors, new])
-        self._facts = np.concatenate([self._facts, np.array(facts, _FACTS)])
+        for name, column in zip(_FACTS, np.array(facts, np.intp).T, strict=True):
+            self._facts[name] = np.concatenate([self._facts[name], column])
         self._total += new.sum(0, np.float32)
         self.number = rows[-1][0]
         self._lengths = np.pad(self._lengths, (0, len(code) - len(self._lengths)), constant_values=1)
@@ -51,7 +54,7 @@ class Space:
             self._measure(self._facts[level], self._facts[level][-len(rows) :])
         self._priors = self._likelihoods()
 
-    def _measure(self, groups: NDArray[np.int32], grown: NDArray[np.int32]) -> None:
+    def _measure(self, groups: NDArray[np.intp], grown: NDArray[np.intp]) -> None:
         members = np.flatnonzero(np.isin(groups, grown))
         members = members[np.argsort(groups[members], kind="stable")]
         starts = np.flatnonzero(np.diff(groups[members], prepend=-1))
@@ -62,7 +65,7 @@ class Space:
         """How likely each passage is to be an answer, whatever the query."""
         facts, weights = self._facts, table("memory")["rank"]
         sizes = np.bincount(facts["message"], facts["size"])[facts["message"]]
-        last = np.zeros(len(self._codes), np.int32)
+        last = np.zeros(len(self._codes), np.intp)
         np.maximum.at(last, facts["exchange"], facts["line"])
         signs = {
             "kept": facts["kept"] > 0,
@@ -73,37 +76,39 @@ class Space:
         }
         return np.asarray(sum(weights[name] * sign for name, sign in signs.items()))
 
-    def _cosines(self, query: Vector, rows: NDArray[np.intp]) -> Vector:
-        most = len(rows) * 2 > len(self._vectors)  # then going through all is quicker than picking them out
-        vectors = self._vectors if most else self._vectors.take(rows, 0)
+    def _cosines(self, query: Vector, rows: _Rows) -> Vector:
+        vectors = self._vectors[rows]
         found = np.empty(len(vectors), np.float32)
         for n in range(0, len(vectors), _BLOCK):
             np.dot(vectors[n : n + _BLOCK].astype(np.float32), query, out=found[n : n + _BLOCK])
-        return (found[rows] if most else found) / np.float32(_SCALE)
+        return found / np.float32(_SCALE)
 
     def nearest(self, query: Vector, reach: Reach, also: list[int], limit: int) -> list[tuple[int, float, float]]:
         """Id, own cosine and score in context of the best `limit`, and of those in `also`."""
         facts, code = self._facts, self._codes
-        wanted = np.ones(len(facts), bool)
+        wanted = np.ones(len(self._vectors), bool)
         if reach.project is not None:
             wanted &= (facts["project"] == code.get(reach.project, -1)) | (facts["project"] == code.get("", -1))
         if reach.kind:
             wanted &= facts["kind"] == code.get((reach.kind,), -1)
-        named = np.isin(facts["id"], np.array(also, np.int32), kind="table")
+        named = np.isin(facts["id"], np.array(also, np.intp), kind="table")
         if not len(rows := np.flatnonzero(wanted | named)):
             return []
-        scores = self._cosines(query, rows) if reach.kind else self._in_context(query, rows)
+        score = self._cosines if reach.kind else self._in_context
+        most = len(rows) * 2 > len(wanted)  # then going through all is quicker than picking them out
+        scores = score(query, slice(None))[rows] if most else score(query, rows)
         chosen = named[rows]
         chosen[np.argpartition(-scores, min(limit, len(rows) - 1))[:limit]] = True
         found = facts["id"][rows[chosen]], self._cosines(query, rows[chosen]), scores[chosen]
         return list(zip(*(column.tolist() for column in found), strict=True))
 
-    def _in_context(self, query: Vector, rows: NDArray[np.intp]) -> Vector:
+    def _in_context(self, query: Vector, rows: _Rows) -> Vector:
         weights = table("memory")["rank"]
         cosines = self._cosines(query - weights["usual"] * self._total / np.linalg.norm(self._total), rows)
         scores: Vector = weights["passage"] * cosines + self._priors[rows]
         for level in _LEVELS:
-            groups = self._facts[level].take(rows).astype(np.intp)
+            groups = self._facts[level][rows]
             sums = np.bincount(groups, cosines, len(self._lengths))
-            scores += (sums * weights[level] / self._lengths).take(groups)
+            sums *= weights[level] / self._lengths
+            scores += sums.take(groups)
         return scores

@@ -48,7 +48,8 @@ def find(db: Connection, expression: str, reach: Reach, limit: int, *, ranked: b
     if reach.project is not None and not ranked:
         narrowed.append(any_of([f"0p{reach.project[-8:]}", "0p"]))
     # BM25 counts the rows of every term, and a project's tag may be on them all: there the join filters alone.
-    query = f"""SELECT id FROM keywords JOIN memories ON id = keywords.rowid
-        WHERE keywords MATCH ?1 AND (?2 IS NULL OR project IN (?2, ''))
-        ORDER BY {"bm25(keywords, 1, 1, 1, 1, 0)" if ranked else "keywords.rowid DESC"} LIMIT ?3"""
+    # The index itself sorts by `rank`, so only the rows up to the limit are joined.
+    order = "AND rank MATCH 'bm25(1, 1, 1, 1, 0)' ORDER BY rank" if ranked else "ORDER BY keywords.rowid DESC"
+    query = f"""SELECT id FROM keywords CROSS JOIN memories ON id = keywords.rowid
+        WHERE keywords MATCH ?1 AND (?2 IS NULL OR project IN (?2, '')) {order} LIMIT ?3"""
     return [row[0] for row in db.execute(query, (" AND ".join(f"({each})" for each in narrowed), reach.project, limit))]
