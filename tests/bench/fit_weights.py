@@ -116,7 +116,10 @@ def retention(case):
     ledger, done = Ledger(), 0
     for n, line in enumerate(case.labels["summaries"]):
         advance(ledger, [event for event in case.events if done < event.line <= line])
-        text = note(ledger, Occasion("this session", "same", summary=ledger.summary, root=ledger.folder)).text
+        text = note(
+            ledger,
+            Occasion(f"this session, after compaction {n + 1}", "same", summary=ledger.summary, root=ledger.folder),
+        ).text
         for label in case.live(done := line):
             yield (
                 f"{'later' if n else 'first'} compaction",
@@ -156,13 +159,15 @@ def report(title, results):
     print(title, *(f"{name} {held[name] / n:.0%} ({held[name]}/{n})" for name, n in sorted(total.items())), sep="\n  ")
 
 
+def measured(cases):
+    return [result for case in cases for result in (*retention(case), *labelling(case))]
+
+
 def left_out(cases, rows):
     results = []
     for author in sorted({case.author for case in cases}):
         use(fit([row for case in cases if case.author != author for row in rows[case.name]]))
-        results += [
-            result for case in cases if case.author == author for result in (*retention(case), *labelling(case))
-        ]
+        results += measured([case for case in cases if case.author == author])
     return results
 
 
@@ -172,11 +177,12 @@ def main():
     parser.add_argument("--write", action="store_true", help="replace config/weights.yaml")
     args = parser.parse_args()
     cases = load(args.corpus)
+    report("As shipped:", measured(cases))
     rows = {case.name: examples(case) for case in cases}
     report("Each author left out:", left_out(cases, rows))
-    use(fitted := fit([row for own in rows.values() for row in own]))
-    report("Fitted to all:", [result for case in cases for result in (*retention(case), *labelling(case))])
     if args.write:
+        use(fitted := fit([row for own in rows.values() for row in own]))
+        report("Fitted anew:", measured(cases))
         lines = (f"{who}:\n" + "".join(f"  {k}: {w}\n" for k, w in own.items()) for who, own in fitted.items())
         (CONFIG / "weights.yaml").write_text(HEADING + "".join(lines), encoding="utf-8")
 
