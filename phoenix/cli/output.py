@@ -1,6 +1,7 @@
 """Printing. Nothing that a session said can act on the terminal."""
 
 import json
+import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
@@ -28,7 +29,8 @@ def quote(said: "Quote") -> dict[str, object]:
 
 
 def warn(message: str) -> None:
-    print(f"phoenix: {clean(message)}", file=sys.stderr)
+    brief = re.sub(r"\S{300,}", lambda name: f"{name[0][:140]}…{name[0][-140:]}", clean(message))
+    print(f"phoenix: {brief}", file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

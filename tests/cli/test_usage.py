@@ -35,7 +35,7 @@ def test_what_is_no_session_and_no_usable_file_is_refused_in_one_line(user, comm
     user.session().work().end()
     (user.project / "picture").write_bytes(bytes(range(256)))
     (user.project / "loop").symlink_to("loop")
-    for name in ("missing", "picture", "loop", ".git", "x" * 5000):
+    for name in ("missing", "picture", "loop", ".git", "x" * 5000, "x/" * 1500):
         result = user.run(command, name)
         assert (result.code, result.err.count("\n"), len(result.err) < 400) == (1, 1, True), result.err
 
