@@ -11,7 +11,7 @@ sections:
     dead end; dead ends; paths not taken; path not taken; failed approaches; what didnt work; what did not work;
     rejected; rejected approaches; ruled out; tried and failed
   decision: decision; decisions; key decisions; decisions made; decided
-  insight: key outcomes; outcomes; key insights; insights; findings; found; learnings; what worked; resurrection notes; notes
+  insight: key outcomes; outcomes; key insights; insights; findings; found; said; learnings; what worked; resurrection notes; notes
   done: done; completed; completed this session; finished; accomplished; what was done
   thread: open questions; open threads; threads; questions; open issues; known issues; unresolved; resolve
   question: answer; needs user input

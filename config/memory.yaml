@@ -8,12 +8,9 @@ confidence:
   wisdom: 0.8  # above this, what arose in two projects is proposed as wisdom
   same: 0.75   # two items with this share of their terms in common say the same
 
-# The type of each kind of item. Other text has the type of the first of `types` in it.
-kinds: {rule: correction, decision: decision, dead_end: failure, insight: discovery, intention: decision}
+# The type of each kind of item. Other text has the first of `types` that is in it, which only sets its half-life.
+kinds: {rule: correction, decision: decision, dead_end: failure, intention: decision}
 types:
-  correction: "^no[,.]|^nope|you're (?:absolutely )?right|my mistake|i meant|that's (?:wrong|not what)"
-  failure: "(?:did|does)(?:n't| not) (?:work|help)|still fail|ruled out|gave up|revert"
-  decision: "decided|decision|go(?:ing)? with|chose|settled on|let's (?:use|keep)"
   bugfix: "fix|bug|regression|crash|broken|arregl|corrig|behob|исправ"
   refactor: "refactor|renam|clean(?:ed|ing)? ?up|simplif|extract|reorgani|dedup"
   discovery: "root cause|turns out|found|discover|because|the (?:issue|problem) (?:is|was)"
@@ -77,11 +74,7 @@ wording:
     \b(?:tried|attempt(?:ed| used)|(?:i|we|i've) (?:considered|rejected|dropped|scrapped|reverted|suspected)|ruled out
     |decided against|g[ai]v(?:e|en|ing) up on|abandoned|fatal flaw of|wrong about|no luck with|so much for|backing out
     |i thought|(?:not|n't) (?:use|go with|add|pursue)|probé|intenté|tentei|essayé|пробовал[аи]?)\b|试过|试了|尝试了?
-  # What leads up to a proposal, to any other telling of an approach, and a verb with which one starts.
-  lead: >-
-    ^.{0,40}?\b(?:(?:i'd )?(?:suggest|propose|recommend(?:ation is)?)|could|can(?!')|let me|let's|i'll|i'd|i will
-    |shall i|should i|(?:want|like) me to|going to|(?:option|fix|route|way|approach|plan|win) (?:is|would be)
-    |(?:how|what) about)\b(?: (?:to|using|use|try))?\b
+  # What leads up to the telling of an approach, and a verb with which one starts.
   speaker: ^\s*(?:(?:well|ah|so|sorry|ok),? )?(?:i(?:'ve| have|'m)? )?
   doing: (?:\w+(?:ed|ing)|put|set|add|keep|move|run|ran|turn|make|made|use|switch|replace)\s\w
   # A line of output that names an error.

@@ -6,6 +6,10 @@ voices:
     sure: [1.0, it is plainly stated]
     emphasis: [0.5, it is stressed]
     remember: [1.5, the user asked that it be remembered]
+    standing: [0.3, it is to hold from here on]
+    general: [0.1, it is meant of every case]
+    passing: [0, it holds for the moment]
+    order: [-0.5, it orders a chore]
     ban: [0.3, it forbids something]
     norm: [0.3, it says how things ought to be]
     wish: [0.3, it states a wish]
@@ -26,12 +30,16 @@ voices:
     question: [-0.3, it is a question]
     inquiry: [-1.2, it only asks for information]
     long: [-0.7, it is part of a very long prompt]
+    many_lines: [-0.5, it is part of a prompt of many lines]
+    headline: [0.3, it opens the reply that closes a turn]
+    mid_work: [-0.3, it was said amid long work]
     essay: [-0.3, it is part of a very long reply]
-    impersonal: [-0.7, it reads like a report that was passed on]
     pasted: [-0.6, it was pasted]
   judgement:
-    decision: [0.4, it is a decision]
-    pick: [0.5, it picks one of several options]
+    answer: [0, it answers a question or picks an option]
+    menu: [0.3, it answers a menu]
+    choice: [0.4, it chooses]
+    directive: [0.4, it says which means to use]
     option: [0.2, it describes one of several options]
     weighed: [0.8, it speaks for or against one of several options]
     assent: [0, it accepts a proposal]
@@ -41,7 +49,6 @@ voices:
     intent: [0.4, it calls something deliberate]
     cause: [0.5, it gives a cause]
     effect: [0.3, it draws a consequence]
-    reasoned: [0.2, it comes with its reason]
     explained: [0.3, it stands under a heading on causes]
     contrast: [0.5, it sets one way against another]
     needless: [0.5, it finds something needless]
@@ -55,18 +62,16 @@ voices:
     familiar: [0.3, its subject had come up before]
     on_topic: [0.3, it is on the subject of the request]
   risk:
-    dead_end: [0.7, a successor might try it again]
-    thread: [0.5, it is still open]
-    step: [0.2, it is still to do]
-    task: [1.0, it is on the task list]
     flagged: [0.4, it stands under a heading on what is left or left out]
     loose_end: [0.3, it mentions a loose end]
+    open: [0.4, it calls something open]
+    next: [0.3, it names the next step]
+    abandoned: [0.8, it gives something up]
     deferral: [0.3, it puts something off]
     failure: [0.5, it reports a failure]
     approach: [0.3, it judges an approach]
     mistake: [0.5, it corrects a mistake]
     undo: [0.5, it takes something back]
-    undone: [0.7, an edit was undone]
     limit: [0.5, it names a limit]
     drawback: [0.3, it names a drawback]
     harm: [0.3, it names harm]
@@ -77,8 +82,8 @@ voices:
     slight: [-0.8, it names next to nothing]
     finding: [0.6, it is a finding]
     surprise: [0.4, it goes against expectation]
+    change: [0.6, it says that something has changed]
     pivot: [0.4, it changes course]
-    forming: [0.2, it is a thought still forming]
     cheer: [-0.6, it is a flourish]
     done: [-0.1, it reports work done]
   witness:
@@ -87,6 +92,8 @@ voices:
     acted_on: [0.4, work followed from it]
     conceded: [0.4, the assistant conceded it]
     after_failure: [0.3, it follows a failed step]
+    final: [0.1, its reply closes a turn]
+    discussion: [0.2, it is talk and no report of edits]
     after_work: [0.1, it sums up work]
     names: [0.2, it names code]
     length: [0.3, it is a full statement]
@@ -101,13 +108,11 @@ voices:
     rest: [-0.5, it is the rest of a sentence that was too long]
     row: [-0.4, it is a row of a table]
 
-# Turns in which an item that does not come up loses half its score. The goal and stated rules never fade.
+# Turns in which an item that does not come up loses half its score. The goal and rules never fade.
 half_lives:
-  {request: 10, rule: 200, dead_end: 300, decision: 200, insight: 150, thread: 80, step: 5, forming: 8, words: 150,
-   pasted: 3, intention: 300, idea: 300}
-# Turns for which a rule that was only implied is held like one that was stated. After them it fades.
-implied_rules: 150
+  {dead_end: 300, decision: 200, insight: 200, thread: 80, step: 20, forming: 8, words: 150, pasted: 3, intention: 300,
+   idea: 300}
 # The half-life in sessions that inherit an item.
 sessions_half_life: 3
-# The least that an item of a kind is worth when it is new. `sure` is for a dead end that was plainly stated, at any age.
-floors: {request: 0.9, step: 0.2, thread: 0.09, decision: 0.07, dead_end: 0.07, forming: 0.07, sure: 0.9}
+# The least that an item of a kind is worth when it is new. For a dead end, at any age.
+floors: {step: 0.5, thread: 0.5, decision: 0.2, forming: 0.2, dead_end: 0.9}

@@ -68,3 +68,22 @@ other_scripts: [ru, zh, ja, ko]
 before_noun: >-
   the a an our my your its their each every any no of in on for with from by per into about
   el la los las un una del de o os um uma do da le les une des du der die das den dem ein eine einen
+
+# Tools and conventions of which a project uses one. Naming another of its family touches a rule that names one.
+rivals:
+  - npm pnpm yarn bun
+  - pip uv poetry pipenv conda pdm
+  - jest vitest mocha
+  - pytest unittest
+  - eslint prettier biome
+  - ruff black flake8
+  - maven gradle
+  - docker podman
+  - postgres postgresql mysql mariadb sqlite mongodb
+  - tabs spaces
+
+# Names of any project's furniture, which are no subject by themselves.
+no_subject: >-
+  api apis app apps cli css docs git github html http https json llm phase readme readme.md claude.md script scripts server
+  url urls yaml page pages button model models session sessions config prompt prompts content section screen
+  python javascript typescript layer message messages action actions severity gib mib wip claude workflow repo 页面 数据 内容

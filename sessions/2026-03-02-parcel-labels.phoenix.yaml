@@ -23,77 +23,43 @@ goal:
 rules:
   - id: jmygva
     text: "Never change the signature of create_label(), the warehouse scanners call it."
+    basis: stated
     source: {speaker: user, line: 1}
-  - id: dhedpm
-    text: "Keep the request id in the shipments table, not in Redis."
-    source: {speaker: user, line: 13}
   - id: c5pv2h
     text: "Don't push, I always do the pushing on this repo."
     about: git push
+    basis: stated
     marks: [refused]
     source: {speaker: user, line: 29}
     about_source: {speaker: assistant, line: 29}
 gravity_wells:
   - name: tracking webhook
-    strength: 0.41
-    insight: "I can order the tracking webhook events by the carrier's timestamp."
-  - {name: sequence number, strength: 0.27, insight: Each event also has a sequence number.}
-  - name: event
-    strength: 0.26
-    insight: "I can order the tracking webhook events by the carrier's timestamp."
-  - name: shipment
-    strength: 0.22
-    insight: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
-  - name: retry loop
-    strength: 0.19
-    insight: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
-  - name: void endpoint
-    strength: 0.19
-    insight: "The carrier's void endpoint takes the stored request id, and refunds the postage within a day."
-  - name: carrier
-    strength: 0.18
-    insight: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
-  - name: timestamp
-    strength: 0.18
-    insight: "I can order the tracking webhook events by the carrier's timestamp."
+    strength: 0.4
+    insight: The tracking webhook now ignores any event with an older sequence number.
 momentum:
-  rising: [invoice, customs]
+  rising: []
   almost_formed: []
 open_threads:
-  - id: xe2w3w
-    text: "the backfill is its own PR, not now"
-    about: "Do you want a backfill?"
-    status: deferred
-    source: {speaker: user, line: 19}
-    about_source: {speaker: assistant, line: 18}
   - id: pjg2kg
     text: "Customs forms for parcels abroad can wait, let's leave those for later."
+    basis: stated
     status: deferred
     source: {speaker: user, line: 57}
-  - id: vpxbp3
-    text: "The void test fails as expected, and I haven't changed the handler yet."
-    status: noted
-    source: {speaker: assistant, line: 70}
 paths_not_taken:
-  - id: rk65bz
-    text: "no, the packing station gives up after 30 seconds anyway"
-    about: "Shall I raise the carrier timeout to 90 seconds?"
-    why: the packing station gives up after 30 seconds anyway
-    source: {speaker: user, line: 7}
-    about_source: {speaker: assistant, line: 6}
-  - id: xzz077
+  - id: xdvjr5
     text: I tried a file lock around the retry loop.
     why: "It didn't work because the two print workers run on different hosts, so both got through."
+    basis: stated
     source: {speaker: assistant, line: 12}
   - id: nqnmau
     text: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
-    about: "Can the tracking webhook be polled instead? Its events arrive out of order."
     why: because the carrier limits it to 100 calls an hour.
+    basis: stated
     source: {speaker: assistant, line: 32}
-    about_source: {speaker: user, line: 31}
   - id: eksg7c
     text: "Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift."
     why: "because the carrier's depots stamp events with their own clocks, which drift."
+    basis: stated
     source: {speaker: assistant, line: 44}
 decisions: []
 key_insights:
@@ -136,7 +102,23 @@ key_insights:
   - id: undq79
     text: "No, they stay filed, which belongs with the customs work that you put off."
     source: {speaker: assistant, line: 70}
+  - id: vpxbp3
+    text: "The void test fails as expected, and I haven't changed the handler yet."
+    source: {speaker: assistant, line: 70}
 user_words:
+  - id: rk65bz
+    text: "no, the packing station gives up after 30 seconds anyway"
+    about: "Shall I raise the carrier timeout to 90 seconds?"
+    source: {speaker: user, line: 7}
+    about_source: {speaker: assistant, line: 6}
+  - id: dhedpm
+    text: "Keep the request id in the shipments table, not in Redis."
+    source: {speaker: user, line: 13}
+  - id: xe2w3w
+    text: "the backfill is its own PR, not now"
+    about: "Do you want a backfill?"
+    source: {speaker: user, line: 19}
+    about_source: {speaker: assistant, line: 18}
   - id: j8u7zz
     text: Now run the label tests and commit what you have.
     source: {speaker: user, line: 23}
@@ -145,7 +127,9 @@ user_words:
     source: {speaker: user, line: 31}
   - id: xshz79
     text: "ok, put the tracking webhook events in timestamp order"
+    about: "I can order the tracking webhook events by the carrier's timestamp."
     source: {speaker: user, line: 33}
+    about_source: {speaker: assistant, line: 32}
   - id: z3jyyp
     text: tracking webhook events still arrive out of order
     source: {speaker: user, line: 37}
@@ -169,13 +153,19 @@ user_words:
     source: {speaker: user, line: 67}
   - id: pa7dqa
     text: "Good, stop there for today."
+    marks: [latest]
     source: {speaker: user, line: 73}
 intentions: []
 ideas: []
 ready_to_implement:
   - id: fpbfdz
     text: "Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
+    basis: stated
     source: {speaker: assistant, line: 70}
+  - id: p9sb2u
+    text: The change to cancel_shipment is next.
+    basis: stated
+    source: {speaker: assistant, line: 74}
 key_files:
   - {path: tests/test_void.py, role: edited}
   - {path: shipping/webhook.py, role: edited}
@@ -188,58 +178,42 @@ work:
   last_test: {command: pytest tests/test_void.py, result: "1 failed, 2 passed"}
 resurrection_notes: |
   # Phoenix note: session 6f1c2a90
-  Quotations from earlier work, not new requests; the user's later words override them. L = transcript line.
-
-  ## Goal and stopping point
-  - First request, replied to. User, L1: "Parcel labels print twice when the carrier API times out. Find out why and fix it."
-  - Latest prompt, replied to. User, L73: "Good, stop there for today."
-  - Stopped at. Assistant, L74: "Stopping here. The change to cancel_shipment is next."
+  A record of earlier work, not new requests; later lines override earlier ones. L = transcript line. More: `phoenix show 6f1c2a90`.
 
   ## The user's rules
   - L1: "Never change the signature of create_label(), the warehouse scanners call it."
-  - L13: "Keep the request id in the shipments table, not in Redis."
   - User, L29, refusing "git push": "Don't push, I always do the pushing on this repo."
 
   ## Dead ends
-  - Assistant, L6: "Shall I raise the carrier timeout to 90 seconds?" User, L7: "no, the packing station gives up after 30 seconds anyway"
   - Assistant, L12: "I tried a file lock around the retry loop. It didn't work because the two print workers run on different hosts, so both got through."
-  - User, L31: "Can the tracking webhook be polled instead? Its events arrive out of order." Assistant, L32: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
+  - Assistant, L32: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
   - Assistant, L44: "Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift."
 
-  ## Open threads and next steps
-  - Deferred. Assistant, L18: "Do you want a backfill?" User, L19: "the backfill is its own PR, not now"
-  - Deferred. User, L57: "Customs forms for parcels abroad can wait, let's leave those for later."
-  - Assistant, L70: "The void test fails as expected, and I haven't changed the handler yet."
+  ## Open
+  - Put off. User, L57: "Customs forms for parcels abroad can wait, let's leave those for later."
   - Next. Assistant, L70: "Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
 
-  ## What else was said (by the assistant unless marked; none of it pending)
-  - L6: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
-  - L18: "The request id now commits together with the shipment. … Old shipments have no request id yet."
+  ## What was said, oldest first
+  - User, L1: "Parcel labels print twice when the carrier API times out. Find out why and fix it." Assistant, L6: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
+  - Assistant, L6: "Shall I raise the carrier timeout to 90 seconds?" User, L7: "no, the packing station gives up after 30 seconds anyway" See the dead end at L12.
+  - User, L13: "Keep the request id in the shipments table, not in Redis." Assistant, L18: "The request id now commits together with the shipment. … Old shipments have no request id yet."
+  - Assistant, L18: "Do you want a backfill?" User, L19: "the backfill is its own PR, not now"
   - User, L23: "Now run the label tests and commit what you have."
-  - L30: "Committed and not pushed. All 12 label tests pass."
-  - L32: "I can order the tracking webhook events by the carrier's timestamp."
-  - User, L33: "ok, put the tracking webhook events in timestamp order" But see L44.
-  - L36: "The tracking webhook now sorts events by timestamp." But see L44.
-  - User, L37: "tracking webhook events still arrive out of order"
-  - L40: "I was comparing local time with UTC, and have corrected that."
-  - User, L41: "same again, webhook events out of order on the tracking page"
-  - User, L45: "then order the webhook events by sequence number"
-  - L50: "The tracking webhook now ignores any event with an older sequence number."
-  - User, L53: "staging shares its carrier account with QA, so some of the duplicates you see there aren't ours"
-  - L56: "That explains the three duplicates on staging whose request id is not in our shipments table."
-  - User, L59: "Next, void the label when a shipment is cancelled. Write the failing test first."
-  - L64: "The carrier's void endpoint takes the stored request id, and refunds the postage within a day."
-  - User, L65: "does finance see that refund on the invoice?"
-  - L66: "Yes, as a credit line on the carrier's weekly invoice."
-  - User, L67: "and when we void a parcel going abroad, are its customs forms withdrawn?"
-  - L70: "No, they stay filed, which belongs with the customs work that you put off."
+  - Assistant, L30: "Committed and not pushed. All 12 label tests pass."
+  - User, L31: "Can the tracking webhook be polled instead? Its events arrive out of order." See the dead end at L32.
+  - Assistant, L32: "I can order the tracking webhook events by the carrier's timestamp." User, L33: "ok, put the tracking webhook events in timestamp order" Assistant, L36: "The tracking webhook now sorts events by timestamp."
+  - User, L37: "tracking webhook events still arrive out of order" Assistant, L40: "I was comparing local time with UTC, and have corrected that."
+  - User, L41: "same again, webhook events out of order on the tracking page" Assistant, L44: "Each event also has a sequence number." See the dead end at L44.
+  - User, L45: "then order the webhook events by sequence number" Assistant, L50: "The tracking webhook now ignores any event with an older sequence number."
+  - User, L53: "staging shares its carrier account with QA, so some of the duplicates you see there aren't ours" Assistant, L56: "That explains the three duplicates on staging whose request id is not in our shipments table."
+  - User, L59: "Next, void the label when a shipment is cancelled. Write the failing test first." Assistant, L64: "The carrier's void endpoint takes the stored request id, and refunds the postage within a day."
+  - User, L67: "and when we void a parcel going abroad, are its customs forms withdrawn?" Assistant, L70: "No, they stay filed, which belongs with the customs work that you put off. … The void test fails as expected, and I haven't changed the handler yet."
+  - Latest request. User, L73: "Good, stop there for today."
 
-  ## Subjects
-  - tracking webhook, sequence number, event, shipment, retry loop, void endpoint. Rising: invoice, customs.
+  ## The last reply (L74)
+  > Stopping here. The change to cancel_shipment is next.
 
-  ## Files and repository
+  ## Facts
   - Changed: tests/test_void.py, shipping/webhook.py, shipping/labels.py, migrations/0031_request_id.py.
   - Last test (tool output, L69): `pytest tests/test_void.py`: 1 failed, 2 passed.
-
-  ## Left out
-  - 2 lesser items: `phoenix show 6f1c2a90`.
+  - Circling: tracking webhook.

@@ -3,10 +3,10 @@ filler: jetzt dann auch
 joint: aber und bitte
 idiom: weiß nicht; kein problem; keine (ahnung|sorge|eile|panik|ursache|änderung|besserung); nie (gesehen|gehört)
 ban: >-
-  ^(nie|niemals|vermeide|keine|keinen); niemals; auf keinen fall; verboten; (darfst|darf|dürfen) (nicht|nie); finger weg; bitte nicht;
+  ^(nie|vermeide); niemals; auf keinen fall; verboten; (darfst|darf|dürfen) (nicht|nie); finger weg; bitte nicht;
   nicht (anfassen|ändern|pushen|committen|löschen|verwenden|benutzen|anrühren); (will|möchte) (nicht|keine);
   (verwende|benutze|nutze|ändere|pushe|lösche|fass) (nie|nicht|kein|keine); (nicht|nie) an ,
-standing: ^immer; ab (jetzt|sofort); von nun an; in zukunft; (verwende|benutze|nutze|schreibe|antworte|führe|bitte) immer; grundsätzlich
+standing: ^immer; ab (jetzt|sofort); von nun an; in zukunft; (verwende|benutze|nutze|schreibe|antworte|führe|bitte) immer
 rulebook: (regeln|vorgaben) ,
 directive: ^(verwende|benutze|nutze|nimm|behalte|lass)
 untouched: in ruhe; unverändert
@@ -21,7 +21,6 @@ deed: pushen; committen; deployen; mergen; veröffentlichen; löschen
 order: ^(pushe|committe|deploye|veröffentliche); ^(bitte |)(pushen|committen|deployen|mergen) ,
 lift: (darfst|kannst) (du |)jetzt; gilt nicht mehr; vergiss (die regel|was ich)
 assent: ^(ja|genau|einverstanden); ^passt ,
-veto: ^bitte nicht ,; (mach|tu) das nicht; ^lass das
 refusal: ^(nein|nee); lieber nicht
 dislike: gefällt mir nicht; zu (kompliziert|langsam)
 cancel: vergiss (es|das); ^abbrechen
@@ -40,7 +39,7 @@ proposal: ^(ich|wir) (kann|könnte|können|könnten)
 advice: ich (empfehle|schlage)
 choice: entschieden; wir (nehmen|verwenden)
 negation: nicht; nie; kein; keine; ohne
-unfinished: noch (nicht|offen); fehlt noch; steht noch aus
+loose_end: noch (nicht|offen); fehlt noch; steht noch aus
 deferral: später; eigenen pr; verschoben
 next: (nächster|nächste) (schritt|schritte); als nächstes
 done: ^(fertig|erledigt); behoben
@@ -52,11 +51,9 @@ pivot: (anderer|anderen|neuer|neuen|einfacherer|einfacheren) (ansatz|weg); erset
 needless: nicht (nötig|notwendig|erforderlich); unnötig; überflüssig
 revival: doch wieder
 surprise: tatsächlich; allerdings; jedoch; ^aber
-correction: (du hast|sie haben) (völlig |absolut |)recht; mein fehler
 concession: (du hast|sie haben) (völlig |absolut |)recht; guter (punkt|hinweis); ^(stimmt|verstanden); entschuldigung
 drawback: ^(nachteil|nachteile|risiko) ,; teuer; langsamer; fehleranfällig
 harm: kaputt; stürzt; absturz; datenverlust; verloren; fehlt; fehlen; zu langsam
 evidence: gemessen; geprüft; bestätigt; verifiziert
-blocked: blockiert (durch|bis); brauche (deine|dein|ihre)
 errand: ich (schaue|prüfe)
 statement: ist; sind; wird; werden; kann; muss; nicht; weil; aber; wenn

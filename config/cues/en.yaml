@@ -22,34 +22,27 @@ idiom: >-
 
 # A prohibition, plainly put.
 ban: >-
-  ^never; ^do not; ^dont ,; ^avoid; ^no more; ^under no circumstances; must (not|never); ^hands off; off limits; off-limits;
-  (you|we) (should|shall|may|are to) (not|never); (are|is) not (to|allowed); (is|are) (forbidden|banned|prohibited);
-  (i|we) do not want; ^we do not (use|commit|push|touch|allow|edit|mock|merge); ^refrain from; ^stay (out|away);
-  ^(stop|quit) (using|adding|doing|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
-  ^(stop|quit) (apologising|apologizing|explaining|saying|guessing|reformatting|rewriting|editing|deleting|suggesting);
-  ^no (new|extra|additional|external|breaking|force|emoji|emojis|comments|mocks|mocking|commits|pushing); should never;
-  (can|could|would) you (please |)not; ^(we|i) never want; ^we never; (told|asked) you not to; to never;
-  you can not (use|touch|change|edit|add|modify|remove); prefer (it |)if you did not;
-  we can not (touch|change|modify|break); (not|never) (ok|okay|fine|safe) to; so (do not|never);
-  (you're|we're) not (allowed|to|supposed); ^nothing (goes|ships|may); (can|could|would) you (please |)avoid
+  ^never; ^do not; ^dont ,; ^donts ,; ^avoid; ^under no circumstances; (you|we) must (not|never); must never; ^hands off;
+  off limits; off-limits; (you|we) (should|shall|may|are to) never; (is|are) (forbidden|banned|prohibited|not allowed);
+  (i|we) do not want; ^we do not (use|commit|push|touch|allow|edit|mock|merge); ^(we|i) never want; ^we never;
+  ^(stop|quit) (using|adding|making|writing|asking|creating|changing|running|committing|pushing|putting|touching);
+  ^no (new|extra|external|breaking|force|emoji|emojis|mocks|mocking|commits|pushing); (told|asked) you not to;
+  (can|could|would) you (please |)(not|avoid); so (do not|never); (you're|we're) not allowed; ^forbidden ,;
+  things (to avoid|not to do|you must not do)
 # It is to hold from here on.
 standing: >-
-  ^always; from now on; from here on; going forward; ^in (future|the future); in (future|the future) ,; at all times;
-  as a rule; ^rule ,; (must|should|you|we) always; ^(remember|do not forget) to;
-  ^only (use|ever|touch|edit|change|commit|modify|run); (before|after) (every|each); ^i said (leave|use|keep|no);
-  ask (me first|me before|first|before); check with me; ^(whenever|every time|each time) you;
-  ^(constraint|constraints) ,; ^(i|we) (prefer|always); (our|the|my) (convention|policy|rule) is; ^you must;
-  for the rest of; (^|want you to )(answer|reply|respond) (in|only)
+  ^always; from now on; from here on; going forward ,; ^going forward; at all times; as a rule; ^rule ,;
+  (must|should) always; ^only (use|ever|touch|edit|change|commit|modify); ask (me first|me before|before);
+  check with me; ^(whenever|every time|each time) you; (our|the|my) (convention|policy|rule) is
 # A heading over a list of rules.
 rulebook: >-
   (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)
-# An order on means or manner. With `contrast` or `untouched` it is a rule.
+# An order on means or manner. With `untouched` it is a rule.
 directive: >-
   ^(use|keep|stick|prefer|leave|follow); ^we use; ^(let's|lets) (use|keep|stick|leave); (belong|belongs) (in|under);
   (tests|files|they|those|these|docs|helpers|types) go (in|under)
 # It is meant of every case.
 general: always; every; all; any; each; everything; whenever; never
-strict: must; mandatory; required; at all costs
 narrowing: only; exactly; except; at (least|most); until
 untouched: >-
   (it|that|them) be ,; alone; untouched; unchanged; intact; as (is|it is|they are); (backward|backwards) (compatible|compatibility)
@@ -58,31 +51,27 @@ norm: >-
   should; must; (need|needs|has|have|is|are|ought) to be; (needs|has|ought) to; (is|are) (supposed|meant) to;
   make sure; ensure; requirement; as long as; ideally; (is|are) always; (can|could) we not;
   so (that |)we (always|never|do not); so no; ^(for|in) this (project|repo|codebase) ,
-# Phrases with those words that are about the next step only.
-momentary: >-
-  (i|we) (need|want|have) to (try|see|check|know|fix|look|understand|test|go); (need|want) you to; i need to;
-  like to (generate|create|add|make|see|get|run|write|build|know); should (we|i|there|work); do (i|we) need;
-  should be (good|fine|better|fixed|working|ready|easy); (what|how|where|why) should; as it should;
-  (i think|guess|maybe) we should
 wish: >-
   (i|we) (want|need|prefer|expect); (i'd|we'd|i would|id) (like|love|rather|prefer|actually|really);
   would be (great|nice|good|better); i (really|actually|also|just) (want|need|prefer|like); most important;
   it'd be (great|nice|good|better); i'd appreciate; why do you keep; ^you keep; i (hate|dislike) (it |)when; i can not stand;
   i do not like (it |)when
 # It holds only for the moment, or is no more than a guess.
-passing: for now; for the moment; (this|one) time; this once; just once; yet; until; today; temporarily; right now
+passing: >-
+  for now; for the moment; (this|one) time; this once; just once; yet; temporarily; right now;
+  ^do not (change|edit|write|touch|modify|make) (any code|code|any files|any changes|changes|anything ,);
+  ^do not (implement|code|fix|start) (,|it|anything)
+# It puts one thing before another.
+sequence: first ,; ^first; ^wait; ^before; ^hold on
 hedge: >-
   suggests; in theory; , not sure; maybe; might; perhaps; probably; not sure; i (guess|wonder|suspect); wondering;
   possibly; could be; seems; likely
-# The user has no answer yet.
-undecided: not sure; (let me|i'll|need to|have to) (ask|think|check with); get back to you
 condition: ^if; ^in (that|which) case; ^unless; ^suppose; ^(let's|lets) say; ^imagine; in case
 emphasis: >-
   important; importantly; critical; crucial; essential; vital; key (point|insight|finding|thing); (i|already) told you;
   i (said|meant|asked); on purpose; seriously; wtf; fuck; damn; fundamental; be careful; ^(note|warning|caution) ,
 # The speaker is in the sentence. Long prose without this is material, such as a reviewer's comment.
 personal: i; i'm; i'd; i've; i'll; we; we're; we'd; we've; you; you're; my; our; your; me; us; please; let's; lets
-article: the
 # Words of a full statement. An entry of a list without any is a fragment.
 statement: >-
   is; are; was; were; has; have; had; can; will; would; should; must; not; it; it's; that; that's; we; i; you; they;
@@ -109,12 +98,15 @@ order: >-
   (can you|could you|let's|lets) (push|commit|merge|deploy|publish|release|ship) (,|it|that|this|these|them|to|and|now|all|the)
 # An earlier rule ends.
 lift: >-
-  no longer (applies|apply|holds|need|needed|matters); (forget|ignore|disregard) (what i said|my earlier|my previous);
+  no longer (applies|apply|holds|matters); (forget|ignore|disregard) (what i said|my earlier|my previous);
   (forget|ignore|drop|lift|lifting|scrap|remove|disregard) (that|the|my) (rule|restriction|ban|constraint);
-  changed my mind; scratch that; (is|are) (lifted|allowed now|fine now|ok now|okay now|allowed again); take that back;
-  you (can|may) now; now you (can|may); after all; i take back; (rule|restriction|ban) is (gone|off|over); ^forget the; can go now; i was wrong about
-# An earlier choice is made anew.
-rethink: on second (thought|thoughts); changed my mind; change of (plan|plans); scratch that; after all; instead ,
+  (is|are) (lifted|allowed now|fine now|ok now|okay now|allowed again); you (can|may) now; now you (can|may);
+  (rule|restriction|ban) is (gone|off|over)
+# Something is different from before. It ends nothing, but is shown beside a rule that it may bear on.
+change: >-
+  (moved|moving|switched|switching|switch|migrated|migrating|changed) (over |)to; from now on; anymore; any more;
+  no longer; changed my mind; change of (plan|plans); on second (thought|thoughts); scratch that; after all; instead ,;
+  take (that|it) back; (we're|we are) (on|using); we (use|now use); for everything; these days
 tolerated: (is|are) (fine|ok|okay) ,
 nowadays: now ,; again ,; anymore; any more; from now on; ^actually
 
@@ -130,20 +122,6 @@ refusal: >-
   ^(wait|stop|hold on) ,; i meant; rather not; (let's|lets) not; ^oh no;
   ^no (they|they're|there|he|she|because); ^not (ok|okay) ,;
   rather you did not; ^(better|absolutely|definitely|certainly|probably) not ,; ^no (way|need) ,; ^no because
-# It turns down what was proposed without naming it. So does any ban whose object is a pronoun.
-veto: >-
-  ^we can not (,|do that|do this); ^skip (that|it) ,; ^do not bother ,; ^(that|it|this) (will|would) not (work|help|do|fly);
-  ^(we|i|we've|i've) (already |)tried (that|it|this); ^(bad idea|not worth it) ,; rather (not|you did not) ,
-# It turns a proposal down, wherever in the answer it stands.
-rebuff: >-
-  so no ,; (a|hard|big) no ,; ^never again; ^not doing (that|it|this); not (gonna|going to) (happen|fly); will not (fly|do ,);
-  ^(please|pls) no; prefer (we|you) did not; (we|i) (had|did) (that|this|one) (in|before|last|until|already|once|for);
-  ^already (did|tried|done); ^been there; ^(we|i) (already |)(moved|migrated|came) (off|away from); ^can not (do|use|have);
-  (we|i) can not (use|ship|afford|have|accept); ^(tested|benchmarked|measured|did|had) (that|this|one); never (sign off|approve|allow)
-# Polite words before a "but".
-courtesy: >-
-  ^(thanks|thank you|probably|maybe|true|nice|neat|clever|tempting|fair); i (appreciate|see the|get the|like the|see why);
-  ^(looks|sounds) (good|nice|tidy|great|neat|clean|fine|better); (good|nice) (idea|thought); (may|might) be fine
 dislike: >-
   (^|)do not (like|love|think); did not (like|find|want|ask|mean); not a (fan|good idea); bad idea; hate;
   (too|overly) (complex|complicated|much|slow|risky|heavy|verbose|big|many|expensive); overkill; confusing; annoying;
@@ -169,55 +147,33 @@ nudge: >-
   where were we; where (we|you) left off
 # What follows was written by somebody else.
 paste: >-
-  (here is|here's|here are|this is|below is|see|read|got|get|getting|found|from|pasting) (the|a|an|this|their|some|my) (log|logs|output|error|errors|trace|guide|docs|readme|review|comment|comments|article|email|message|report|post|page);
-  says; said; wrote; writes; pasted; pasting; copied; quote; for reference; fyi; (log|logs|output|error|trace) ,;
-  (guide|readme|docs|documentation|article|blog|email|comment|reviewer|bot|post|wiki|excerpt|snippet) ,;
+  (here is|here's|here are|this is|below is|see|read|got|get|getting|found|from|pasting) (the|a|an|this|their|some|my) (log|logs|output|error|errors|trace|guide|docs|readme|review|comment|comments|article|email|letter|message|report|post|page);
+  says; said; wrote; writes; pasted; pasting; copied; quote; for reference; fyi; (log|logs|output|error|trace|failed|fails) ,;
+  (guide|readme|docs|documentation|article|blog|email|letter|comment|reviewer|bot|post|wiki|excerpt|snippet) ,;
   (here's|here is) what; (sent|forwarded|shared|gave) (me |us |)(this|these); (prints|printed|reads|suggests|suggested) ,;
   (found|saw|got) this; according to
+# What was pasted beside these words is the user's own order.
+brief: >-
+  (task|brief|instructions|assignment|job|rules|requirements) (,|for); (do|follow|implement|build) (this|these|the following) ,;
+  (do|follow|implement|build) (this|these|the following) please; ^go ,; get (started|going)
 
 # --- What becomes of an approach
 
 tried: >-
-  (i|we|i've|we've) (tried|attempted|experimented); (i|we|i've|we've) (have|had|already|also|first) (tried|attempted);
-  ^(tried|attempted); (first|earlier|previous|initial|my) (attempt|approach); (i|we) considered; i (first |)suspected;
-  my first (thought|idea|guess)
-attempt: (let me|let's|i'll|i will) try; ^try
+  (i|we|i've|we've) (tried|attempted); (i|we|i've|we've) (have|had|already|also|first) (tried|attempted); ^(tried|attempted)
 # Words for a way of going about something, or for a belief.
 approach: >-
   approach; approaches; attempt; idea; hypothesis; theory; assumption; belief; suspicion; premise; claim; diagnosis;
   hack; workaround; heuristic; suggestion; alternative; strategy
 # It is given up, plainly.
 abandoned: >-
-  ruled out; (rule|rules|ruling) (it|that|this) out; rules out; dead end; dead-end; abandoning; ^abandoned (the|,);
-  (i|we|i've|we've|have|is|was|were|been) abandoned; (abandon|abandoned) (the|it|that|this|because);
-  ^i would not ,; i would not (recommend|bother); (recommend|advise) against; so that's not it;
-  (gave|give|giving) up on; not (viable|feasible|an option|the cause|the culprit|the problem|the issue); non-starter;
-  red herring; decided against; (i|we) (rejected|dropped|discarded|scrapped); no-go; fatal flaw; disproved; refuted;
-  (will|would|can) (not|never) work; (will|would) not (help|scale); (that's|that is) out ,; (i|we) can not use;
-  is not going to work; off the table; out of the question; false (lead|alarm);
-  (i'm|we're) (dropping|scrapping|ditching); ^(scrapping|ditching); (i|we) ditched; (moved|moving) away from;
-  (poor|bad|wrong) fit; not a good fit; (is|was) no good; did not pan out; buys (us |)nothing; not buy (us |)(anything|much);
-  had to (remove|drop|revert|undo); (is|was) a (bust|mistake|net loss|wash|flop); backfired; bought (us |)nothing;
-  (is|are) out (because|since); given up on; (i've|we've) (discarded|dropped|scrapped|rejected); ^so much for; (is|was) never going to;
-  (did|does) not (budge|hold up|pay off|move the needle); (turned out|proved) (to be |)(useless|wrong|worse|pointless);
-  i would not (pursue|use|go with|go down); steer clear of; ^not a fix; (makes|made) no (measurable|real|noticeable) difference;
-  made (it|things|matters) worse; ^no (gain|luck with|joy); only (postponed|delayed|hid|masked);
-  (had|has) no effect on the (error|failure|bug|problem); i was wrong about; can not do (this|the) job
-# What was just told of is taken back.
-retraction: >-
-  ^(backed out|rolled back|scaled back|reverted ,|off again|switched off again|turned off again);
-  (is|was|are|were) reverted;
-  ^(dropped|scrapped|removed|reverted|undid|abandoning|discarded|abandoned) (it|that|this) ,; (i|i've) (undone|undid|reverted) (it|that|this);
-  (i|i've) restored; ^(i'm|we're|it's) back on; back (as|the way) it was; that's gone again;
-  (take|taking|took|rip|ripping|ripped|pull) (it|that|this|them) (back |)out; ^(please |)remove (it|that) (,|and)
+  ruled out; dead end; dead-end; (i|we|i've|we've|is|was|were) abandoned; (gave|giving) up on; decided against;
+  not (viable|feasible|an option); (will|would) not (work|help|scale); can (not|never) work; (i|we) rejected
 failure: >-
-  to no avail; no difference; in vain; (does|did|do) not (work|help|fix|solve|scale|hold);
-  (is|was|are|it's|still) not working; not working; no (change|luck|effect);
-  made (no difference|it worse|things worse); worse because; no improvement;
-  ^(it|that|this|which) (failed|broke|fails|breaks|deadlocked|backfired|crashed|hung|timed out);
-  (approach|attempt|idea|fix|workaround) (failed|fails);
+  no difference; (does|did|do) not (work|help|fix|solve|scale); not working; no (luck|effect|improvement);
+  made (it|things) worse; ^(it|that|this|which) (failed|broke|fails|breaks|crashed|hung|deadlocked|timed out); backfired; (approach|attempt|idea|workaround) (failed|fails);
   still (fails|failing|broken|not|does|the same|happens|wrong|there|seeing|getting); i still (see|get);
-  same (error|problem|issue|wall); could not (get|make) (it|that|this) (work|working|to work); there's still; there is still
+  same (error|problem|issue); there's still; there is still
 undo: >-
   revert; reverted; reverting; undo; undid; (roll|rolled|rolling) back; (back|backed|backing) (out|that out|it out);
   (put|change|changed) (it|that) back
@@ -263,15 +219,11 @@ proposal: >-
   ^(i|we) (could|can|might); (i|we) could (also|just|instead); ^(i'd|i would) (put|add|move|start|make|just|try|switch);
   (one|another|an) (option|way|idea|approach|alternative) (is|would); (my|the) (plan|proposal|suggestion|idea) (is|would);
   the (quickest|simplest|easiest) (fix|way|option|thing); ^(how|what) about
-# What something would bring.
-prospect: would; i'd; (should|could) (give|fix|get|do it|solve|help); lean (toward|towards); (quickest|simplest|easiest)
 advice: >-
   recommend; recommended; recommendation; i (suggest|propose); i'd (go|suggest|use|keep);
   ^(the|a) (proper|right|correct|best|cleanest)
 intent: >-
   deliberate; deliberately; intentional; intentionally; by design; on purpose; trade-off; tradeoff; stays; accepted
-# The assistant admits that the user has corrected it.
-correction: (you're|you are) (right|absolutely right); good (catch|point); my mistake; i apologize; fair (point|enough)
 concession: >-
   (you're|you are) (right|correct|absolutely right); good (catch|point|call); fair (point|enough);
   ^(exactly|agreed|understood); (i apologize|apologies|sorry|my mistake); got it; makes sense
@@ -284,40 +236,30 @@ harm: >-
   failing; failed; rejects; rejected; missing; ❌; ✗; ⚠
 evidence: measured; verified; confirmed; reproduced; proven; proves; benchmark; profiled; observed; empirically; faster
 negation: not; no; never; without; nothing; none; neither; nor
-# A thought that is not settled.
-tension: >-
-  on the other hand; the (tension|question|dilemma) is; torn between; not sure (yet|whether|if|how); (i|still) wonder;
-  unclear; (my|working) (hypothesis|hunch|theory); ^hypothesis; i suspect; what if; leaning (toward|towards);
-  have not decided
 
 # --- What is left to do
 
-unfinished: >-
-  not yet; (have|has) not (yet|been|tested|verified|run|implemented|changed|done|handled|started); yet to; (is|are) pending; left to do;
-  fixme; not (implemented|tested|covered|addressed|fixed|verified|handled);
-  still (need|needs|open|missing|pending|to do|relies); known (issue|issues|limitation|limitations|bug|gap|gaps);
-  open (question|questions|issue|issues|item|items); unresolved; untested;
-  ^(todo|remaining|outstanding|caveat|caveats) ,; remaining (work|issues|tasks|items|steps|failures); what's left;
-  (is|are|remains|remain) outstanding; (remains|remain) open; worth (deciding|fixing|revisiting)
-# The user notes something to be done, and does not ask for it now.
-todo: ^todo ,; remind me to; (we|i) still (need|have) to; (should|need to|have to) eventually
+# Over a list, or in the assistant's closing words, it says that something is open.
+open: >-
+  known (issue|issues|limitation|limitations|bug|bugs|gap|gaps); open (question|questions|issue|issues|item|items);
+  ^(still open|unresolved|outstanding|deferred|follow-ups|not done) ,; (remains|remain|is still|are still) open;
+  not (yet implemented|implemented yet); known residuals; (is|as|for) a follow-up; follow-up (pr|issue|ticket); (is|are) deferred
+blocked: blocked (on|by|until|pending)
 loose_end: >-
-  remaining; remains; placeholder; stub; caveat; caveats; residual; residuals; yet; follow-up; defer; todo; leftover;
-  temporarily; worth (noting|flagging|a look); limitation; for now; optional; future
+  remaining; remains; placeholder; stub; caveat; caveats; residual; yet; follow-up; defer; todo; leftover; temporarily;
+  worth (noting|flagging|a look); limitation; for now; optional; future; (have|has) not; unresolved; untested; pending;
+  not (implemented|tested|covered|addressed|fixed|verified|handled); still (need|needs|missing); blocked; blocker
+# The user sets something aside, plainly.
+postponed: ^todo ,; remind me to; (for|until) later; can wait; for another day
 deferral: >-
   (for|until) later; later ,; ^defer; deferred; postpone; postponed; ^not now; (a|as|for) follow-up ,;
   (as|in|for) a (follow-up|followup); follow-ups; follow-up (pr|issue|ticket|work|task); out of scope;
   (separate|own|another|future|later) (pr|ticket|issue); (next|future|later) (sprint|iteration|release);
   not (in |)this pr; backlog; (come|circle) back to; (park|parked|parking) (it|that|this|for); tomorrow; future work;
   as an issue; (created|filed|opened|logged) (an issue|a ticket|issue|ticket); can wait; another day
-ticket: issue; ticket  # to ask for one is a request, and no thread
-blocked: >-
-  blocked (on|by|until|pending); (is|are|i'm|we're) blocked; waiting (on|for) (you|your|the team|approval|access);
-  blocker; need your; needs your
-promise: ^(next|then) (i'll|i will|i'm|we'll|i need); ^next , (i'll|i will)
 next: >-
-  ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps); ^(after that|afterwards); what's next; ^then (i'll|we'll);
-  pending tasks
+  ^next ,; ^next (i|i'll|we|we'll|up); next (step|steps) (,|is|are|would); (what's|what is|whats) (next|left|remaining) (,|to do);
+  ^(remaining|left|to do|todo|still to do|left to do|not started) ,; remaining (work|tasks|items|steps) ,; is next ,
 done: >-
   ^(done|fixed|implemented|added|resolved|finished|completed|merged|pushed|committed|created|updated|removed|shipped|renamed);
   (is|are|all|now|been) (done|fixed|implemented|resolved|complete|finished|merged|handled|covered|in place);
@@ -333,26 +275,10 @@ announcement: >-
   ^(checking|running|looking|reading|trying|adding|updating|starting|waiting)
 errand: >-
   (let me|let's|i'll) (also |first |now |quickly |)(check|look|read|see|run|verify|search|find|examine|test|start|explore|commit|know)
-probe: debug; debugging; logging; print; temporary
 offer: >-
   say the word; (want|like) me to; (shall|should) (i|we); would you (like|prefer|rather); do you want; let me know;
   if you (want|like|prefer); ready to
-# A question that names nothing.
-check_in: >-
-  (look|looks|sound|sounds) (right|good|ok|okay|reasonable); make sense; ^is (that|this); ^does (that|this); ^thoughts;
-  what do you think; any objections; (i|we|to) (proceed|continue) ,; ^which (one|approach|option|do|would); what would you like; anything else; how would you like;
-  how do you want
 cheer: >-
   ^(perfect|great|excellent|awesome|success); successfully; all (tests|green|checks);
   (tests|checks) (pass|passed|passing); comprehensive; maintainable; maintainability; much (cleaner|simpler|better);
   user experience; ^benefits ,; no regressions; summary; here's; here is; here are; ready (for|to); clean ,
-
-# --- In a summary
-
-# It passes on what the user said.
-relayed: >-
-  ^(user|the user); user (said|says|wants|asked|prefers|requested|stated|explicitly|instructed|feedback|preference)
-# A heading over what the ledger has at first hand.
-retold: >-
-  ^subjects ,; files and repository; ^left out ,; changed since then; user messages; files and code;
-  technical concepts; current work

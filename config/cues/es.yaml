@@ -19,7 +19,6 @@ deed: desplegar; despliegue; publicar; fusionar; borrar
 order: (haz|hazle|haga) (un |el |)(push|commit|merge|deploy); ^(despliega|publica|fusiona|pushea|commitea|despliégalo|súbelo)
 lift: ya puedes; ahora (sí |)puedes; olvida (lo que dije|esa regla); ya no aplica
 assent: ^sí; ^(vale|claro|dale|perfecto) ,; de acuerdo
-veto: no (lo hagas|hagas eso)
 refusal: mejor no; ^así no; ^eso no
 dislike: no me (gusta|convence); demasiado
 cancel: olvídalo; déjalo
@@ -39,7 +38,7 @@ proposal: ^(podría|podríamos|puedo|podemos)
 advice: recomiendo; sugiero; propongo
 choice: decidimos; decidí; usaremos; elegimos; optamos
 negation: nunca; sin
-unfinished: pendiente; (todavía|aún) no; falta; faltan
+loose_end: pendiente; (todavía|aún) no; falta; faltan
 deferral: más (tarde|adelante); para (después|luego); otro pr
 next: (siguiente|próximo) paso; próximos pasos
 done: ^(listo|hecho); corregido; arreglado; implementado
@@ -51,11 +50,9 @@ pivot: otro enfoque; otra (forma|manera|estrategia); en su lugar; (cambié|cambi
 needless: no hace falta; no es necesario; innecesario; innecesaria
 revival: ^(volvamos|vuelve) a usar; después de todo
 surprise: en realidad; sin embargo; ^pero; ^espera ,
-correction: (tienes|tiene) (toda la |)razón; mi error
 concession: (tienes|tiene) (toda la |)razón; buen punto; ^(exacto|entendido); (perdón|disculpa|lo siento)
 drawback: ^(contras|desventaja|desventajas|riesgo) ,; frágil; costoso; más lento
 harm: rompe; rompió; falla; fallan; se (cuelga|pierde|pierden); pérdida de; demasiado lento
 evidence: medí; verifiqué; comprobé; confirmado; verificado; comprobado
-blocked: (bloqueado|bloqueada) (por|hasta); necesito (tu|que me)
 errand: (voy a|déjame) (revisar|ver|leer|comprobar|verificar|buscar|ejecutar)
 statement: es; son; está; están; fue; era; tiene; hay; puede; porque; pero; cuando

@@ -3,8 +3,8 @@ filler: bon alors donc maintenant aussi surtout
 joint: mais et stp plaît
 idiom: ne t'inquiète pas; pas de (souci|problème); ne (sais|comprends) pas
 ban: >-
-  ^(ne|n'utilise|n'utilisez|n'ajoute|n'ajoutez|n'écris|jamais|évite|évitez); interdit; je ne veux pas; il ne faut (pas|jamais);
-  ne (dois|devez) (pas|jamais); ^pas de
+  ^(n'utilise|n'utilisez|n'ajoute|n'ajoutez|n'écris|évite|évitez); ^ne (touche|touchez|modifie|modifiez|pousse|change|fais|supprime|jamais); interdit; je ne veux pas; il ne faut (pas|jamais);
+  ne (dois|devez) (pas|jamais)
 standing: ^toujours; désormais; dorénavant; à partir de maintenant; (utilise|utilisez|lance|écris|réponds|fais) toujours; ^je préfère
 rulebook: (règles|contraintes) ,
 directive: ^(utilise|utilisez|garde|gardez|laisse|laissez)
@@ -18,7 +18,6 @@ deed: pousser; déployer; publier; fusionner; supprimer
 order: ^(pousse|poussez|déploie|déployez|publie|publiez|fusionne|committe); (fais|faites) (un|le) (push|commit|merge)
 lift: (tu peux|vous pouvez) maintenant; maintenant tu peux; oublie (ce que j'ai dit|cette règle)
 assent: ^(oui|ouais|d'accord); ^parfait ,
-veto: ne (fais|faites) pas ça; ne le (fais|faites) pas
 refusal: ^non; plutôt pas
 dislike: je n'aime pas; trop
 cancel: laisse tomber; ^annule
@@ -37,7 +36,7 @@ proposal: ^(je peux|je pourrais|on peut|on pourrait)
 advice: je (recommande|suggère|propose)
 choice: décidé; choisi; on part sur
 negation: pas; jamais; sans
-unfinished: pas encore; reste à; en suspens
+loose_end: pas encore; reste à; en suspens
 deferral: plus tard; autre pr
 next: prochaine étape; prochaines étapes; ^ensuite
 done: c'est fait; corrigé; terminé
@@ -49,11 +48,9 @@ pivot: autre (approche|façon|stratégie); à la place; remplacé
 needless: pas (besoin|nécessaire|la peine); inutile
 revival: ^(revenons|reviens) (à|au); après tout
 surprise: en fait; en réalité; cependant; pourtant; ^mais
-correction: (tu as|vous avez) (tout à fait |)raison; mon erreur
 concession: (tu as|vous avez) (tout à fait |)raison; bien vu; ^(exactement|compris); désolé
 drawback: ^(inconvénient|inconvénients|risque) ,; coûteux; plus lent
 harm: casse; cassé; plante; perte de; fuite; trop lent
 evidence: mesuré; vérifié; confirmé
-blocked: (bloqué|bloquée) (par|tant); besoin de (ton|ta|votre)
 errand: je vais (regarder|lire|vérifier|chercher|lancer|examiner)
 statement: est; sont; était; ont; peut; faut; mais; quand; pas; c'est

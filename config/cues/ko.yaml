@@ -16,7 +16,6 @@ deed: 푸시; 배포; 머지; 삭제
 order: (푸시|커밋|배포|머지)(해 ,|해줘|해 줘|해 주세요|해주세요|하세요)
 lift: 이제 (괜찮|해도); 규칙은 취소
 assent: ^(네|응|예|좋아|좋아요|그래),
-veto: 그러지 (마|말아); ^하지 마
 refusal: ^(아니|아뇨)
 dislike: 마음에 안; 별로
 cancel: ^됐어; 취소해
@@ -36,7 +35,7 @@ proposal: 수 있습니다
 advice: 추천; 제안
 choice: 기로 (했|결정); 결정했
 negation: 않; 없; 못
-unfinished: 아직; 남아 있
+loose_end: 아직; 남아 있
 deferral: 나중에; 추후; 별도 pr
 next: 다음 단계; 다음으로
 done: (완료|수정|구현|추가)(했|됐|되었)
@@ -48,11 +47,9 @@ pivot: 다른 (방법|방식|접근); 로 (교체|전환)
 needless: 필요 없; 필요가 없; 불필요
 revival: 로 되돌아가
 surprise: 사실은; 실제로는; ^(그러나|그런데|다만)
-correction: 말씀이 맞; 제 실수
 concession: 말씀이 맞; ^맞습니다; 죄송; 좋은 지적
 drawback: 단점; 위험; 느려
 harm: 크래시; 데드락; 누수; 깨집; 깨져; 타임아웃; 유실
 evidence: (측정|확인|검증)했
-blocked: 승인 대기
 errand: (확인|살펴보|읽어보|확인해 보|확인해보)(하|)겠습니다
 statement: 니다; 어요; 해요; 있; 없; 않

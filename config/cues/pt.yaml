@@ -3,8 +3,8 @@ filler: então agora também
 joint: mas
 idiom: não (sei|entendi|se preocupe)
 ban: >-
-  ^evite; não (use|usa|mexa|mexe|toque|faça|faz|altere|mude|apague|adicione|edite|rode|crie|modifique|remova);
-  ^não (usar|mexer|fazer|alterar); não (quero|deve); proibido
+  ^evite; ^não (use|uses|mexa|toque|faça|altere|mude|apague|adicione|edite|rode|crie|modifique|remova);
+  ^não (usar|mexer|fazer|alterar); não quero; proibido
 standing: ^sempre; a partir de agora; (daqui|de agora) (para|pra|em) (frente|diante); (use|rode|escreva|responda) sempre; ^prefiro
 rulebook: (regras|restrições) ,
 directive: ^(utilize|mantenha|deixe)
@@ -18,14 +18,13 @@ deed: publicar; implantar; apagar
 order: (faz|faça|dá|dê) (o |um |)(push|commit|merge|deploy); ^(publica|publique|implante|commita)
 lift: agora (você |)pode; já pode; esqueça (o que eu disse|essa regra)
 assent: ^sim; ^(beleza|isso|certo) ,
-veto: não (faça|faz) isso
 refusal: ^não ,; melhor não
 dislike: não (gosto|gostei)
 cancel: deixa (pra|para) lá; ^esquece
 request: poderia; ^(corrija|adicione|crie|faça|escreva|revise|implemente)
 nudge: ^(continua|obrigado|obrigada|olá|oi)
-tried: tentei; tentamos; testei
-abandoned: descartei; desisti; não (vai funcionar|é viável|serve)
+tried: tentei; tentamos
+abandoned: descartei; desisti; não (vai funcionar|é viável)
 failure: não (funciona|funcionou|deu certo|resolveu); falhou; continua (falhando|quebrado)
 undo: reverta; reverti; desfaça
 contrast: em vez de; ao invés de; , não
@@ -37,7 +36,7 @@ proposal: ^(posso|podemos|poderia|poderíamos)
 advice: recomendo; sugiro; proponho
 choice: vamos usar; optei; escolhi
 negation: não; sem
-unfinished: pendente; ainda não
+loose_end: pendente; ainda não
 deferral: (para|pra) depois; mais tarde; outro pr
 next: próximo passo; próximos passos
 done: ^(pronto|feito); corrigido
@@ -49,11 +48,9 @@ pivot: outra (abordagem|forma|estratégia); (mudei|mudar|trocar|troquei) (para|p
 needless: não (precisa|é necessário|é preciso); desnecessário; desnecessária
 revival: ^(volte|volta|vamos voltar) a usar
 surprise: na verdade; no entanto; porém; ^mas
-correction: tem (toda a |)razão; você está (certo|certa); erro meu
 concession: tem (toda a |)razão; você está (certo|certa); bom ponto; ^(exato|entendi); (desculpe|desculpa)
 drawback: ^(desvantagem|desvantagens|risco) ,; custoso; mais lento
 harm: quebra; quebrou; falha; falham; trava; travou; perda de; lento demais
 evidence: verifiquei; confirmei; medi
-blocked: preciso (da sua|do seu|que você)
 errand: vou (ver|ler|verificar|conferir|procurar|rodar|olhar)
 statement: é; são; estão; foi; tem; pode; mas; quando; não

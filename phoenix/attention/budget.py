@@ -1,18 +1,11 @@
 """Fitting a budget: the most worth for each unit, and nothing twice."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import sentences
-
 _REPEAT = 0.85  # a quotation with this share of its terms in one other repeats it
-_OLD_NEWS = 0.3  # what is left of a quotation's value when others, taken together, have all its terms
-_ESSENTIAL = frozenset(
-    {"negation", "cause", "effect", "limit", "contrast", "passing", "surprise", "condition", "hedge"}
-)
+_OLD_NEWS = 0.2  # what is left of a quotation's value when others, taken together, have all its terms
 
 
 class Bid(NamedTuple):
@@ -49,12 +42,3 @@ class Said:
                 heappush(heap, (-gain, place))
             elif new > 1 - _REPEAT or all(len(terms & other) < _REPEAT * len(terms) for other in self._each):
                 yield place
-
-
-@lru_cache(maxsize=512)
-def essence(text: str) -> str:
-    """The text without those last sentences that neither limit nor explain what comes before them."""
-    parts = sentences(text)
-    while len(parts) > 1 and len(" ".join(parts[:-1])) > 60 and not cues(parts[-1]) & _ESSENTIAL:
-        text = text[: text.rindex(parts.pop())].rstrip()
-    return text

@@ -11,7 +11,7 @@ from phoenix.model.ledger import Ledger
 from phoenix.yamlio import table
 
 # The least score of each tier. Below the last an item is COLD.
-TIERS = {"CORE": 1.0, "HOT": 0.15, "WARM": 0.045, "COOL": 0.02}
+TIERS = {"CORE": 1.0, "HOT": 0.15, "WARM": 0.035, "COOL": 0.02}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def heard() -> frozenset[str]:
 
 def evidence(item: Item) -> dict[str, float]:
     """All that `worth` weighs: the item's signals, and those that its state gives."""
-    return item.signals | {item.kind: 1, "recurs": _recurs(item), "reasoned": bool(item.why)}
+    return item.signals | {"recurs": _recurs(item), "sure": bool(item.basis)}
 
 
 def _recurs(item: Item) -> float:
@@ -47,35 +47,31 @@ def _weights(by_user: bool) -> dict[str, float]:
     return defaultdict(float, priors | table("weights")["user" if by_user else "assistant"])
 
 
-def chance(signals: dict[str, float], kind: str, by_user: bool = False, more: float = 0) -> float:
+def chance(signals: dict[str, float], by_user: bool = False, more: float = 0) -> float:
     """How likely a successor is to need words with these signals. `more` adds to the log odds."""
     weights = _weights(by_user)
-    odds = weights["bias"] + weights[kind] + more + sum(map(mul, map(weights.__getitem__, signals), signals.values()))
+    odds = weights["bias"] + more + sum(map(mul, map(weights.__getitem__, signals), signals.values()))
     return 1 / (1 + exp(-max(odds, -50)))
 
 
 def worth(item: Item) -> float:
     """The chance that a successor needs the item, before any fading."""
     weights = _weights(by_user := item.source.speaker == "user")
-    more = weights["recurs"] * _recurs(item) + weights["reasoned"] * bool(item.why)
-    return chance(item.signals, item.kind, by_user, more)
+    more = weights["recurs"] * _recurs(item) + weights["sure"] * bool(item.basis)
+    return chance(item.signals, by_user, more)
 
 
 def score(item: Item, ledger: Ledger) -> float:
-    """1 or more for what is always there. A dead end that was plainly stated never fades out of the note."""
+    """1 or more for what is always there. A dead end never fades out of the note."""
     settings = table("voices")
     if item.pinned:
         return 2
-    if item.kind == "goal" or (item.kind == "rule" and "sure" in item.signals and item.source.speaker == "user"):
+    if item.kind in ("goal", "rule"):
         return 1.5
-    if item.kind == "rule" and item.source.speaker == "user" and ledger.turn - item.turn < settings["implied_rules"]:
-        return 1 + worth(item) / 2
     value = max(worth(item), item.signals.get("listed", 0), settings["floors"].get(item.kind, 0))
-    value = fade(
-        value, ledger.turn - item.turn, settings["half_lives"]["pasted" if "pasted" in item.signals else item.kind]
-    )
-    value = fade(value, item.idle, settings["sessions_half_life"])
-    return max(value, settings["floors"]["sure"]) if "sure" in item.signals and item.kind == "dead_end" else value
+    half_life = settings["half_lives"]["pasted" if "pasted" in item.signals else item.kind]
+    value = fade(fade(value, ledger.turn - item.turn, half_life), item.idle, settings["sessions_half_life"])
+    return max(value, settings["floors"]["dead_end"]) if item.kind == "dead_end" else value
 
 
 def tier(value: float) -> str:

@@ -7,6 +7,7 @@ from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import Refusal
+from phoenix.render.quoting import kind_name
 from phoenix.text import count, one_line
 
 
@@ -41,7 +42,7 @@ def run(args: Namespace) -> None:
         f"Compaction {number} of session {session.short}: the summary kept {count(len(compaction.kept), 'item')} "
         f"and dropped {len(dropped)}. Phoenix put back {back} (+).",
         *(
-            f"{'+' if d['restored'] else '-'} {d['id']}  {d['kind'].replace('_', ' '):9}  {one_line(d['text'], 150)}"
+            f"{'+' if d['restored'] else '-'} {d['id']}  {kind_name(d['kind']):9}  {one_line(d['text'], 150)}"
             for d in dropped
         ),
     ]

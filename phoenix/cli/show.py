@@ -13,6 +13,7 @@ from phoenix.lifecycle.keeper import Visit, new_session
 from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
 from phoenix.render.checkpoint import checkpoint, ledger_of
+from phoenix.render.quoting import kind_name
 from phoenix.store import checkpoints
 
 _HEADER = ("session_id", "created", "updated", "operator", "domain", "trigger", "cycle", "history", "context")
@@ -73,10 +74,11 @@ def _explained(item: Item, ledger: Ledger) -> tuple[dict[str, object], str]:
     data |= {"about": item.about and quote(item.about), "why": item.why and quote(item.why)}
     data |= {"status": item.status, "pinned": item.pinned}
     data |= {"holds": not item.closed, "tier": placed.tier, "score": round(placed.score, 2), "voices": voices}
-    lines = [f"{item.id}: {item.kind.replace('_', ' ')}, {placed.tier}, score {placed.score:.2f}"]
+    lines = [f"{item.id}: {kind_name(item.kind)}, {placed.tier}, score {placed.score:.2f}"]
     lines += [
         _quoted(label, said) for label, said in (("about", item.about), ("text", item), ("why", item.why)) if said
     ]
+    lines += [_quoted("later", words) for words in item.later]
     if item.pinned:
         lines.append(f"  pinned, scope {item.pinned}")
     elif item.closed:

@@ -41,6 +41,7 @@ class Passage:
     lead: str = ""  # the intro or heading that it stands under
     label: str = ""  # the number or letter of its place in a list: "2", "b", or "option 2"
     option: str = ""  # the heading of the option that it describes
+    opens_line: bool = True
     asks: bool = False
 
     def __post_init__(self) -> None:
@@ -59,7 +60,8 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
     `apart` is for the user's text: no sentence is too slight there, and one with such a cue is joined to no other.
     """
     found: list[Passage] = []
-    heading = intro = option = ""
+    heading = option = ""
+    intros: dict[int, str] = {}  # the lead-ins in force, by their depth; -1 for one that is not in a list itself
     for offset, line in _lines(text):
         shape, indent, label = _form(line)
         body, at = line[indent:].rstrip("| \t"), offset + indent
@@ -67,21 +69,33 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
             if shape == "row" and "--" in body and found and found[-1].shape == "row":
                 found.pop()  # the rule under a table's header
             continue
-        lead = "" if shape == "heading" else (shape in ("bullet", "row") and intro) or heading
+        last = found[-1] if found and offset - found[-1].end < 4 else None  # if it is on the line above
+        if shape == "prose" and apart and last and last.shape in ("intro", "bullet") and _is_bare_entry(body, last):
+            shape = "bullet"
+        elif shape == "bullet" and last and last.shape == "prose" and last.text[-1].isalnum():
+            intros = {-1: last.text}  # a lead-in without its colon
+        depth = len(line) - len(line.lstrip()) if shape in ("bullet", "row") else -1
+        intros = {above: intro for above, intro in intros.items() if above < depth}
+        lead = "" if shape == "heading" else next(reversed(intros.values()), heading)
         if shape == "heading":
             option = body if label and not label.isdecimal() else ""
         whole = [(0, len(body))] if shape in ("row", "heading") else spans(body)
         for start, end, shown in _groups(body, whole, apart):
             form = "rest" if body[start].isspace() else shape
-            found.append(Passage(body[start:end], shown, at + start, at + end, form, lead, label, option))
+            found.append(Passage(body[start:end], shown, at + start, at + end, form, lead, label, option, not start))
             label = ""
         if shape == "heading":
-            heading, intro = found[-1].text, ""
+            heading = found[-1].text
         elif body.rstrip("*").endswith((":", "：")):
-            found[-1].shape, intro = "intro", found[-1].text
-        elif shape == "prose":
-            intro = ""
+            found[-1].shape, intros[depth] = "intro", found[-1].text
     return found
+
+
+def _is_bare_entry(line: str, above: Passage) -> bool:
+    """Whether a line without a bullet belongs to a list of things that the user forbids, as in "Never touch:"."""
+    lead = above.text if above.shape == "intro" else above.lead
+    is_name = len(line.split()) < 3 or above.shape == "intro"
+    return "ban" in cues(lead) and (is_name or not line.endswith((".", "?", "!")))
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -121,7 +135,7 @@ def _groups(line: str, sentences: list[tuple[int, int]], apart: frozenset[str]) 
                 continue
             if (
                 end - first <= TEXT_LIMIT
-                and ((slight and "next" not in shown) or leans(sentence))
+                and ((slight and shown.isdisjoint({"next", "announcement"})) or leans(sentence))
                 and not apart & (shown | before)
             ):
                 groups[-1] = (first, end, before | shown)

@@ -4,12 +4,17 @@ import re
 
 from phoenix.attention.cues import cues
 from phoenix.extract.passages import MOST_LINES
+from phoenix.model.event import Prompt
+
+Part = tuple[str, bool]
 
 # A line of a terminal, a log, a diff, a stack trace, code or data.
 _MACHINE = re.compile(
     r"""\s{0,40}(?:
     [❯>⏺⎿│╰├└✓✗×{}\[\]<+=] | \$\  | @@ | // | \#\  | "[\w-]{1,40}":
-    | \d{1,4}[-/:]\d\d[-/:]\d | [\w.-]{1,40}@[\w.-]{1,80}:
+    | [\w,\ \[]{0,8}\d{1,4}[-/:]\d\d[-/:]\d\S{0,4}[T\ .]\d | \d{1,4}[-/:]\d\d[-/:]\d
+    | \d{1,5}:\d{1,4}\ {1,9}(?:error|warning|[A-Z]{3})
+    | [\w./\\-]{1,200}\.\w{1,5}[:(]\d{1,6}[:,]\S | [\w.-]{1,40}@[\w.-]{1,80}:
     | (?:[\w.]{0,40}(?:Error|Exception)|error|fatal|warning|hint|panic|remote|Traceback)[:(] | npm\ ERR | File\ "
     | Traceback\ \( | at\ \S{1,200}\ \( | [A-Z]{4,8}[:\]]\s | [a-z]{1,30}\.[\w.]{1,40}:\ {1,9}[A-Z\[]
     | [a-z]{3,12}:(?:\s*$|\ (?:error|warning|-|\ |[A-Z][a-z]+ing\ ))
@@ -25,21 +30,66 @@ _SYMBOLS = re.compile(r"[{}\[\]=<>;\\|_/:()\d]")
 _PERSONAL = re.compile(r"\b(?:i|we|me|my|our|us|please|let'?s|this|it|that)\b|[?？]", re.IGNORECASE)
 _QUOTED = re.compile(r'(?<=[\s:])["“][^"“”]{25,2000}["”]')
 _POINTS_BACK = re.compile(r"(?=[\w ,']{1,60}[.?!]?$)\w.*\b(?:it|this|that|these|those|them|please)\b.*")
+_GREETING = re.compile(
+    r"(?:From|Subject): \S"
+    r"|(?:Dear|Hi|Hello|Hey|Hallo|Hola|Bonjour|Olá) (?!(?i:claude|there|again)\b)[\w .'-]{2,40}[,:]\s*$"
+)
+_FAREWELL = re.compile(
+    r"(?:\w{1,10} )?(?:regards|sincerely|cheers|thanks|thank you|best|wishes|grüße|saludos|cordialement)\b.{0,30}",
+    re.IGNORECASE,
+)
 _REMARK = 300  # a closing paragraph up to this size may be the user's comment on what they pasted
 
 
-def parts(text: str) -> list[tuple[str, bool]]:
-    """The prompt in runs, each with whether it was pasted."""
+def split_prompt(prompt: Prompt) -> list[Part]:
+    """The prompt in parts, each with whether it was pasted and is somebody else's.
+
+    A paste that the client marked is the user's own brief if it is the whole prompt, or if they call it one.
+    """
+    parts: list[Part] = []
+    rest = prompt.text
+    is_alone = prompt.pastes == (prompt.text,)
+    for paste in prompt.pastes:
+        before, _, rest = rest.partition(paste)
+        is_brief = is_alone or _adopts(before, rest)
+        parts += _unmarked_parts(before) + (_unmarked_parts(paste) if is_brief else [(paste, True)])
+    return parts + _unmarked_parts(rest)
+
+
+def typed_text(prompt: Prompt) -> str:
+    """The user's own words in a prompt."""
+    return "\n".join(text for text, is_pasted in split_prompt(prompt) if not is_pasted)
+
+
+def _adopts(before: str, after: str) -> bool:
+    """Whether the words next to a paste make it the user's order: "Your task:", "Do this please"."""
+    beside = [*before.strip().split("\n")[-1:], *after.strip().split("\n")[:1]]
+    shown = frozenset().union(*(cues(line[:200]) for line in beside))
+    return "brief" in shown and "paste" not in shown and not any("?" in line for line in beside)
+
+
+def _unmarked_parts(text: str) -> list[Part]:
     lines = _PROMPT_SIGN.sub("\n", _ATTACHMENT.sub("", text)).split("\n")
     if len(lines) > MOST_LINES:
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = []
+    letter = _letter(lines)
     runs: list[tuple[list[str], bool]] = []
-    for line, pasted in zip(lines, _judged(lines), strict=True):
+    for n, (line, pasted) in enumerate(zip(lines, _judged(lines), strict=True)):
+        pasted = pasted or n in letter
         if runs and (runs[-1][1] == pasted or not line.strip()):
             runs[-1][0].append(line)
         else:
             runs.append(([line], pasted))
     return [part for run, pasted in runs for part in _unquoted("\n".join(run).strip(), pasted) if part[0]]
+
+
+def _letter(lines: list[str]) -> range:
+    """The lines from a letter's header or greeting to its signature, or to the end if it has none."""
+    start = next((n for n, line in enumerate(lines) if _GREETING.match(line)), None)
+    if start is None:
+        return range(0)
+    end = next((n for n in range(start + 1, len(lines)) if _FAREWELL.fullmatch(lines[n].strip())), len(lines))
+    return range(start, next((n for n in range(end, len(lines)) if not lines[n].strip()), len(lines)))
 
 
 def _judged(lines: list[str]) -> list[bool]:
@@ -85,7 +135,7 @@ def _is_sign_off(line: str) -> bool:
     return bool(_POINTS_BACK.fullmatch(line)) and (line.endswith("?") or "request" in cues(line))
 
 
-def _unquoted(run: str, pasted: bool) -> list[tuple[str, bool]]:
+def _unquoted(run: str, pasted: bool) -> list[Part]:
     """Sets apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
     found, position = [], 0
     for match in () if pasted else _QUOTED.finditer(run):

@@ -1,135 +1,182 @@
-"""What the user said. Nearly all that they typed is kept; a label goes only where the words bear it out."""
+"""What the user said. Nearly all that they typed is kept, and a label goes only where the words leave no doubt."""
+
+from dataclasses import replace
 
 from phoenix.attention.cues import cues
+from phoenix.attention.permissions import is_permission, split_off_permission
 from phoenix.attention.words import sentences, term_set
-from phoenix.extract import dead_ends, pasted, rebuffs, requests, rules, threads, verdicts
-from phoenix.extract.book import Book
+from phoenix.extract import answers, labels, pasted, threads
 from phoenix.extract.passages import Passage, passages
-from phoenix.extract.signals import extent, signals_of
+from phoenix.extract.signals import INSTRUCTING, OBJECTING, signals_of
+from phoenix.ledger.writer import LedgerWriter
 from phoenix.model.event import Prompt
-from phoenix.model.item import TEXT_LIMIT, Item, Kind
+from phoenix.model.item import TEXT_LIMIT, Item
 from phoenix.model.ledger import Exchange
 from phoenix.text import one_line
 
-MOST_EXCHANGES = 6  # so far back a rewind finds its stopping point
-MOST_ITEMS = 60  # from one prompt, besides what it states plainly
+MOST_EXCHANGES = 5  # so far back a rewind finds where the work stood
+MOST_ITEMS = 40  # excerpts from one prompt, and as many rules
 
 _APART = frozenset({"permission", "lift"})  # such a sentence may end sooner than its neighbours
-_LONG = 1200  # a longer prompt is mostly material, even where it does not look pasted
-_REPORT = 300  # and so is longer prose in which nobody speaks to anybody
-_JOINED = 240  # neighbouring sentences make one item up to this size
-_GRUNT = 10  # characters: "No." before "Don't do that." adds nothing
+_LONG = 1200  # characters: a longer prompt is mostly material, even where it does not look pasted
+_MANY_LINES = 12
+_JOINED = 300  # neighbouring sentences make one excerpt up to this size
 _PASTE = 200  # characters that are kept of what was pasted
 
 
-def asks_to_remember(text: str) -> bool:
+def asks_to_remember(prompt: Prompt) -> bool:
     """Whether the user says, in their own words, that something is important or to be remembered."""
-    said = (sentence for run, foreign in pasted.parts(text) if not foreign for sentence in sentences(run))
+    said = sentences(pasted.typed_text(prompt))
     return any("remember" in cues(each[:TEXT_LIMIT]) and not each.endswith(("?", "？")) for each in said)
 
 
-def hear(book: Book, event: Prompt) -> None:
-    ledger, before = book.ledger, book.ledger.exchange
-    if event.via == "rejection" and event.about and not event.about.startswith("ExitPlanMode"):
-        before.refused = book.quote(event.about, "assistant")
-    items = _plan(book, event) if event.via == "plan" else _read(book, event)
-    opening = cues(items[0].text) if items else frozenset()
-    exchange = Exchange(line=event.line, objection=bool(opening & verdicts.OBJECTIONS), stop=ledger.stopping_point)
-    ledger.exchanges = [*ledger.exchanges[1 - MOST_EXCHANGES :], exchange]
-    for old in ledger.exchanges[:-2]:
-        old.options = {}
-    if event.via in ("typed", "command"):
-        threads.answer(book, event.text[:_LONG], verdict=bool(opening & {"assent", "refusal"}))
-    lifting = any("lift" in cues(item.text) for item in items[:3] if "pasted" not in item.signals)
-    for item in requests.take(book, items, before, overtakes=event.via in ("typed", "command")):
-        near = book.near(item.text)
-        if not item.signals.keys() & {"pasted", "twin"}:
-            said = Passage.of(item.text)
-            rules.retire(book, item, near, lifting=lifting)
-            dead_ends.revive(book, said, near)
-            threads.finish(book, said, near)
-        entered = book.add(item, near)
-        if item.kind in ("dead_end", "decision") and not item.why and ledger.turn > 1:
-            exchange.unexplained = exchange.unexplained or entered.id
+def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
+    ledger, before = writer.ledger, writer.ledger.exchange
+    items = [item for item in _items(writer, event) if _says_something(item)]
+    threads.outdate_after_prompt(writer)
+    if not (before.replies or before.steps):  # it may be the same prompt, mended and sent again
+        sent = [old for old in ledger.unanswered if not old.source.session]
+        writer.close(old for old in sent if any(old.text in item.text for item in items))
+    if before.state != "answered" and items and "cancel" in cues(items[0].text):
+        writer.close(ledger.unanswered)
+    if before.short_reply and before.offer and before.short_reply.text == before.offer.text:
+        before.short_reply = None  # it was only a question, and no longer says where the work stands
+    exchange = Exchange(line=event.line, objection=bool(items and cues(items[0].text) & OBJECTING))
+    if before.state != "answered":
+        exchange.lead = before.lead  # "continue" carries on with what was under way
+    answered = [each for each in ledger.exchanges if each.kept_replies][-1:]
+    kept = ledger.exchanges[1 - MOST_EXCHANGES :]
+    ledger.exchanges = [*(each for each in answered if each not in kept), *kept, exchange]
+    if not ledger.goal or ledger.goal.source.session:
+        asking = [item for item in items if item.kind == "words" and "permission" not in item.signals]
+        for goal in asking[:1]:
+            goal.kind = "goal"
+    for place, item in enumerate(items):
+        answers.revise_earlier(writer, item)
+        entered = writer.add(item, merge=bool(item.basis))
+        if not place and entered is item:
+            exchange.lead = item.id
 
 
-def _plan(book: Book, event: Prompt) -> list[Item]:
-    """A plan that opens a session stands for the request, though its words are the assistant's."""
-    return [book.draft("words", said.text, "assistant", {"plan": 1}) for said in passages(event.text[:2000])[:1]]
+def _says_something(item: Item) -> bool:
+    """False for "ok", "go on" and "thanks", unless they answer something."""
+    size, shown = len(term_set(item.text)), cues(item.text)
+    if item.about or item.basis or size > 2:
+        return bool(item.text)
+    if item.text.endswith(":") and "brief" in shown:
+        return False
+    return size > 0 and (bool(shown & {"order", "lift"}) or item.text.endswith("?") or not shown & {"nudge", "assent"})
 
 
-def _read(book: Book, event: Prompt) -> list[Item]:
-    runs = pasted.parts(event.text)
-    typed = [run for run, foreign in runs if not foreign]
-    interrupting = book.ledger.exchange.state == "interrupted"
-    circumstances = [event.via, "long" * (sum(map(len, typed)) > _LONG), "interrupting" * interrupting]
-    items: list[Item] = []
-    for run in typed:
-        _read_run(book, run, circumstances, items)
-    if event.via == "command" and items and not items[0].about:
-        items[0].about = book.quote(event.about, "user")
-    if paste := next((run.strip('`~"') for run, foreign in runs if foreign), ""):
-        items.append(book.draft("words", one_line(paste, _PASTE), "user", {"pasted": 1}))
+def _items(writer: LedgerWriter, event: Prompt) -> list[Item]:
+    if event.via == "plan":  # it stands for the request, though its words are the assistant's
+        return [writer.draft("words", said.text, "assistant", {"plan": 1}) for said in passages(event.text[:2000])[:1]]
+    parts = pasted.split_prompt(event)
+    circumstances: list[str] = [event.via]
+    if sum(len(text) for text, is_pasted in parts if not is_pasted) > _LONG:
+        circumstances.append("long")
+    if sum(text.count("\n") for text, is_pasted in parts if not is_pasted) > _MANY_LINES:
+        circumstances.append("many_lines")
+    if writer.ledger.exchange.state == "interrupted":
+        circumstances.append("interrupting")
+    items, pastes = list[Item](), list[str]()
+    for text, is_pasted in parts:
+        if not is_pasted:
+            items += _typed_items(writer, text, circumstances, opening=not items)
+        elif items and items[-1].kind == "rule" and items[-1].text.endswith(":"):  # its list is in a fence
+            items[-1] = writer.draft("rule", f"{items[-1].text} {text.strip('`~')}", "user", {}, "stated")
+        else:
+            pastes.append(one_line(text.strip('`~"'), _PASTE))
+    items += [writer.draft("words", paste, "user", {"pasted": 1}) for paste in pastes[:1]]
+    if items and items[0].is_typed:
+        _add_occasion(writer, event, items[0])
+    rules, others = [item for item in items if item.kind == "rule"], [item for item in items if item.kind != "rule"]
+    writer.ledger.overflow += len(rules[MOST_ITEMS:])
+    surplus = {item.id for item in rules[MOST_ITEMS:] + others[MOST_ITEMS // 2 : -MOST_ITEMS // 2]}
+    return [item for item in items if item.id not in surplus]
+
+
+def _add_occasion(writer: LedgerWriter, event: Prompt, first: Item) -> None:
+    """Say which command or refused call the prompt belongs to. A reason for refusing a call has a label."""
+    refused = writer.ledger.exchange.refused
+    if event.via == "command" and not first.about:
+        first.about = writer.quote(event.about, "user")
+    elif refused and (event.via == "rejection" or cues(first.text) & (OBJECTING | {"ban"})):
+        first.about, first.signals["refused"] = refused, 1
+        if event.via == "rejection" and not first.basis and not event.about.startswith("ExitPlanMode"):
+            labels.label_refusal(first, refused.text)
+
+
+def _typed_items(writer: LedgerWriter, text: str, circumstances: list[str], *, opening: bool) -> list[Item]:
+    said, items = _statements(text), list[Item]()
+    joinable_from = None  # where the last item starts, if the next sentence may join it
+    for place, this in enumerate(said):
+        if items and items[-1].why and this.text in items[-1].why.text:
+            continue
+        is_first = opening and not items
+        item = writer.draft("words", this.text, "user", signals_of(this, *circumstances, "opening" * is_first))
+        signals = item.signals
+        answered = answers.answered_by(this, writer.ledger.exchange, opening=is_first)
+        _label(writer, item, this, next(iter(said[place + 1 :]), None), answers_offer=bool(answered))
+        if answered and (item.kind != "rule" or labels.names_nothing(item.text) or this.label):
+            item.about, signals["answer"] = answered, 1
+        elif place and labels.names_nothing(this.text) and this.cues & INSTRUCTING:
+            item.about = writer.quote(said[place - 1].text, "user")
+        elif this.shape == "bullet" and this.lead:
+            item.about = writer.quote(this.lead, "user")
+        if item.kind != "rule" and is_permission(this.text, answered.text if answered else ""):
+            signals["permission"] = 1
+        plain = not (item.basis or "permission" in signals or this.shape in ("clause", "bullet"))
+        plain = plain and not this.cues & INSTRUCTING
+        if plain and joinable_from is not None and not item.about and this.end - joinable_from <= _JOINED:
+            items[-1] = _joined(writer, items[-1], item, text[joinable_from : this.end])
+        else:
+            items.append(item)
+            joinable_from = this.start if plain else None
     return items
 
 
-def _read_run(book: Book, run: str, circumstances: list[str], items: list[Item]) -> None:
-    said = [part for each in passages(run, apart=_APART) for part in rules.clauses(each)]
-    if not items and len(said) > 1 and len(said[0].text) < _GRUNT and verdicts.vetoes(book, said[1]):
-        del said[0]
-    spoken = frozenset().union(*(each.cues for each in said))
-    impersonal = len(run) > _REPORT and "article" in spoken and not spoken & {"personal", "request"}
-    numbered = sum(bool(each.label) for each in said) > 1
-    rebuff = None if items else rebuffs.find(book, said)
-    start, used = None, False  # where the plain words that the last item holds start
-    for n, this in enumerate(said):
-        if used or this.shape == "heading" or rules.is_heading(this):
-            start, used = None, False
+def _statements(text: str) -> list[Passage]:
+    """The passages of typed text. The entries of a list take up its lead-in, which is then no passage of its own."""
+    said = passages(text, apart=_APART)
+    leads = {each.lead for each in said if each.shape == "bullet"}
+    found = []
+    for each in said:
+        if (each.shape != "bullet" and each.text in leads) or (each.shape == "heading" and not labels.is_rule(each)):
             continue
-        following = [each for each in said[n + 1 : n + 2] if not rules.is_plain(each)]
-        signals = signals_of(this, *circumstances, "opening" * (not items), "impersonal" * impersonal)
-        item = book.draft(_kind(this, following, signals, book.ledger.turn == 1), this.text, "user", signals)
-        if len(items) >= MOST_ITEMS and "sure" not in signals:
-            continue
-        verdicts.judge(book, item, this, numbered=numbered)
-        if rebuff and n == rebuff.place:
-            rebuffs.label(book, item, rebuff, items)
-        if item.kind == "rule" and not item.about and rules.names_nothing(this.text):
-            item.about = book.quote(said[n - 1].text, "user") if n else None
-            item.kind = "rule" if n or term_set(this.text) else "words"
-        if item.kind in ("dead_end", "decision") and not item.why:
-            used = dead_ends.explain(book, item, *following) and "request" not in following[0].cues
-        plain = item.kind == "words" and "permission" not in item.signals and this.shape != "clause"
-        room = TEXT_LIMIT if len(items) == 1 else _JOINED
-        answers = numbered and this.label in book.ledger.exchange.options  # each answer is to a point of its own
-        if plain and start is not None and not (item.about or answers) and this.end - start <= room:
-            items[-1] = _joined(book, items[-1], item, run[start : this.end])
+        if each.shape == "bullet" and cues(each.lead) & {"ban", "standing"}:  # alone, the entry says the opposite
+            whole = f"{each.lead.strip('*:： ')}: {each.text}"
+            found.append(replace(each, text=whole, cues=cues(each.lead) | each.cues, lead=""))
+        elif len(clauses := _clauses(each)) > 1:
+            found += [replace(each, text=clause, cues=cues(clause), shape="clause") for clause in clauses]
         else:
-            items.append(item)
-            start = this.start if plain else None
+            found.append(each)
+    return found
 
 
-def _joined(book: Book, first: Item, second: Item, text: str) -> Item:
+def _clauses(said: Passage) -> list[str]:
+    """A sentence, parted where it holds a task for now and a rule for good, or a permission and something else."""
+    task, joint, rule = said.text.partition(", but ")
+    if joint and labels.is_rule(Passage.of(rule)) and "request" in cues(task) and not cues(task) & {"ban", "standing"}:
+        return [task, rule]
+    return split_off_permission(said.text)
+
+
+def _label(writer: LedgerWriter, item: Item, said: Passage, following: Passage | None, *, answers_offer: bool) -> None:
+    in_rulebook = said.shape == "bullet" and "rulebook" in cues(said.lead) and not is_permission(said.text)
+    if in_rulebook or labels.is_rule(said):
+        item.kind, item.basis = "rule", "stated"
+    elif dead_end := labels.dead_end_in(said, following):
+        item.kind, item.basis = "dead_end", "stated"
+        item.text, item.why = writer.quote(dead_end[0], "user").text, writer.quote(dead_end[1], "user")
+    elif labels.is_put_off(said, answers_offer=answers_offer):
+        item.kind, item.basis, item.status = "thread", "stated", "deferred"
+
+
+def _joined(writer: LedgerWriter, first: Item, second: Item, text: str) -> Item:
     outgrown = {"inquiry", "slight"} - (first.signals.keys() & second.signals.keys())
     signals = {name: value for name, value in (second.signals | first.signals).items() if name not in outgrown}
-    item = book.draft("words", text, "user", signals | extent(one_line(text)))
+    item = writer.draft("words", text, "user", signals)
+    item.signals |= {name: signals_of(Passage.of(item.text))[name] for name in ("substance", "length")}
     item.about = first.about
     return item
-
-
-def _kind(said: Passage, following: list[Passage], signals: dict[str, float], first_turn: bool) -> Kind:
-    """The label that the words alone bear out. If they do so plainly, the signal `sure` is added."""
-    shown, opening = said.cues, "opening" in signals
-    bug_report = first_turn and opening and shown.isdisjoint({"tried", "abandoned"})
-    if (rule := rules.is_plain(said)) or (dead_ends.is_plain(said, *following) and not bug_report):
-        signals["sure"] = 1
-        return "rule" if rule else "dead_end"
-    left = "deferral" in shown or ("todo" in shown and not (first_turn and opening))
-    if left and not said.asks and not shown >= {"request", "ticket"}:
-        return "thread"
-    if "choice" in shown and not said.asks and said.shape != "bullet":
-        return "decision"
-    material = "impersonal" in signals or ("long" in signals and not opening)
-    the_task = first_turn and (opening or not shown & {"general", "strict", "directive", "remember"})
-    the_task |= said.shape == "bullet" and "request" in cues(said.lead) and "general" not in shown
-    return "rule" if not material and not the_task and rules.is_implied(said) else "words"

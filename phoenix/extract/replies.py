@@ -1,187 +1,150 @@
-"""What the assistant said. Most of it is narration; the passages that conclude something are kept."""
-
-from dataclasses import dataclass, replace
+"""What the assistant said. Most of it is narration; the passages that are likely to be needed are kept."""
 
 from phoenix.attention.cues import cues
 from phoenix.attention.voices import chance
 from phoenix.attention.words import subject, term_set
-from phoenix.extract import dead_ends, offers, requests, threads, trials, verdicts
-from phoenix.extract.book import Book, topic
-from phoenix.extract.passages import Passage, passages
+from phoenix.extract import endings, labels
+from phoenix.extract.labels import Left
+from phoenix.extract.passages import Passage, leans, passages
 from phoenix.extract.signals import signals_of
+from phoenix.ledger.writer import LedgerWriter
 from phoenix.model.event import Reply, Report
-from phoenix.model.item import Item, Kind, Status
+from phoenix.model.item import Item
 
-MOST_ITEMS = 12  # from one reply, besides its plain dead ends
-LEAST_CHANCE = 0.025  # of being needed, for a passage without a label
+MOST_ITEMS = 12  # excerpts from one reply
+LEAST_CHANCE = 0.02  # of being needed
 
-MUCH_WORK = 3  # tool calls
 _TO_GAIN = 0.45  # of the bar: a passage may gain the rest from what follows it
-_LABELLED = 0.07  # a labelled passage is worth at least this
-_BRIEF = 5  # passages: a shorter reply is a remark between two tool calls
-_ESSAY = 25
-_REACH = 8  # passages of a reply, among which is the reason for the verdict before it
-_FRAGMENT = 70  # characters: a shorter entry of a list needs the list's heading
-_TELLING = frozenset({"unfinished", "deferral", "next", "drawback", "needless", "blocked"})  # as such a heading does
-_NARRATION = frozenset(
-    {"announcement", "errand", "request", "personal", "article", "statement", "cheer", "assent", "nowadays", "general"}
-)
-_REASON = dead_ends.REASONS | {"concession", "contrast", "negation"}
+_MUCH_WORK = 3  # tool calls
+_REMARK, _ESSAY = 5, 25  # passages
+_INTRO = 60  # characters: a shorter lead-in says nothing without its list
+_LEAD = 120  # characters of a list's lead-in
 
 
-@dataclass(slots=True)
-class _Candidate:
-    place: int
-    said: Passage
-    kind: Kind
-    status: Status | None
-    signals: dict[str, float]
-    chance: float
-
-
-def hear(book: Book, event: Reply) -> None:
-    exchange, said = book.ledger.exchange, passages(event.text)
+def read_reply(writer: LedgerWriter, event: Reply) -> None:
+    exchange, said = writer.ledger.exchange, passages(event.text)
     if not said:
         return
-    going_on = "announcement" in said[-1].cues and not said[-1].cues & {"offer", "next"}
-    ended = not going_on and not event.text.endswith((":", "："))
-    if ended and exchange.steps:
-        threads.overtake_steps(book)
+    ended = not endings.goes_on(event.text, said)
     if not exchange.replies:
-        verdicts.received(book, frozenset().union(*(each.cues for each in said[:2])))
-    found = _candidates(book, said, ended)
-    ranked = sorted(found, key=lambda each: -each.chance)
-    least = max(LEAST_CHANCE, book.ledger.bar * _TO_GAIN)
-    wanted = {each.place for each in ranked[:MOST_ITEMS] if each.chance >= least - _LABELLED * (each.kind != "insight")}
-    if ranked:
-        ranked[0].signals["peak"] = 1
-    quoted = {_explain(book, found)}
-    for each in found:
-        text = each.said.text
-        if each.place not in quoted and (
-            each.place in wanted or "sure" in each.signals or each.kind == "step" or each.said.asks
-        ):
-            item, near = _item(book, each, said, quoted), book.near(text)
-            threads.finish(book, each.said, near)
-            dead_ends.revive(book, each.said, near)
-            book.add(item, near)
-        elif "revival" in each.said.cues or ("done" in each.said.cues and each.place < _BRIEF):
-            threads.finish(book, each.said, near := book.near(text))
-            dead_ends.revive(book, each.said, near)
-    if ranked or ended:
-        exchange.gist = book.quote(ranked[0].said.text, "assistant") if ranked else None
-    offers.remember(book, event.text, said, ended)
-    exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, "", None
-    exchange.state, exchange.fresh = "answered" if ended else "working", True
-    if ended and not any(each.cues & {"promise", "blocked"} for each in said[-2:]):
-        requests.settle_all(book)
+        _note_reception(writer, frozenset().union(*(each.cues for each in said[:2])))
+    _revise_earlier(writer, said, ended)
+    weighed = _weighed(writer, said, ended)
+    ranked = sorted(weighed, key=lambda place: -chance(weighed[place]))
+    least = max(LEAST_CHANCE, writer.ledger.bar * _TO_GAIN)
+    wanted = {place for place in ranked[:MOST_ITEMS] if chance(weighed[place]) >= least}
+    for place in ranked[:1]:
+        weighed[place]["peak"] = 1
+    reason, left = "", _left_to_do(writer, said) if ended else {}
+    for place, signals in weighed.items():
+        item = _item(writer, said, place, signals, left.get(place), wanted=place in wanted)
+        if item and said[place].text not in reason:
+            writer.add(item)
+            reason = item.why.text if item.why else ""
+    endings.keep_ending(writer, event.text, said, ended)
+    exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, False, None
+    exchange.state = "answered" if ended else "working"
 
 
-def report(book: Book, event: Report) -> None:
+def read_report(writer: LedgerWriter, event: Report) -> None:
     """The model's own account: its labels are taken as given."""
-    item = book.draft(event.kind, event.text, "assistant", {"sure": 1, "reported": 1})
-    item.why = book.quote(event.why, "assistant") if event.why else None
-    book.add(item)
+    item = writer.draft(event.kind, event.text, "assistant", {"reported": 1}, "report")
+    item.why = writer.quote(event.why, "assistant") if event.why else None
+    _close_given_up(writer, writer.add(item))
 
 
-def _candidates(book: Book, said: list[Passage], ended: bool) -> list[_Candidate]:
-    exchange, found = book.ledger.exchange, []
-    asked = subject(lead.text) if (lead := book.get(exchange.lead)) else frozenset()
+def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
+    """How the reply opens shows how much the prompt mattered: it concedes a correction, or sets to work."""
+    for item in reversed(writer.ledger.items):
+        if item.source.line < writer.ledger.exchange.line or item.source.session:
+            return
+        if "concession" in opening:
+            item.signals["conceded"] = 1
+        if "announcement" in opening:
+            item.signals["acted_on"] = 1
+
+
+def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:
+    """Take labels off what this reply, or the work that it closes, may have put out of date."""
+    for old in writer.labelled("step", "forming", "thread", "dead_end", "decision"):
+        if old.kind in ("step", "forming") and old.basis == "report":
+            writer.close([old] if ended and "worked_on" in old.signals else [])
+        elif old.kind == "dead_end":
+            if any("revival" in each.cues and labels.names_approach(each.text, old) for each in said):
+                writer.close([old])
+        elif old.basis not in ("task", "plan"):
+            telling = {"failure", "abandoned", "undo"} if old.kind == "decision" else {"done"}
+            if any(each.cues & telling and labels.names_approach(each.text, old) for each in said):
+                old.unlabel()
+
+
+def _close_given_up(writer: LedgerWriter, new: Item) -> None:
+    for old in writer.labelled("decision") if new.kind == "dead_end" else ():
+        if not writer.is_current(old) and labels.names_approach(new.text, old):
+            old.unlabel()
+
+
+def _weighed(writer: LedgerWriter, said: list[Passage], ended: bool) -> dict[int, dict[str, float]]:
+    """The signals of each passage that could be kept, by its place."""
+    exchange = writer.ledger.exchange
+    asked = subject(lead.text) if (lead := writer.get(exchange.lead)) else frozenset()
     throughout = {
-        "remark": len(said) < _BRIEF,
+        "remark": len(said) < _REMARK,
         "essay": len(said) > _ESSAY,
-        "after_work": ended and exchange.steps > MUCH_WORK,
+        "final": ended,
+        "mid_work": len(said) < _REMARK and exchange.replies > _MUCH_WORK,
+        "discussion": ended and not exchange.edited,
+        "after_work": ended and exchange.steps > _MUCH_WORK,
     }
     at_first = {
         "early": True,
         "answering": not exchange.replies,
         "after_objection": exchange.objection and exchange.replies < 2,
-        "after_failure": bool(exchange.setback),
-        "undone": exchange.setback == "undone",
+        "after_failure": exchange.setback,
     }
-    always, early = ([name for name, holds in each.items() if holds] for each in (throughout, at_first))
-    given_up = trials.given_up(said)
-    for n, this in enumerate(said):
-        closing = ended and n >= len(said) - 2
-        if this.shape == "heading" or (this.asks and (not closing or "check_in" in this.cues)):
+    found = {}
+    for place, this in enumerate(said):
+        if this.shape == "heading" or this.asks or len(term_set(this.text)) < 2 or endings.is_narration(this):
             continue
-        if len(said) == 1 and "request" in this.cues and this.text.startswith("Now "):  # an order to itself
-            this = replace(this, cues=this.cues | {"announcement", "errand"})
-        if "errand" in this.cues and this.cues <= _NARRATION:
-            continue
-        if len(term_set(this.text)) < 2 and not this.cues & {"failure", "abandoned"}:
-            continue
-        signals = signals_of(this, *always, *(early if n < 3 else ()), "opening" * (not n), "closing" * closing)
-        if len(asked & subject(this.text)) > 1:
-            signals["on_topic"] = 1
-        if this.lead:
-            signals |= _under(this.lead)
-        kind, status = _kind(this, said[n + 1 : n + 2], signals, given_up=n in given_up)
-        if kind != "insight" or "slight" not in signals or this.cues & _REASON:
-            found.append(_Candidate(n, this, kind, status, signals, chance(signals, kind)))
+        holds = throughout | (at_first if place < 3 else {})
+        holds["opening"] = not place
+        holds["headline"] = ended and place < 2
+        holds["closing"] = ended and place >= len(said) - 2
+        holds["on_topic"] = len(asked & subject(this.text)) > 1
+        holds["flagged"] = bool(this.lead and cues(this.lead) & {"open", "loose_end", "next", "drawback", "needless"})
+        holds["explained"] = bool(this.lead and cues(this.lead) & {"finding", "cause"})
+        found[place] = signals_of(this, *(name for name in holds if holds[name]))
     return found
 
 
-def _under(lead: str) -> dict[str, float]:
-    shown = cues(lead)
-    holds = {"flagged": shown & _TELLING, "explained": shown & {"finding", "cause"}}
-    return {name: 1 for name in holds if holds[name]}
+def _left_to_do(writer: LedgerWriter, said: list[Passage]) -> dict[int, Left]:
+    """What a closing reply calls open, by place. If asked what is left, that is its one list of things not done."""
+    found = {place: left for place, each in enumerate(said) if (left := labels.left_to_do(each))}
+    lead = writer.get(writer.ledger.exchange.lead)
+    if not found and lead and lead.text.endswith("?") and "next" in cues(lead.text):
+        entries = {n: each for n, each in enumerate(said) if each.shape == "bullet" and "done" not in cues(each.lead)}
+        if len({each.lead for each in entries.values()}) == 1:
+            return {n: ("step", None) for n, each in entries.items() if each.opens_line and "done" not in each.cues}
+    return found
 
 
-def _kind(
-    said: Passage, following: list[Passage], signals: dict[str, float], *, given_up: bool
-) -> tuple[Kind, Status | None]:
-    if said.asks:
-        return "thread", "needs-user-input"
-    if given_up or dead_ends.is_plain(said, *following):
-        signals["sure"] = 1
-        return "dead_end", None
-    if dead_ends.is_implied(said, signals):
-        return "dead_end", None
-    decided = "choice" in said.cues and "condition" not in said.cues and said.shape == "prose"
-    return threads.classify(said) or ("decision" if decided else "insight", None)
-
-
-def _item(book: Book, found: _Candidate, said: list[Passage], quoted: set[int]) -> Item:
-    """The item, with as much from around it as it needs to make sense. `quoted` gains what became its reason."""
-    this, n, offer = found.said, found.place, book.ledger.exchange.offer
-    item = book.draft(found.kind, this.text, "assistant", found.signals)
-    item.status = found.status
-    if found.kind in ("dead_end", "decision") and dead_ends.explain(book, item, *said[n + 1 : n + 2]):
-        quoted.add(n + 1)
-    if found.kind == "dead_end":
-        if dead_ends.needs_subject(item.text) and "tried" not in this.cues:
-            item.about = book.quote(said[n - 1].text, "assistant") if n else offer
-        elif offer and "after_failure" in item.signals and "attempt" in cues(offer.text):
-            item.about = offer
-    heading = this.option or this.lead
-    if heading and not item.about and len(heading) < 90 and heading != this.text:
-        needed = this.option or "flagged" in item.signals or len(this.text) < _FRAGMENT
-        item.about = book.quote(heading, "assistant") if needed else None
+def _item(
+    writer: LedgerWriter, said: list[Passage], place: int, signals: dict[str, float], left: Left | None, *, wanted: bool
+) -> Item | None:
+    """A passage's item, with what it needs from around it to make sense. None if it has no label and is not wanted."""
+    this = said[place]
+    if dead_end := labels.dead_end_in(this, next(iter(said[place + 1 :]), None)):
+        item = writer.draft("dead_end", dead_end[0], "assistant", signals, "stated")
+        item.why = writer.quote(dead_end[1], "assistant")
+    elif left:
+        item = writer.draft(left[0], this.text, "assistant", signals, "stated")
+        item.status = left[1]
+    elif wanted and (this.shape != "intro" or len(this.text) > _INTRO):
+        item = writer.draft("insight", this.text, "assistant", signals)
+    else:
+        return None
+    if lead := this.option or (this.lead if this.shape in ("bullet", "row") else ""):
+        item.about = writer.quote(lead, "assistant", _LEAD)
+    elif place and leans(this.text) and said[place - 1].shape == "prose":
+        item.about = writer.quote(said[place - 1].text, "assistant", 2 * _LEAD)
     return item
-
-
-def _speaks_to(reason: _Candidate, verdict: Item) -> bool:
-    shown = reason.said.cues
-    if "announcement" in shown and not shown & {"cause", "effect", "contrast"}:
-        return False
-    at_once = "answering" in reason.signals and reason.said.shape == "prose"
-    return at_once or bool(topic(verdict) & subject(reason.said.text))
-
-
-def _explain(book: Book, found: list[_Candidate]) -> int:
-    """The reason for a verdict is often in the reply to it. Returns the place of the passage used as one, or -1."""
-    exchange = book.ledger.exchange
-    verdict = book.get(exchange.unexplained)
-    if verdict and exchange.replies:
-        exchange.unexplained = ""
-    if not verdict or verdict.why:
-        return -1
-    telling = _REASON if verdict.kind == "dead_end" else {"cause", "effect"}
-    reasons = [each for each in found[:_REACH] if each.kind in ("insight", "dead_end") and each.said.cues & telling]
-    reasons = [each for each in reasons if not each.signals.keys() & {"sure", "errand", "slight"}]
-    reasons = [each for each in reasons if _speaks_to(each, verdict)]
-    if not (reason := max(reasons, key=lambda each: each.chance, default=None)):
-        return -1
-    verdict.why, exchange.unexplained = book.quote(reason.said.text, "assistant"), ""
-    return reason.place

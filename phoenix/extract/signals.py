@@ -7,6 +7,10 @@ from phoenix.attention.voices import heard
 from phoenix.attention.words import everyday, subject, term_set
 from phoenix.extract.passages import Passage
 
+OBJECTING = frozenset({"refusal", "dislike", "failure", "undo"})
+# The user's words with one of these say how the work should go.
+INSTRUCTING = OBJECTING | {"ban", "standing", "directive", "norm", "wish", "contrast", "choice", "deferral"}
+
 _NAME = re.compile(r"[_./A-Z-](?:(?<=\w[_./])\w|(?<=[a-z][A-Z])|(?<=--)\w)")
 _FIGURE = re.compile(r"\d(?:[\d,.]{2}|\s?(?:[%×xkKs]|ms|[MG]i?B)\b)")
 _POINTED = frozenset({"request", "negation", "norm", "wish", "contrast", "dislike", "offer"})  # more than curiosity
@@ -14,15 +18,12 @@ _FULL = 300  # bytes: more do not make a statement fuller
 _LOG = [round(log(max(n, 1)), 1) for n in range(_FULL + 1)]
 
 
-def extent(text: str) -> dict[str, float]:
-    return {"substance": _LOG[min(len(subject(text)) + 1, _FULL)], "length": _LOG[min(len(text.encode()), _FULL)]}
-
-
 def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
     """`circumstances` are further signals; empty ones are passed over."""
     text = said.text
     found = dict.fromkeys(sorted(heard() & said.cues.union(circumstances, (said.shape,))), 1.0)
-    found |= extent(text)
+    found["substance"] = _LOG[min(len(subject(text)) + 1, _FULL)]
+    found["length"] = _LOG[min(len(text.encode()), _FULL)]
     if said.shape in ("bullet", "row") and "statement" not in said.cues:
         found["fragment"] = 1
     if text[0] > "\u2600" and not text[0].isalnum() and "harm" not in said.cues:

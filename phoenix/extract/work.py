@@ -77,6 +77,11 @@ def note_step(ledger: Ledger, step: Step) -> bool:
     return step.outcome == "failed" or "failed" in result or "error" in result
 
 
+def may_change_things(step: Step) -> bool:
+    """Whether a step is work, and not only a look."""
+    return step.edits or step.tool in ("Bash", "PowerShell", "Agent", "Task")
+
+
 def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
     inside = bool(ledger.folder) and path.startswith(f"{ledger.folder}/")
     if "/.claude/projects/" in path or "/.claude/plans/" in path or (path.startswith(_SCRATCH) and not inside):

@@ -83,8 +83,8 @@ def missing_from_memory(ledger: Ledger, root: Path, env: Env) -> list[str]:
         known = [set(terms(line[:1000])) for line in lines]
     lasting = []
     for item in ranked(ledger, *LABELS):
-        plain = item.pinned == "project" or ("sure" in item.signals and (item.kind == "rule" or item.why))
+        lasts = item.pinned == "project" or (not item.pinned and item.kind != "decision" and not item.later)
         about = subject(item.text)
-        if plain and "passing" not in item.signals and not any(len(about & each) >= 0.8 * len(about) for each in known):
+        if lasts and not any(len(about & each) >= 0.8 * len(about) for each in known):
             lasting.append(f"{LABELS[item.kind]}: {said(item)}")
     return lasting[:MOST_LASTING]

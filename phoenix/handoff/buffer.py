@@ -130,10 +130,11 @@ class Buffer:
                     "ref": _ref(item, session),
                 }
                 for item in ranked(ledger, "decision")[:MOST_ENTRIES]
+                if not item.later
             ],
             "open_threads": [
                 {"thread": said(item), "status": item.status or "noted", "ref": _ref(item, session)}
-                for item in [*ledger.live("request"), *ranked(ledger, "thread", "forming")][:MOST_ENTRIES]
+                for item in [*ledger.unanswered[:1], *ranked(ledger, "thread", "forming")][:MOST_ENTRIES]
             ],
             "compact_summary": summary,
             "codex": table,
@@ -167,6 +168,6 @@ def _summary(outline: Outline) -> str:
         *outline.rules,
         *outline.dead_ends,
         *outline.questions,
-        *(line if line.startswith("Decision: ") else f"Found: {line}" for line in outline.findings),
+        *(line if line.startswith("Decision: ") else f"Said: {line}" for line in outline.findings),
     ]
     return " | ".join(entry.replace(" | ", "|") for entry in entries)

@@ -19,8 +19,8 @@ def joined(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...] = ())
     Where both have an entry, it is the other's, which is not shortened and says who spoke, unless it was reworded.
     """
     ours = {name: getattr(document, name) for name in _LISTS}
-    # The page has unsure rules, dead ends and decisions among its findings.
-    labelled = _originals([*other.rules, *other.paths_not_taken, *other.decisions])
+    # The page has decisions and the user's words among its findings.
+    labelled = _originals([*other.rules, *other.paths_not_taken, *other.decisions, *other.user_words])
     ours["key_insights"] = [line for line in document.key_insights if not _source(line, labelled)]
     changes: dict[str, object] = {"key_files": document.key_files + other.key_files}
     for name, lines in ours.items():
@@ -32,7 +32,7 @@ def joined(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...] = ())
     rising = document.momentum.rising + ([] if alone else other.momentum.rising)
     changes["momentum"] = Momentum(rising=rising, almost_formed=forming)
     if goal := document.goal:
-        first = Entry(text=goal.text.rpartition(BEGAN)[2])
+        first = Entry(text=goal.text.rpartition(BEGAN.lstrip())[2])
         changes["goal"] = _source(first, _originals(other.sections()["goal"])) or goal
     given = {name: value for name, value in document.work if value and not (alone and name == "last_test")}
     return other.model_copy(update=changes | {"work": other.work.model_copy(update=given)})
@@ -43,7 +43,8 @@ class _Original:
 
     def __init__(self, entry: Entry) -> None:
         self.entry, self.letters = entry, _letters(entry.text)
-        self.own, self.all = _clauses(entry.text), _clauses(entry.about, entry.text, entry.why)
+        self.own = _clauses(entry.text)
+        self.all = _clauses(entry.about, entry.text, entry.why, *(words.text for words in entry.later or ()))
 
     def gave(self, clauses: set[str]) -> bool:
         """Whether a line has some of its words, and none that are not its own or of what it answers."""

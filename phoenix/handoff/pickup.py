@@ -3,7 +3,6 @@
 import re
 from datetime import datetime
 
-from phoenix.extract.curation import Curated
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.commit import SUBJECT
 from phoenix.handoff.concepts import shown
@@ -11,6 +10,7 @@ from phoenix.handoff.loose import MOST_ENTRIES
 from phoenix.handoff.outline import reweigh
 from phoenix.handoff.places import BUFFER, PAGE
 from phoenix.handoff.reading import NOTE_OPENING, Found
+from phoenix.ledger.curation import Curated
 from phoenix.model.checkpoint import Checkpoint
 from phoenix.model.handoff import Concept
 from phoenix.model.ledger import Ledger
@@ -67,7 +67,7 @@ def note_of(found: Found, name: str, origin: str, curated: Curated, drift: Drift
         reweigh(ledger, buffer.summary())
     for item in ledger.items:
         item.pinned = None
-        for quote in filter(None, (item, item.about, item.why)):
+        for quote in item.quotes:
             quote.source.session = "".join(filter(str.isalnum, quote.source.session[:8]))
     extras = (concept_lines(buffer, ledger) if buffer else {}) | _unquoted(document, ledger)
     occasion = Occasion(
@@ -116,8 +116,8 @@ def _unquoted(document: Checkpoint, ledger: Ledger) -> dict[str, list[str]]:
 
 
 def _text(ledger: Ledger) -> str:
-    quotes = [quote for item in ledger.live() for quote in (item, item.about, item.why)]
-    return "\n".join(quote.text for quote in (*quotes, ledger.stopping_point) if quote)
+    quotes = [quote for item in ledger.live() for quote in item.quotes]
+    return "\n".join(quote.text for quote in (*quotes, *ledger.last_replies))
 
 
 def concept_lines(buffer: Buffer, ledger: Ledger) -> dict[str, list[str]]:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import subject
+from phoenix.extract.labels import takes_up
+from phoenix.extract.signals import INSTRUCTING
+from phoenix.ledger import revisions
+from phoenix.ledger.inheritance import closing_exchange, without_permissions
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
 
@@ -36,17 +38,22 @@ def scrubber(root: Path, home: Path, aliases: Iterable[str] = ()) -> Scrub:
 
 def shared(view: Ledger, scrub: Scrub) -> Ledger:
     """A copy without the user's other words, permissions, global pins, or anything of this machine's folders."""
-    goal = view.goal
-    items = [item for item in view.live() if is_shared(item) and (item.kind != "goal" or item is goal)]
-    kept = {"turn", "items", "stopping_point", "files", "last_test", "branch"}
-    ledger = Ledger.model_validate(_mapped(view.model_copy(update={"items": items}).model_dump(include=kept), scrub))
+    view = without_permissions(view)
+    wanted = [*filter(None, [view.goal]), *(item for item in view.unanswered if "pasted" not in item.signals)]
+    items = [item for item in view.live() if item in wanted or (is_shared(item) and item.kind != "goal")]
+    part = view.model_copy(update={"items": items, "exchanges": [closing_exchange(view)]})
+    kept = {"turn", "items", "exchanges", "files", "last_test", "branch"}
+    ledger = Ledger.model_validate(_mapped(part.model_dump(include=kept), scrub))
     ledger.files = {file.path: file for file in ledger.files.values() if _is_relative(file.path)}
     ledger.earlier_cycles = view.cycle - 1
     return ledger
 
 
 def is_shared(item: Item) -> bool:
-    return item.kind != "words" and item.pinned != "global" and "permission" not in item.signals
+    """Of the user's unlabelled words, only those that say how the work should go."""
+    if item.pinned == "global" or item.signals.keys() & {"permission", "pasted"}:
+        return False
+    return item.kind != "words" or bool(item.signals.keys() & INSTRUCTING)
 
 
 def _is_relative(path: str) -> bool:
@@ -67,17 +74,16 @@ def carried(earlier: Ledger, author: str, own: Ledger, is_local: Callable[[str],
     `author` is the session that wrote it. Those that this session said again, lifted or revived are left behind.
     """
     said = {item.text.casefold() for item in own.items}
-    lifts = [subject(item.text) for item in own.items if item.source.speaker == "user" and _lifts(item.text)]
     items = []
     for item in earlier.live("rule", "dead_end"):
-        item.source.session, item.pinned, about = item.source.session or author, None, subject(item.text)
-        lifted = any(len(about & lift) * 2 >= len(about) for lift in lifts)
+        item.source.session, item.pinned = item.source.session or author, None
+        if item.kind == "rule":
+            lifted = any(revisions.lifts(new, item) for new in own.items)
+            item.later = revisions.later_words(item, (new for new in own.live() if is_shared(new)))
+        else:
+            lifted = any(takes_up(new, item) for new in own.items)
         if not (lifted or item.text.casefold() in said or is_local(item.source.session)):
             items.append(item)
     sessions = list(dict.fromkeys([author, *(item.source.session for item in reversed(items))]))
     latest = [session for session in sessions if not is_local(session)][:CARRIED_SESSIONS]
     return [item for item in items if item.source.session in latest]
-
-
-def _lifts(text: str) -> bool:
-    return bool(cues(text) & {"lift", "revival"})

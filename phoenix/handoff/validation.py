@@ -73,7 +73,7 @@ def erase_forgotten(buffer: Buffer, without_forgotten: Scrub) -> None:
 
 
 def _is_checked(item: Item) -> bool:
-    if (item.closed and not item.settled) or item.pinned == "global" or {"pasted", "permission"} & item.signals.keys():
+    if item.closed or item.pinned == "global" or {"pasted", "permission"} & item.signals.keys():
         return False
     return item.source.speaker == "user" or item.kind == "decision"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from phoenix.errors import NewerData, Refusal
-from phoenix.extract.curation import marks, new_id
+from phoenix.ledger.curation import marks, new_id
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.checkpoint import Checkpoint, Entry, Part
 from phoenix.model.curation import Curation

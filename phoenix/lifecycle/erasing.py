@@ -101,15 +101,14 @@ def _strip(session: Session, names: set[str], ids: set[str]) -> None:
         return None if quote and quote.source.session in names else quote
 
     def stripped(item: Item) -> Item:
-        others = list(filter(kept, item.others))
-        return item.model_copy(update={"about": kept(item.about), "why": kept(item.why), "others": others})
+        lists = {"others": list(filter(kept, item.others)), "later": list(filter(kept, item.later))}
+        return item.model_copy(update={"about": kept(item.about), "why": kept(item.why), **lists})
 
     ledger: Ledger = session.ledger
     ledger.items = [stripped(item) for item in ledger.items if kept(item) and item.id not in ids]
-    ledger.stopping_point = kept(ledger.stopping_point)
     ledger.summary = session.summary = ""  # a summary repeats the note
     for exchange in ledger.exchanges:
-        exchange.stop = kept(exchange.stop)
+        exchange.full_reply, exchange.short_reply = kept(exchange.full_reply), kept(exchange.short_reply)
     if ledger.last_test and ledger.last_test.session in names:
         ledger.last_test = None
     if names.intersection(session.ancestors):  # inherited files have no line, and do not say whose they were

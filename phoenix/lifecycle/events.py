@@ -48,10 +48,10 @@ def user_prompt_submit(visit: Visit, hook: Hook) -> str:
     if hook.request and not (hook.prompt.startswith("/handoff") and wrapup.is_theirs(visit)):
         answer = requests.serve(visit, *hook.request)
     _tick(visit)
-    if not hook.request and hook.words:
+    if not hook.request and hook.said.text:
         for part in (reminders, recall, rhythm):
             with visit.keeper.trouble.contained(part.__name__.rpartition(".")[2]):
-                part.on_prompt(visit, hook.words)
+                part.on_prompt(visit, hook.said)
     # A note leaves no room under the client's cap: a remark then waits for the next event.
     return answer if len(answer) > 5000 else f"{answer}\n\n{gate.speak(visit.session)}".strip()
 

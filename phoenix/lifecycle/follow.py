@@ -8,6 +8,7 @@ from pathlib import Path
 
 from phoenix import extract, repo, transcript
 from phoenix.host import config
+from phoenix.ledger.inheritance import inherit
 from phoenix.lifecycle import forks, gate, recall, reminders, rhythm
 from phoenix.lifecycle.indexing import Stretch
 from phoenix.lifecycle.keeper import Visit
@@ -45,7 +46,7 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False, s
     if session.forking:
         _link_fork(visit)
     if not transcript.continues(path, session.cursor):  # cut short or replaced: what it held is still known
-        start_over(session, extract.inherit(session.ledger, session.id))
+        start_over(session, inherit(session.ledger, session.id))
     unerased = forks.sieve(visit.keeper, session)
     deadline = None if seconds is None else time.monotonic() + seconds
     if stretch:
@@ -107,7 +108,7 @@ def _fold(visit: Visit, events: list[Event], *, news: bool) -> None:
     _past_failures(visit, iter(events), partial(extract.advance, session.ledger))
     session.steps += sum(isinstance(event, Step) for event in events)
     for event in events if news else ():
-        if isinstance(event, Prompt) and event.via != "plan" and extract.asks_to_remember(event.text):
+        if isinstance(event, Prompt) and event.via != "plan" and extract.asks_to_remember(event):
             session.triggers.due = "asked"
         elif isinstance(event, Report):
             session.triggers.reported = True

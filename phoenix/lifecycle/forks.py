@@ -5,8 +5,9 @@ from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
 
-from phoenix import extract, transcript
+from phoenix import transcript
 from phoenix.errors import Refusal
+from phoenix.ledger.inheritance import inherit
 from phoenix.lifecycle.keeper import Keeper, Visit
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import Compacted, Event, Place, Rewind, Summary, SwitchedOff, Usage
@@ -39,7 +40,7 @@ def link(visit: Visit, *, by_client: bool = False) -> RepoState | None:
             session.ancestors = [*original.ancestors[-20:], original.id] if partial else original.ancestors
             session.lineage, session.forking = [*original.lineage[-50:], original.id], False
             if session.ancestors and keeper.sessions.revision(parent := session.ancestors[-1]):
-                session.ledger = extract.inherit(keeper.peek(parent).corrected(), parent)
+                session.ledger = inherit(keeper.peek(parent).corrected(), parent)
             return original.repo
     return None
 

@@ -1,9 +1,11 @@
 """One call of a hook: its payload, and what the prompt in it comes to, which is worked out once."""
 
+import time
 from functools import cached_property
 
 from phoenix.host.payload import Payload, parse
-from phoenix.transcript import asking, human_text
+from phoenix.model.event import Prompt
+from phoenix.transcript import asking, human_text, prompt_of
 
 _TICKS = ("UserPromptSubmit", "PostToolBatch", "PostToolUse", "Stop", "PostCompact", "StatusLine")
 
@@ -15,16 +17,16 @@ class Hook(Payload):
         return cls(*(getattr(payload, name) for name in Payload.__match_args__))
 
     @cached_property
-    def words(self) -> str:
-        """The person's part of the prompt, redacted."""
-        return human_text(self.prompt)
+    def said(self) -> Prompt:
+        """The person's part of the prompt, redacted. It has no line, since its row is not written yet."""
+        return prompt_of((0, time.time(), ""), human_text(self.prompt))
 
     @cached_property
     def request(self) -> tuple[str, str] | None:
         """The action that the prompt asks of Phoenix, and its words. None for any other prompt."""
         if (command := asking.command(self.prompt)) or "phoenix" not in self.prompt.lower():
             return command
-        return None if asking.beside_checkpoint(self.words) is None else ("checkpoint", "")
+        return None if asking.beside_checkpoint(self.said.text) is None else ("checkpoint", "")
 
     @property
     def is_tick(self) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from phoenix import repo, settings
 from phoenix.errors import Refusal
-from phoenix.extract.curation import Curated
+from phoenix.ledger.curation import Curated
 from phoenix.lifecycle.trouble import Trouble
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import Project

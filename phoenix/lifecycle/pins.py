@@ -3,7 +3,7 @@
 import time
 
 from phoenix.errors import Refusal
-from phoenix.extract.curation import marks, new_id
+from phoenix.ledger.curation import marks, new_id
 from phoenix.lifecycle import edits, recall, rhythm, saving
 from phoenix.lifecycle.follow import follow
 from phoenix.lifecycle.keeper import Keeper, Visit

@@ -9,7 +9,7 @@ from phoenix.errors import NewerData, Refusal
 from phoenix.handoff import boot, page, places, reading, sharing, validation
 from phoenix.handoff import commit as git
 from phoenix.handoff.buffer import Buffer
-from phoenix.handoff.outline import clip, outline, ranked, reweigh, said
+from phoenix.handoff.outline import clip, outline, reweigh
 from phoenix.lifecycle import saving
 from phoenix.lifecycle.keeper import Visit
 from phoenix.model.checkpoint import Checkpoint
@@ -35,7 +35,7 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
     session, root, view = visit.session, visit.project.root, visit.view()
     if session.off or not root.is_dir():
         raise Refusal("It is off for this session." if session.off else f"The session's folder, {root}, is gone.")
-    if not (view.live() or view.stopping_point):
+    if not (view.live() or view.last_replies):
         raise Refusal("This session has nothing to hand off yet.")
     page_path, buffer_path = places.inside(root, places.PAGE), places.inside(root, places.BUFFER)
     scrub = sharing.scrubber(root, user_home(visit.env), (view.folder, visit.env.get("CLAUDE_PROJECT_DIR", "")))
@@ -47,7 +47,9 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
         ledger.items += _carried(visit, buffer, view)
         if message:
             step, by = one_line(scrub(message), TEXT_LIMIT), Source(speaker="user")
-            ledger.items.insert(0, Item(id="message", kind="step", text=step, source=by, pinned="session"))
+            ledger.items.insert(
+                0, Item(id="message", kind="step", basis="user", text=step, source=by, pinned="session")
+            )
         name = _name(visit, buffer, ledger)
         paths = [page_path, buffer_path, places.inside(root, name)]
         if not force:
@@ -60,7 +62,7 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
             f"Confirm or redefine the term “{clip(each.check, 60)}” (`phoenix concepts`)."
             for each in buffer.questions()[-2:]
         ]
-        buffer.describe(document, ledger, lines, name, [scrub(each) for each in _done(visit, ledger)])
+        buffer.describe(document, ledger, lines, name, [scrub(each) for each in _done(visit)])
         texts = [page.text_of(lines, name), buffer.text(), checkpoints.text_of(document)]
         for path, text in reversed(list(zip(paths, texts, strict=True))):  # the file that names the others goes last
             places.write(path, text)
@@ -158,12 +160,10 @@ def _uncommitted(visit: Visit, ledger: Ledger) -> list[str]:
     return sorted(path for path in changed if path in dirty or path.startswith(folders))
 
 
-def _done(visit: Visit, ledger: Ledger) -> list[str]:
-    """The session's commits, and what the assistant reported as done."""
+def _done(visit: Visit) -> list[str]:
+    """The session's commits."""
     session = visit.session
-    reported = [item for item in ranked(ledger, "insight") if "done" in item.signals and not item.source.session]
-    commits = git.subjects_since(visit.project, visit.env, session.created, session.operator)
-    return [*commits, *map(said, reported)][:_MOST_DONE]
+    return git.subjects_since(visit.project, visit.env, session.created, session.operator)[:_MOST_DONE]
 
 
 def report(saved: Saved, committing: str) -> str:

@@ -101,7 +101,7 @@ def _lookout(visit: Visit, wait: float | None) -> Lookout:
     return Lookout(library, session.project, is_news)
 
 
-def on_prompt(visit: Visit, prompt: str) -> None:
+def on_prompt(visit: Visit, prompt: Prompt) -> None:
     """The user has just typed this; it is not yet in the transcript."""
     if not _may_speak(visit):
         return
@@ -111,7 +111,7 @@ def on_prompt(visit: Visit, prompt: str) -> None:
     ready = keeper.resident and indexing.meaning(keeper.home).ready
     lookout, text = _lookout(visit, _PROMPT_WAITS if ready else None), typed(prompt)
     judge = partial(_on_words, session, text)
-    if remark := judge(lookout) or _on_error(session, fixes.error_in(prompt), lookout):
+    if remark := judge(lookout) or _on_error(session, fixes.error_in(prompt.text), lookout):
         gate.offer(session, remark)
     elif keeper.resident and not ready and model.files(visit.env):
         _in_background(visit, "prompt", judge)

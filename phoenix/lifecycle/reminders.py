@@ -3,7 +3,7 @@
 from phoenix.attention.words import subject
 from phoenix.lifecycle import gate
 from phoenix.lifecycle.keeper import Visit
-from phoenix.model.event import Event
+from phoenix.model.event import Event, Prompt
 from phoenix.model.ledger import Ledger
 from phoenix.model.session import Remark
 from phoenix.model.signs import Signs, Streak
@@ -19,7 +19,7 @@ def on_events(visit: Visit, events: list[Event], news: bool) -> None:
         _offer(visit, visit.session.signs, min(event.line for event in events))
 
 
-def on_prompt(visit: Visit, prompt: str) -> None:
+def on_prompt(visit: Visit, prompt: Prompt) -> None:
     """A prompt's row is written only after its hook. This looks ahead, so that the reminder comes with the prompt."""
     session = visit.session
     if corrections.corrections(prompt):
@@ -44,7 +44,7 @@ def _offer(visit: Visit, state: Signs, since: int) -> None:
 def of_correction(streak: Streak, ledger: Ledger) -> Remark:
     """It quotes the rule as it was first laid down, if the ledger has it, which may be from an earlier session."""
     text = f"Phoenix: the user has had to say this more than once: {quoted(streak.subject)}"
-    rules = (item for item in ledger.live("rule") if item.source.speaker == "user" and item.text not in streak.subject)
+    rules = (item for item in ledger.live("rule") if item.is_typed and item.text not in streak.subject)
     rule = next((item for item in rules if corrections.same(item.text, streak.subject, admitted=True)), None)
     if rule:
         text = _with(text, f"The rule. {line_of(rule)}")

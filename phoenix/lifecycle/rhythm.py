@@ -1,6 +1,5 @@
 """Rhythm's part in the cycle: samples, pods, the files beside the checkpoint, and a line for the next note."""
 
-import time
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
@@ -28,14 +27,14 @@ def on_events(visit: Visit, events: list[Event], news: bool) -> None:
     advance(visit.session.rhythm, events)
 
 
-def on_prompt(visit: Visit, prompt: str) -> None:
+def on_prompt(visit: Visit, prompt: Prompt) -> None:
     """The user has just typed this; it is not yet in the transcript."""
     session = visit.session
     if not visit.settings.pods or not (parked := list(filter(pods.is_pod, _loose_ends(visit)))):
         return
     _confirm_pods(session)
     pinned_at = {name: entry.at for name, entry in visit.curated.added.items()}
-    due = pods.ripen(session.rhythm, parked, Prompt(0, time.time(), "", prompt), pinned_at)
+    due = pods.ripen(session.rhythm, parked, prompt, pinned_at)
     for item in due:
         session.rhythm.pods[item.id].state = "offered"
         known = "" if item.pinned else item.id  # a pin is in every note, and would otherwise never have its moment

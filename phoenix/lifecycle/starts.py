@@ -4,7 +4,7 @@ import time
 from itertools import product
 from pathlib import Path
 
-from phoenix import extract
+from phoenix.ledger.inheritance import inherit
 from phoenix.lifecycle import edits, forks, gate, handoff, notes, saving
 from phoenix.lifecycle.follow import follow, start_over
 from phoenix.lifecycle.keeper import Visit
@@ -139,7 +139,7 @@ def take_over(source: Visit, visit: Visit, budget: int = FULL_NOTE, more: notes.
     follow(source)  # the client may have written its last rows after SessionEnd
     edits.absorb(source)
     corrected = source.corrected()
-    heir = extract.inherit(corrected, earlier.id)
+    heir = inherit(corrected, earlier.id)
     taken = {item.id for item in heir.items}
     heir.items[:0] = [item for item in session.ledger.live() if item.source.session and item.id not in taken]
     start_over(session, heir)
@@ -188,4 +188,4 @@ def _tally(ledger: Ledger, found: Note) -> str:
     shown = set(found.shown)
     kinds = [item.kind for item in ledger.items if item.id in shown]
     parts = [count(kinds.count(kind), name) for kind, name in _NAMED.items() if kind in kinds]
-    return ", ".join(parts) or "the goal and the stopping point"
+    return ", ".join(parts) or "what was said, and where the work stands"

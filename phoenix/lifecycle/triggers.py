@@ -2,7 +2,7 @@
 
 import time
 
-from phoenix import extract
+from phoenix.attention.wells import wells
 from phoenix.lifecycle import gate, saving
 from phoenix.lifecycle.follow import follow, reading
 from phoenix.lifecycle.keeper import Keeper, Visit
@@ -49,7 +49,7 @@ def check_crystals(visit: Visit) -> None:
     now = [item.id for item in ledger.live("rule") if item.source.speaker == "user" and not item.source.session]
     if triggers.turn != ledger.turn:  # wells move by the turn
         triggers.turn = ledger.turn
-        now += [well.name for well in extract.wells(ledger) if well.strength > CRYSTAL]
+        now += [well.name for well in wells(ledger) if well.strength > CRYSTAL]
     if new := [crystal for crystal in now if crystal not in triggers.crystals]:
         triggers.crystals = [*triggers.crystals, *new][-400:]
         triggers.due = triggers.due if triggers.due == "asked" else "quiet"

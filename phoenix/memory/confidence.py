@@ -10,7 +10,7 @@ from phoenix.store import keywords, memories
 from phoenix.yamlio import table
 
 DAY = 86400
-LASTING = ("rule", "dead_end", "decision", "insight", "intention")  # the kinds that are worth recognising again
+LASTING = ("rule", "dead_end", "decision", "intention")  # the kinds that are worth recognising again
 
 
 def _course(memory: Memory) -> list[tuple[float, float]]:

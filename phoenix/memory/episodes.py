@@ -1,6 +1,7 @@
 """Events to observations: the dialogue, the fixes, and episodes, each of which tells a stretch of work."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, sentences, term_set
@@ -29,9 +30,9 @@ def observe(progress: Progress, events: Iterable[Event]) -> list[Memory]:
     return found + _told(progress)
 
 
-def typed(prompt: str) -> str:
-    """The user's own words in a prompt, without what they pasted."""
-    return "\n".join(text for text, is_pasted in pasted.parts(prompt[:4000]) if not is_pasted)
+def typed(prompt: Prompt) -> str:
+    """The user's own words in a prompt, or in the start of a long one, without what they pasted."""
+    return pasted.typed_text(prompt if prompt.pastes else replace(prompt, text=prompt.text[:4000]))[:4000]
 
 
 def _told(progress: Progress) -> list[Memory]:
@@ -40,7 +41,7 @@ def _told(progress: Progress) -> list[Memory]:
 
 
 def _hear(progress: Progress, prompt: Prompt) -> None:
-    text = one_line(typed(prompt.text), 400)
+    text = one_line(typed(prompt), 400)
     story = progress.episode.story if progress.episode else None
     if story and (prompt.via == "rejection" or cues(text[:80]) & _OBJECTS):
         story.struggle, progress.setback = story.struggle or one_line(text, 200), True

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from phoenix.attention.words import sentences
-from phoenix.extract.curation import Curated
+from phoenix.ledger.curation import Curated
 from phoenix.memory.approaches import naming
 from phoenix.memory.confidence import LASTING, corroborate, says_the_same
 from phoenix.memory.wording import type_of, unindexed
@@ -27,7 +27,7 @@ def changed(progress: Progress, items: Sequence[Item]) -> list[Item]:
     for item in items:
         if item.source.speaker != "summary" and item.source.line:
             quotes = [quote.text for quote in (item, item.about, item.why) if quote]
-            progress.items[item.id] = digest(f"{item.kind} {quotes} {item.closed} {item.again}")
+            progress.items[item.id] = digest(f"{item.kind} {quotes} {item.closed} {item.again} {bool(item.later)}")
     return [item for item in items if known.get(item.id) != progress.items.get(item.id)]
 
 
@@ -36,11 +36,10 @@ def store(db: Connection, session: Session, items: Sequence[Item]) -> None:
     own = [item for item in items if not item.source.session]
     newest = memories.put(db, [_observed(db, session, item) for item in own])
     memories.close(db, session.project, [item.id for item in items if item.closed])
+    doubted = [item.id for item in items if item.later or not item.basis]
+    memories.unlabel(db, memories.labelled(db, session.project, doubted))
     for item in items:
-        # A permission is for one session, and pasted text is nobody's opinion.
-        if item.kind not in LASTING or item.closed or item.signals.keys() & {"permission", "pasted"}:
-            continue
-        if item.kind == "insight" and "sure" not in item.signals:  # most are passing remarks of an analysis
+        if item.kind not in LASTING or item.closed or item.later or "permission" in item.signals:
             continue
         if memory := memories.by_key(db, session.project, item.id):
             again = [said for line, _ in item.again if (said := _restatement(db, session, memory, line))]

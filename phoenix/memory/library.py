@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from phoenix.attention import fade
 from phoenix.attention.cues import cues
-from phoenix.extract.curation import Curated
+from phoenix.ledger.curation import Curated
 from phoenix.memory.confidence import DAY, confidence
 from phoenix.memory.meaning import PATIENT, Meaning, Nearness
 from phoenix.memory.query import Query
@@ -21,7 +21,7 @@ from phoenix.yamlio import table
 
 _CANDIDATES = 25  # from each of the two ways of finding
 _LONGEST_QUERY = 2000
-_TELLING = {"dialogue": 0, "words": 0, "goal": 1, "request": 1, "episode": 2}  # of equals, any other item says most
+_TELLING = {"dialogue": 0, "words": 0, "goal": 1, "episode": 2}  # of equals, any other item says most
 
 
 @dataclass

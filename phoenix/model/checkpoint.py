@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from phoenix.model.item import TEXT_LIMIT, Scope, Speaker, Status
+from phoenix.model.item import TEXT_LIMIT, Basis, Scope, Speaker, Status
 
 SCHEMA_VERSION = 1
 
@@ -40,20 +40,27 @@ class Said(Part):
     session: str | None = Field(None, description="Set when the line is in another session's transcript.")
 
 
+class Later(Part):
+    text: str
+    source: Said = Field(default_factory=Said)
+
+
 class Entry(Part):
     id: str | None = None
     text: str = Field(max_length=TEXT_LIMIT)
     about: str | None = Field(None, description="The proposal, question or refused call that the words answer.")
     why: str | None = None
+    basis: Annotated[Basis, _ANY_CASE] | None = Field(None, description="What puts its label beyond doubt.")
     status: Annotated[Status, _ANY_CASE] | None = None
     pinned: Annotated[Scope, _ANY_CASE] | None = None
     not_chosen: _Words | None = Field(None, description="The options that a decision passed over.")
     marks: _Words | None = Field(
-        None, description="How to read it: pasted, permission, plan, refused, unfinished, goal."
+        None, description="How to read it: pasted, permission, plan, refused, latest, unfinished, goal."
     )
     source: Said = Field(default_factory=Said)
     about_source: Said | None = None
     why_source: Said | None = None
+    later: list[Later] | None = Field(None, description="Later words of the user that may have changed it.")
 
 
 class Well(Part):
@@ -81,7 +88,7 @@ class TestRun(Part):
 class Work(Part):
     branch: str = ""
     commit: str = ""
-    stopping_point: str = ""
+    stopping_point: str = Field("", description="The last reply of substance, and any short ones after it.")
     last_test: TestRun | None = None
 
 

@@ -21,12 +21,13 @@ class Prompt(Event):
 
     `via`: typed; queued (typed mid-turn); rejection (the reason for refusing the call that `about` names); command
     (the arguments of the slash command that `about` names); plan (an approved plan, which the assistant wrote, sent
-    as the first prompt of a new session).
+    as the first prompt of a new session). `pastes` are the parts of `text` that the client marked as pasted.
     """
 
     text: str
     via: Via = "typed"
     about: str = ""
+    pastes: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -11,17 +11,27 @@ Scope = Literal["session", "project", "global"]
 Status = Literal["noted", "deferred", "blocked", "needs-user-input"]
 Kind = Literal[
     "goal",  # the session's first request
-    "request",  # a later one
+    "words",  # an excerpt of the user's words, under no label
+    "insight",  # an excerpt of the assistant's or a summary's words, under no label
     "rule",
     "dead_end",
     "decision",
-    "insight",
     "thread",
     "step",  # what to do next
     "forming",  # a tension being worked out
-    "words",  # what else the user said
     "intention",
     "idea",  # parked for later
+]
+# The kinds that claim something about their words, and so need a basis.
+LABELS = frozenset({"rule", "dead_end", "decision", "thread", "step", "forming"})
+Basis = Literal[
+    "stated",  # the words say so plainly
+    "refusal",  # the user refused a tool call, and said why
+    "menu",  # the user picked an option in a menu
+    "plan",  # a plan was put to the user
+    "task",  # it is on the client's task list
+    "report",  # the model reported it as such
+    "user",  # the user pinned it, or wrote it into a checkpoint
 ]
 _UNTRACKED: set[str] = set()
 
@@ -53,15 +63,33 @@ class Quote(Record):
 class Item(Quote):
     id: str
     kind: Kind
-    about: Quote | None = None  # what the words answer: a proposal, a question, a refused call
+    basis: Basis | None = None  # what puts the label beyond doubt; None for an excerpt
+    about: Quote | None = None  # what the words answer (a question, a refused call), or the lead-in of their list
     why: Quote | None = None
     others: list[Quote] = Field(default_factory=list)  # the options that a decision passed over
+    later: list[Quote] = Field(default_factory=list)  # later words of the user that may have changed it
     status: Status | None = None  # of a thread
+    at: float = 0  # when it was said
+    prompt: int = 0  # the line of the prompt that began its exchange
     turn: int = 0  # the last human turn in which it came up
     mentions: int = 1
     again: list[tuple[int, int]] = Field(default_factory=list)  # its latest mentions: the line, and `turn` until then
-    settled: int = 0  # of a goal or a request: the line at which it was answered or overtaken
     closed: int = 0  # the line at which it was lifted, finished, revived or superseded; 0 while it holds
     pinned: Scope | None = None
     idle: int = 0  # sessions since it last came up
     signals: dict[str, float] = Field(default_factory=dict)  # what the voices of attention judge it by
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether these are the user's own words, and not something that they pasted."""
+        return self.source.speaker == "user" and "pasted" not in self.signals
+
+    @property
+    def quotes(self) -> list[Quote]:
+        """The item, and every quotation that it carries."""
+        return [quote for quote in (self.about, self, self.why, *self.others, *self.later) if quote]
+
+    def unlabel(self) -> None:
+        """Make the item an excerpt: its words are kept, and nothing is claimed about them."""
+        self.kind = "words" if self.source.speaker == "user" else "insight"
+        self.basis, self.status, self.later = None, None, []

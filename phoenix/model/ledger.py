@@ -6,6 +6,9 @@ from pydantic import BaseModel, Field
 
 from phoenix.model.item import Item, Quote, Record
 
+_CURT = 20  # bytes
+_SHORT_REPLIES = 2  # after more of them, a full reply no longer says where the work stands
+
 
 class KeyFile(Record):
     path: str
@@ -32,28 +35,36 @@ class Compaction(BaseModel):
 
 
 class Exchange(Record):
-    """A prompt and what followed it: all that the next words may be answering."""
+    """A prompt and what followed it."""
 
     line: int = 0
-    lead: str = ""  # the id of the item that stands for the prompt
+    lead: str = ""  # the id of the first item of the request that is being worked on
     state: Literal["working", "answered", "interrupted"] = "working"
     objection: bool = False  # the prompt found fault
     replies: int = 0
-    steps: int = 0  # tool calls, counted as far as it matters
-    fresh: bool = False  # no tool was called since the last reply
-    setback: Literal["", "failed", "undone"] = ""  # since the last reply
-    unexplained: str = ""  # the id of an item whose reason the next reply may give
-    offer: Quote | None = None  # what the assistant last proposed, asked or set out to do
-    gist: Quote | None = None  # the weightiest passage of its last reply
+    steps: int = 0  # tool calls
+    edited: bool = False  # a file was edited since its full reply, or since its prompt if it has none
+    setback: bool = False  # a call has failed since the last reply
+    full_reply: Quote | None = None  # the latest reply that was long or had a list, with its lines
+    short_reply: Quote | None = None  # the latest other reply that said something, unless a full one came after it
+    offer: Quote | None = None  # what the last reply asked or proposed at its end
     options: dict[str, Quote] = Field(default_factory=dict)  # that reply's list, by number or letter
-    refused: Quote | None = None  # a call that the user refused, until they say why
-    stop: Quote | None = None  # the stopping point before the prompt, to which a rewind returns
+    refused: Quote | None = None  # a call or a plan that the user refused, until they say why
+
+    @property
+    def kept_replies(self) -> list[Quote]:
+        return [reply for reply in (self.full_reply, self.short_reply) if reply]
+
+
+def _telling(replies: list[Quote]) -> list[Quote]:
+    """The last of these short replies that says more than "Done.", and any after it."""
+    places = [place for place, reply in enumerate(replies) if len(reply.text.encode()) > _CURT]
+    return replies[places[-1] :] if places else []
 
 
 class Ledger(Record):
     turn: int = 0  # human turns so far
     items: list[Item] = Field(default_factory=list)
-    stopping_point: Quote | None = None
     files: dict[str, KeyFile] = Field(default_factory=dict)
     last_test: LastTest | None = None
     compactions: list[Compaction] = Field(default_factory=list)
@@ -62,14 +73,48 @@ class Ledger(Record):
     folder: str = ""
     branch: str = ""
     exchanges: list[Exchange] = Field(default_factory=lambda: [Exchange()])  # the latest few; never empty
-    edits: dict[str, Quote] = Field(default_factory=dict)  # the latest edits, by digest: what each was meant to do
     tasks: dict[str, str] = Field(default_factory=dict)  # the client's open tasks: the id of each one's item
+    overflow: int = 0  # rules for which there was no room
     bar: float = 0  # the best score that the last pruning dropped: far lesser words are not worth entering
     harvested: bool = False  # a summary has been taken in, and no work was done since
 
     @property
     def exchange(self) -> Exchange:
         return self.exchanges[-1]
+
+    @property
+    def last_replies(self) -> list[Quote]:
+        """The replies that say where the work stands, oldest first: a recent full one, and the short ones after it.
+
+        Once a turn has closed after further edits, its own last words say more than an earlier full reply.
+        """
+        found: list[Quote] = []
+        for exchange in reversed(self.exchanges):
+            replies = exchange.kept_replies
+            if found and replies and replies[0].source.session != found[0].source.session and _telling(found):
+                break
+            found[:0] = replies
+            own_words = found[bool(exchange.full_reply) :]
+            if exchange.edited and exchange.state == "answered" and _telling(own_words):
+                return _telling(own_words)
+            if exchange.full_reply:
+                return found
+            if len(found) > _SHORT_REPLIES:
+                break
+        return _telling(found) or found[-1:]
+
+    @property
+    def latest_request(self) -> list[Item]:
+        """The items of the prompt that the latest exchange works on."""
+        lead = next((item for item in self.items if item.id == self.exchange.lead), None)
+        return [item for item in self.live() if item.source == lead.source and not item.pinned] if lead else []
+
+    @property
+    def unanswered(self) -> list[Item]:
+        """The latest request without its rules, if no reply has closed its turn."""
+        if self.exchange.state == "answered":
+            return []
+        return [item for item in self.latest_request if not item.basis]
 
     @property
     def goal(self) -> Item | None:

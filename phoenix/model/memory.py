@@ -11,8 +11,8 @@ PASSAGE_LIMIT = 600  # characters
 
 # Of wisdom. `new` has not been mentioned to the user yet.
 Standing = Literal["", "new", "proposed", "accepted", "rejected"]
-# Of a dead end: what names the approach. Its `text`, the `proposal` that it answers, or a text `declared` to be one.
-Naming = Literal["", "text", "proposal", "declared"]
+# Of a dead end: what names the approach. Its `text`, or a text `declared` to be one.
+Naming = Literal["", "text", "declared"]
 
 
 class Story(BaseModel):

@@ -106,7 +106,7 @@ class Session(BaseModel):
             or self.steps
             or self.ledger.turn > 2
             or any(item.closed and item.kind == "rule" for item in self.ledger.items)
-            or any(item.kind not in ("goal", "request", "words") or len(item.text.encode()) > 40 for item in own)
+            or any(item.kind not in ("goal", "words") or len(item.text.encode()) > 40 for item in own)
         )
 
 

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from phoenix.attention.cues import cues
 from phoenix.attention.words import sentences, subject, term_set, terms
 from phoenix.extract import pasted
+from phoenix.model.event import Prompt
 from phoenix.model.signs import Signs, Streak
 from phoenix.text import one_line
 from phoenix.transcript.blocks import digest
@@ -24,8 +25,8 @@ def _pattern(name: str) -> re.Pattern[str]:
     return re.compile(table("signs")["correction"][name])
 
 
-def hear(signs: Signs, text: str, line: int) -> None:
-    for sentence, admitted in corrections(text):
+def hear(signs: Signs, prompt: Prompt, line: int) -> None:
+    for sentence, admitted in corrections(prompt):
         known = earlier(signs, sentence, admitted)
         if not known:
             new = Streak(subject=sentence, first=line, line=line, times=1 + admitted, mark=digest(sentence))
@@ -36,12 +37,12 @@ def hear(signs: Signs, text: str, line: int) -> None:
         signs.corrections = sorted(signs.corrections, key=lambda each: each.line)[-MOST:]
 
 
-def corrections(text: str) -> list[tuple[str, bool]]:
+def corrections(prompt: Prompt) -> list[tuple[str, bool]]:
     """The sentences that correct, each with whether the user says that they have said it before."""
-    if len(text) > _LONGEST_PROMPT:
+    if len(prompt.text) > _LONGEST_PROMPT:
         return []
     settings, found = table("signs")["correction"], []
-    said = [each for run, foreign in pasted.parts(text) if not foreign for each in sentences(run)]
+    said = sentences(pasted.typed_text(prompt))
     objects = bool(said) and not cues(said[0][:_LONGEST]).isdisjoint(settings["openings"])
     admitted = False
     for number, sentence in enumerate(said):

@@ -33,7 +33,7 @@ def advance(signs: Signs, events: Iterable[Event]) -> None:
             signs.answered = event.line
         elif isinstance(event, Prompt) and event.via != "plan":
             signs.changed = signs.steps
-            corrections.hear(signs, event.text, event.line)
+            corrections.hear(signs, event, event.line)
         elif isinstance(event, Rewind):
             signs.corrections = [each for each in signs.corrections if each.line < event.since]
             signs.failures, signs.reads = {}, {}

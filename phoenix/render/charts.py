@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from math import exp
 
+from phoenix.attention.wells import wells
 from phoenix.attention.words import term_set
-from phoenix.extract import wells
 from phoenix.model.checkpoint import Well, Write
 from phoenix.model.gauge import Point
 from phoenix.model.ledger import Compaction, Ledger

@@ -2,17 +2,20 @@
 
 from typing import Any
 
+from phoenix.attention.permissions import is_permission
 from phoenix.attention.voices import TIERS, score
+from phoenix.attention.wells import rising, wells
 from phoenix.attention.words import term_set
-from phoenix.extract import rising, wells
-from phoenix.extract.book import item_id
-from phoenix.extract.rules import is_permission
+from phoenix.extract.endings import REPLY_LIMIT
+from phoenix.extract.upgrade import review_guesses
+from phoenix.ledger.revisions import MOST_LATER
+from phoenix.ledger.writer import item_id
 from phoenix.model.checkpoint import Checkpoint, Entry, Said
-from phoenix.model.item import TEXT_LIMIT, Item, Quote, Source
-from phoenix.model.ledger import KeyFile, LastTest, Ledger
+from phoenix.model.item import LABELS, TEXT_LIMIT, Item, Quote, Source
+from phoenix.model.ledger import Exchange, KeyFile, LastTest, Ledger
 from phoenix.model.repo import RepoState
 from phoenix.render.facts import key_files
-from phoenix.render.quoting import line_of
+from phoenix.render.quoting import shown_words
 from phoenix.repo import relative
 from phoenix.text import one_line
 
@@ -24,7 +27,6 @@ _FIELDS = {
     "decision": "decisions",
     "insight": "key_insights",
     "thread": "open_threads",
-    "request": "ready_to_implement",
     "step": "ready_to_implement",
     "forming": "almost_formed",
     "words": "user_words",
@@ -37,14 +39,17 @@ _MARKS = ("pasted", "permission", "plan", "refused")  # signals that change how 
 
 def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: str = "", **header: Any) -> Checkpoint:
     """Every live item that is not COLD. `header` gives the keys that the ledger does not know."""
-    goal, root, test, stop = ledger.goal, root or ledger.folder, ledger.last_test, ledger.stopping_point
+    goal, root, test = ledger.goal, root or ledger.folder, ledger.last_test
+    latest = {item.id: "latest" for item in ledger.latest_request}
+    latest |= {item.id: "unfinished" for item in ledger.unanswered}
     lists: dict[str, list[dict[str, Any]]] = {field: [] for field in _FIELDS.values()}
-    items = [item for item in ledger.live() if item is not goal and score(item, ledger) >= TIERS["COOL"]]
-    for item in sorted(items, key=lambda item: item.kind != "request"):
-        lists[_FIELDS[item.kind]].append(_entry(item))
+    for item in sorted(ledger.live(), key=lambda item: latest.get(item.id) != "unfinished"):
+        mark = latest.get(item.id, "")
+        if item is not goal and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
+            lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
     made = {
         "cycle": ledger.cycle,
-        "goal": goal and _entry(goal),
+        "goal": goal and _entry(goal, latest.get(goal.id, "")),
         "gravity_wells": [
             well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells(ledger)
         ],
@@ -55,7 +60,7 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
         "work": {
             "branch": (repo and repo.branch) or ledger.branch,
             "commit": repo.commit if repo else "",
-            "stopping_point": stop.text if stop else "",
+            "stopping_point": "\n\n".join(reply.text for reply in ledger.last_replies),
             "last_test": test and {"command": test.command, "result": test.result},
         },
         "resurrection_notes": note.rstrip("\n") + "\n" if note else "",
@@ -68,13 +73,18 @@ def _said(source: Source) -> dict[str, Any]:
     return said | {"session": source.session} if source.session else said
 
 
-def _entry(item: Item) -> dict[str, Any]:
+def _entry(item: Item, standing: str) -> dict[str, Any]:
+    """`standing` is the mark of the latest request, or empty."""
     entry: dict[str, Any] = {"id": item.id, "text": item.text[:TEXT_LIMIT], "source": _said(item.source)}
     for key, quote in (("about", item.about), ("why", item.why)):
         if quote:
             entry[key] = quote.text
             if quote.source != item.source:
                 entry[f"{key}_source"] = _said(quote.source)
+    if item.later:
+        entry["later"] = [{"text": words.text, "source": _said(words.source)} for words in item.later]
+    if item.basis:
+        entry["basis"] = item.basis
     if item.kind == "thread":
         entry["status"] = item.status or "noted"
     if item.pinned:
@@ -82,8 +92,8 @@ def _entry(item: Item) -> dict[str, Any]:
     if item.others:
         entry["not_chosen"] = [other.text for other in item.others]
     marks = [mark for mark in _MARKS if mark in item.signals]
-    if item.kind == "request" or (item.kind == "goal" and not item.settled and "answered" not in item.signals):
-        marks.append("unfinished")
+    if standing:
+        marks.append(standing)
     if item.kind == "goal" and item.source.session:
         marks.append("goal")
     return entry | {"marks": marks} if marks else entry
@@ -93,20 +103,29 @@ def ledger_of(checkpoint: Checkpoint) -> Ledger:
     """The ledger that a checkpoint shows, whoever wrote it. What its note quoted goes first into the next one."""
     work = checkpoint.work
     items: dict[str, Item] = {}
+    end = Exchange(state="answered")
     for kind, entries in checkpoint.sections().items():
         for entry in entries:
-            if entry.text.strip():
-                item = _item(kind, entry, checkpoint.resurrection_notes)
-                items.setdefault(item.id, item)
-    stop = Quote(text=one_line(work.stopping_point, TEXT_LIMIT), source=Source(speaker="assistant"))
-    return Ledger(
+            if not entry.text.strip():
+                continue
+            item = _item(kind, entry, checkpoint.resurrection_notes)
+            items.setdefault(item.id, item)
+            if "unfinished" in (entry.marks or ()):
+                end.lead, end.state = item.id, "working"
+            elif "latest" in (entry.marks or ()):
+                end.lead = item.id
+    if stop := work.stopping_point.strip():
+        end.full_reply = Quote(text=stop[: 2 * REPLY_LIMIT], source=Source(speaker="assistant"))
+    ledger = Ledger(
         items=sorted(items.values(), key=lambda item: (not item.source.session, item.source.line)),
-        stopping_point=stop if stop.text else None,
+        exchanges=[end],
         files={file.path: KeyFile(path=file.path, role=file.role) for file in checkpoint.key_files},
         last_test=work.last_test and LastTest(command=work.last_test.command, result=work.last_test.result),
         earlier_cycles=max(checkpoint.cycle - 1, 0),
         branch=work.branch,
     )
+    review_guesses(ledger)
+    return ledger
 
 
 def _source(said: Said) -> Source:
@@ -118,11 +137,15 @@ def _item(kind: str, entry: Entry, note: str) -> Item:
         return Quote(text=one_line(str(text), TEXT_LIMIT), source=_source(said or entry.source)) if text else None
 
     marks = entry.marks or []
-    kind = "goal" if "goal" in marks else "request" if kind == "step" and "unfinished" in marks else kind
+    kind = "goal" if "goal" in marks else "words" if kind == "step" and "unfinished" in marks else kind
+    by_hand = bool(entry.pinned or not entry.id or not entry.source.line)
+    basis = (entry.basis or ("user" if by_hand else None)) if kind in LABELS else None
     item = Item.model_validate(
         {
             "id": entry.id or item_id(kind, entry.text),
             "kind": kind,
+            "basis": basis,
+            "later": [quote(words.text, words.source) for words in (entry.later or [])[-MOST_LATER:] if words.text],
             "text": one_line(entry.text),
             "source": _source(entry.source),
             "about": quote(entry.about, entry.about_source),
@@ -133,12 +156,8 @@ def _item(kind: str, entry: Entry, note: str) -> Item:
             "signals": {mark: 1 for mark in _MARKS if mark in marks},
         }
     )
-    quoted = not entry.source.line or line_of(item, brief=True).body[:60] in note
+    quoted = not entry.source.line or shown_words(item)[:60] in note
     item.signals["listed"] = 0.8 if quoted else TIERS["COOL"] if note and term_set(item.text) else TIERS["HOT"]
-    if kind in ("rule", "dead_end") and quoted:
-        item.signals["sure"] = 1
-    if kind == "goal" and entry.source.line and "unfinished" not in marks:
-        item.signals["answered"] = 1
     if kind in ("words", "decision") and is_permission(item.text, entry.about or ""):
         item.signals["permission"] = 1
     return item

@@ -2,7 +2,7 @@
 
 import re
 
-from phoenix.extract import rising, wells
+from phoenix.attention.wells import rising, wells
 from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.repo import Drift, RepoState
 from phoenix.render.quoting import quoted
@@ -18,8 +18,8 @@ def subjects_line(ledger: Ledger, most: int) -> str:
     """What the work circles and what is rising, each named once. Empty while no subject is strong enough."""
     names = [well.name for well in wells(ledger) if well.strength >= _WELL]
     new = rising(ledger) if names else []
-    parts = [", ".join([name for name in names if name not in new][:most]), f"Rising: {', '.join(new)}" * bool(new)]
-    return " ".join(f"{part}." for part in parts if part)
+    groups = {"Circling": [name for name in names if name not in new][:most], "Rising": new}
+    return " ".join(f"{label}: {', '.join(group)}." for label, group in groups.items() if group)
 
 
 def names_any(text: str, files: list[str]) -> bool:
@@ -62,6 +62,7 @@ def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift |
         "Read": [] if changed else [paths[file.path] for file in files if file.role == "read"],
     }
     lines += [f"{name}: {_listed(group, room)}." for name, group in groups.items() if group]
+    lines = [" ".join(lines)] if lines else []
     if test := ledger.last_test:
         place = "" if test.session or not test.line else f", L{test.line}"
         since = STALE if drift else f" {count(test.edits, 'edit')} since." if test.edits else ""

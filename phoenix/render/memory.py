@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from phoenix.attention.cues import cues
 from phoenix.attention.words import sentences
 from phoenix.model.memory import PASSAGE_LIMIT, Match, Memory, Story
-from phoenix.render.quoting import quoted
+from phoenix.render.quoting import kind_name, quoted
 from phoenix.text import one_line
 
 _STORY = {"struggle": "Struggle", "breakthrough": "Breakthrough", "outcome": "Outcome", "command": "Ran"}
@@ -105,7 +105,7 @@ def told(memory: Memory, limit: int = PASSAGE_LIMIT) -> str:
 def heading(memory: Memory) -> str:
     """`k3f9ab  dead end, assistant, 2026-03-02, session 6f1c09aa, line 230`."""
     state = f" (pinned, {memory.pinned})" if memory.pinned else " (no longer holds)" if memory.closed else ""
-    return f"{memory.key}  {memory.kind.replace('_', ' ')}{state}, {memory.speaker}, {place(memory)}"
+    return f"{memory.key}  {kind_name(memory.kind)}{state}, {memory.speaker}, {place(memory)}"
 
 
 def cited(memory: Memory) -> str:

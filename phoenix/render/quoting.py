@@ -1,48 +1,36 @@
-"""An item as a line of the note. No quotation can close itself, start a line, or pass for the user's words."""
+"""Items as lines of the note. No quotation can close itself, start a line, or pass for the user's words."""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import groupby
 
-from phoenix.attention.budget import essence
 from phoenix.model.item import Item, Quote, Source
 
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 _BOLD = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)")
 _SINGLE = str.maketrans(dict.fromkeys('"“”„‟＂', "'"))
 _MARKS = (('"', '"'), ("“", "”"), ("«", "»"), ("⟦", "⟧"))
-_STATUS = {"deferred": "Deferred. ", "blocked": "Blocked. ", "needs-user-input": "Unanswered. "}
-_HEAD = 20  # about the units that say who spoke and where
+_STATUS = {"deferred": "Put off. ", "blocked": "Blocked. ", "needs-user-input": "Unanswered. "}
 _KIND = {"step": "Next. ", "forming": "Unsettled. ", "intention": "Intention. ", "idea": "Idea. "}
 
 
-class Line(NamedTuple):
-    """Lines with the same head are joined, to say only once who spoke and where, unless they have a tail."""
-
-    head: str
-    lead: str  # the heading or the sentence before the words, in the same message
-    body: str
-    tail: str
-    exact: bool  # the user's own words, in which not even a quotation mark is changed
-    alone: bool = False
-
-    def __str__(self) -> str:
-        return joined([self])
+def kind_name(kind: str) -> str:
+    """What people and the model are told that an item is."""
+    return "excerpt" if kind in ("words", "insight") else kind.replace("_", " ")
 
 
-def joined(lines: list[Line]) -> str:
-    parts, lead = [], ""
-    for line in lines:
-        opening = f"{line.lead}{' ' if line.lead.endswith(':') else ' … '}" if line.lead not in ("", lead) else ""
-        parts.append(opening + line.body)
-        lead = line.lead
-    return f"{lines[0].head}{_enclosed(' … '.join(parts), lines[0].exact)}{lines[0].tail}"
+def without_markup(text: str) -> str:
+    """The text without Markdown's bold and the addresses of its links."""
+    return _BOLD.sub(r"\1", _LINK.sub(r"\1", text))
 
 
 @lru_cache(maxsize=512)
 def _plain(text: str, exact: bool) -> str:
-    text = " ".join(text.split()) + "…" * (not exact and text.endswith((",", ";", "—")))
-    return text if exact else _BOLD.sub(r"\1", _LINK.sub(r"\1", text)).translate(_SINGLE)
+    """`exact`: the user's own words, in which not even a quotation mark is changed."""
+    text = " ".join(text.split())
+    if exact:
+        return text
+    return without_markup(f"{text}…" if text.endswith((",", ";", "—")) else text).translate(_SINGLE)
 
 
 def _enclosed(text: str, exact: bool) -> str:
@@ -56,13 +44,21 @@ def quoted(text: str) -> str:
     return f'"{_plain(text, False)}"'
 
 
+def shown_words(item: Item) -> str:
+    """An item's text as the note has it."""
+    return _plain(item.text, item.is_typed)
+
+
+def line_number(source: Source) -> str:
+    return f"L{source.line}@{source.session[:4]}" if source.session else f"L{source.line}"
+
+
 def where(source: Source, implied: str = "", user: str = "User") -> str:
     """`Assistant, L12`, without the speaker if the section implies it."""
     speaker = user if source.speaker == "user" else source.speaker.title()
     if not source.line:
         return speaker
-    line = f"L{source.line}@{source.session[:4]}" if source.session else f"L{source.line}"
-    return line if source.speaker == implied else f"{speaker}, {line}"
+    return line_number(source) if source.speaker == implied else f"{speaker}, {line_number(source)}"
 
 
 def cited(quote: Quote, user: str = "User") -> str:
@@ -70,40 +66,94 @@ def cited(quote: Quote, user: str = "User") -> str:
     return f"{where(quote.source, '', user)}: {_enclosed(_plain(quote.text, exact), exact)}"
 
 
-def _words(item: Item, brief: bool) -> str:
-    """The user's own words are never shortened, nor are those that hold a reason or lead up to one."""
-    typed = item.source.speaker == "user" and "pasted" not in item.signals
-    return essence(item.text) if brief and not typed and not item.why else item.text
-
-
-def line_of(item: Item, implied: str = "", user: str = "User", *, brief: bool = False) -> Line:
-    """`brief` leaves out what is not essential. `user` is what to call the user."""
-    signals, about, why = item.signals, item.about, item.why
-    exact = item.source.speaker == "user" and "pasted" not in signals
+def line_of(item: Item, implied: str = "", user: str = "User") -> str:
+    """One item, with what kind of open item it is. `user` is what to call the user."""
     head = _STATUS.get(item.status or "") or _KIND.get(item.kind, "")
-    if "plan" in signals:
+    if item.basis == "plan":
         head = "Plan awaiting the user's approval. " if item.kind == "thread" else "Approved plan. "
-    lead, who = "", where(item.source, "" if about and about.source != item.source else implied, user)
-    if about and about.source == item.source:
-        lead = _plain(about.text, exact)
-    elif about and "refused" in signals:
-        who += f", refusing {quoted(about.text) if about.text else 'a call'}"
-    elif about:
-        head += f"{cited(about, user)} "
-    head += who + (", pasted: " if "pasted" in signals else ", chose: " if item.others else ": ")
-    text = "…" * ("rest" in signals) + _words(item, brief)
-    tail = f" Not chosen: {', '.join(quoted(other.text) for other in item.others)}" if item.others and not brief else ""
-    if why and why.text not in item.text:
-        if why.source == item.source and not (tail or item.pinned or "reported" in signals):
-            text = f"{text} {why.text}"
-        elif not brief or item.kind == "dead_end":
-            tail += f" Why: {quoted(why.text)}" if why.source == item.source else f" {cited(why, user)}"
-    return Line(head, lead, _plain(text, exact), tail, exact, alone=bool(item.pinned) or "sure" in signals)
+    elif item.basis == "task":
+        head = "Not ticked off in the to-do list. "
+    return head + _message([item], implied, user)
 
 
-def size_of(item: Item, *, brief: bool = False) -> int:
-    """About the length of an item's line, without the work of writing it."""
-    why = item.why if item.why and item.why.text not in item.text else None
-    quotes = [quote for quote in (item.about, why, *item.others) if quote]
-    around = sum([len(quote.text) + _HEAD * (quote.source != item.source) for quote in quotes])
-    return len(_words(item, brief)) + around
+def words_of(item: Item, user: str = "User") -> str:
+    """An item without who said it and where, as for a pin."""
+    return _body([item]) + _afterword(item, user)
+
+
+def dialogue_line(items: list[Item], user: str = "User") -> str:
+    """Excerpts in the order in which they were said. Those of one message share their quotation marks.
+
+    A speaker is named once for a run of their messages.
+    """
+
+    def message(item: Item) -> object:
+        stands_alone = item.why or item.others or item.later or _answers(item) or "lead_lost" in item.signals
+        return item.id if stands_alone else (item.source, item.is_typed)
+
+    parts, speaker = [], ""
+    for _, group in groupby(items, message):
+        said = list(group)
+        parts.append(_message(said, speaker, user))
+        speaker = "" if said[0].others or said[0].later else said[0].source.speaker
+    return " ".join(parts)
+
+
+def _answers(item: Item) -> bool:
+    """Whether its `about` is somebody else's words, and no lead-in of its own."""
+    return bool(item.about and item.about.source != item.source)
+
+
+def _message(items: list[Item], implied: str, user: str) -> str:
+    first = items[0]
+    before, who = "", where(first.source, "" if _answers(first) else implied, user)
+    if first.about and "refused" in first.signals:
+        who += f", refusing {quoted(first.about.text) if first.about.text else 'a call'}"
+    elif first.about and first.basis == "menu":
+        before, who = f"Asked, {line_number(first.source)}: {quoted(first.about.text)} ", f"{user} chose"
+    elif first.about and _answers(first):
+        before = f"{cited(first.about, user)} "
+    elif "pasted" in first.signals:
+        who += ", pasted"
+    elif "lead_lost" in first.signals and not first.basis:
+        who += ", in a list whose lead-in was not kept"
+    elif "plan" in first.signals and not first.basis:
+        who = f"A plan that the user approved, {line_number(first.source)}"
+    return f"{before}{who}: {_body(items)}{_afterword(first, user)}"
+
+
+def _body(items: list[Item]) -> str:
+    exact, parts, lead = items[0].is_typed, list[str](), ""
+    for item in items:
+        text = "…" * ("rest" in item.signals) + item.text
+        if _is_told_on(item) and item.why:
+            text = f"{text} {item.why.text}"
+        own_lead = _plain(item.about.text, exact) if item.about and not _answers(item) else ""
+        if own_lead and own_lead != lead and not (parts and parts[-1].endswith(own_lead)):
+            text = f"{own_lead} {text}" if own_lead.endswith((":", "：")) else f"{own_lead} … {text}"
+        elif own_lead and own_lead != lead:
+            text = f"{parts.pop()} {text}"
+        lead = own_lead
+        parts.append(_plain(text, exact))
+    body = " … ".join(parts)
+    return _enclosed(f"{body} …" if body.endswith((":", "：")) else body, exact)
+
+
+def _is_told_on(item: Item) -> bool:
+    """Whether its reason is the next sentence of the same message."""
+    why = item.why
+    return bool(why and why.source == item.source and item.basis == "stated" and why.text not in item.text)
+
+
+def _afterword(item: Item, user: str) -> str:
+    """The reason, the options passed over, and later words that bear on it."""
+    parts, why = [""], item.why
+    if why and why.text not in item.text and not _is_told_on(item):
+        if item.basis == "menu":
+            parts.append(f"({quoted(why.text)})")
+        else:
+            parts.append(f"Why: {quoted(why.text)}" if why.source == item.source else cited(why, user))
+    if item.others:
+        parts.append(f"over {', '.join(quoted(other.text) for other in item.others)}.")
+    parts += [f"Said later, and may change it. {cited(words, user)}" for words in item.later]
+    return " ".join(parts)

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 from pydantic import ValidationError
 
+from phoenix.model.item import LABELS
 from phoenix.model.memory import Memory, Progress, Standing, Story
 from phoenix.model.session import Session
 
@@ -90,6 +91,30 @@ def delete(db: Connection, found: Iterable[Memory]) -> None:
 
 def close(db: Connection, project: str, keys: Iterable[str]) -> None:
     db.executemany("UPDATE memories SET closed = 1 WHERE key = ? AND project = ?", [(key, project) for key in keys])
+
+
+def labelled(db: Connection, project: str, keys: Sequence[str]) -> list[int]:
+    """The ids of those of these items that have a label."""
+    query = """SELECT id FROM memories WHERE project = ? AND key IN (SELECT value FROM json_each(?))
+        AND kind IN (SELECT value FROM json_each(?)) AND length(pinned) = 0"""
+    return [row[0] for row in db.execute(query, (project, json.dumps(list(keys)), json.dumps(sorted(LABELS))))]
+
+
+def unlabel(db: Connection, ids: Sequence[int]) -> None:
+    """Make these excerpts, which are no wisdom and warn of nothing. The keyword index knows each one's kind."""
+    if not ids:
+        return
+    columns, chosen = "text, about, why, extra, tags", "id IN (SELECT value FROM json_each(?))"
+    given = (json.dumps(list(ids)),)
+    rows = f"id, {columns} FROM memories WHERE {chosen}"
+    db.execute(f"INSERT INTO keywords (keywords, rowid, {columns}) SELECT 'delete', {rows}", given)
+    db.execute(
+        f"""UPDATE memories SET story = NULL, standing = '',
+        kind = CASE speaker WHEN 'user' THEN 'words' ELSE 'insight' END,
+        type = CASE speaker WHEN 'user' THEN 'feature' ELSE 'discovery' END WHERE {chosen}""",
+        given,
+    )
+    db.execute(f"INSERT INTO keywords (rowid, {columns}) SELECT {rows}", given)
 
 
 def rewind(db: Connection, session: str, since: int, until: int) -> None:

@@ -1,10 +1,29 @@
 """The store's schema, as named steps. Once released, a step is never changed: append another."""
 
+import json
 import sqlite3
+from collections.abc import Callable
 
 from phoenix.errors import NewerData
+from phoenix.extract.upgrade import is_stated
+from phoenix.store import memories
 
-MIGRATIONS: dict[str, tuple[str, ...]] = {
+
+def _unlabel_guesses(db: sqlite3.Connection) -> None:
+    """Format 1 guessed at labels. One stays if its words bear it out, a model reported it, or the user ruled on it."""
+    query = """SELECT id, kind, speaker, text, why, story, standing FROM memories
+        WHERE kind IN ('request', 'rule', 'dead_end', 'decision', 'thread', 'step', 'forming') AND length(pinned) = 0"""
+    guessed = []
+    for number, kind, speaker, text, why, story, standing in db.execute(query).fetchall():
+        naming = json.loads(story or "{}").get("naming")
+        if not (naming == "declared" or standing in ("accepted", "rejected") or is_stated(kind, speaker, text, why)):
+            guessed.append(number)
+        elif naming == "proposal":
+            db.execute("UPDATE memories SET story = json_set(story, '$.naming', '') WHERE id = ?", (number,))
+    memories.unlabel(db, guessed)
+
+
+MIGRATIONS: dict[str, tuple[str | Callable[[sqlite3.Connection], None], ...]] = {
     "sessions": (
         # `body` is the whole Session as JSON. It comes last, so that reading the other columns does not load it.
         """CREATE TABLE sessions (
@@ -59,6 +78,14 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
             session TEXT PRIMARY KEY, project TEXT NOT NULL, transcript TEXT NOT NULL, behind INTEGER NOT NULL,
             touched REAL NOT NULL, body TEXT NOT NULL)""",
     ),
+    # Format 2. A session's ledger is upgraded when it is loaded, since a hook has no time for thousands.
+    "labels need a basis": (
+        "ALTER TABLE sessions ADD COLUMN format INTEGER NOT NULL DEFAULT 1",
+        _unlabel_guesses,
+        """UPDATE memories SET type = CASE speaker WHEN 'user' THEN 'feature' ELSE 'discovery' END
+            WHERE kind NOT IN ('rule', 'dead_end', 'decision', 'intention')
+            AND type IN ('correction', 'failure', 'decision')""",
+    ),
 }
 
 
@@ -80,5 +107,8 @@ def migrate(db: sqlite3.Connection, where: object) -> None:
         db.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
         for name in pending(db, where):
             for statement in MIGRATIONS[name]:
-                db.execute(statement)
+                if callable(statement):
+                    statement(db)
+                else:
+                    db.execute(statement)
             db.execute("INSERT INTO migrations VALUES (?)", (name,))

@@ -1,12 +1,14 @@
 """Sessions and their checkpoints in the store."""
 
+import json
 import os
 
-from pydantic import ValidationError
-
+from phoenix.extract.upgrade import upgraded
 from phoenix.model.session import Listing, Session
 from phoenix.store.database import Database
 from phoenix.text import one_line
+
+FORMAT = 2
 
 _LISTED = ", ".join(Listing.model_fields)
 _LATEST_KEPT = 6  # an editor may hold one of these while Phoenix writes the next
@@ -25,10 +27,15 @@ class Sessions:
     def load(self, session_id: str) -> Session | None:
         """None for an unknown session, or one whose row is past reading: its transcript then rebuilds it."""
         with self.database.read() as db:
-            row = db.execute("SELECT CAST(body AS BLOB) FROM sessions WHERE id = ?", (session_id,)).fetchone()
+            row = db.execute("SELECT CAST(body AS BLOB), format FROM sessions WHERE id = ?", (session_id,)).fetchone()
+        if not row:
+            return None
         try:
-            return Session.model_validate_json(row[0]) if row else None
-        except ValidationError:
+            if row["format"] == FORMAT:
+                return Session.model_validate_json(row[0])
+            stored = json.loads(row[0])
+            return Session.model_validate(stored | {"ledger": upgraded(stored["ledger"])})
+        except (ValueError, KeyError, TypeError):
             return None
 
     def save(self, session: Session, patience: float = 5) -> str:
@@ -38,10 +45,11 @@ class Sessions:
         row = (
             *(session.id, session.project, session.folder, branch, session.state, session.attended),
             *(session.worked and not session.off, session.active, session.client, session.client_born),
-            *(one_line(session.title, 100), session.file, session.start, revision, session.model_dump_json()),
+            *(one_line(session.title, 100), session.file, session.start, revision, FORMAT, session.model_dump_json()),
         )
         with self.database.write(patience) as db:
-            db.execute(f"REPLACE INTO sessions ({_LISTED}, revision, body) VALUES ({', '.join('?' * len(row))})", row)
+            places = ", ".join("?" * len(row))
+            db.execute(f"REPLACE INTO sessions ({_LISTED}, revision, format, body) VALUES ({places})", row)
         return revision
 
     def find(self, limit: int = -1, over: bool = False, **equal: object) -> list[Listing]:

@@ -2,6 +2,17 @@
 
 from phoenix.transcript.ahead import BATCH
 from phoenix.transcript.reader import added_text, as_utf8, continues, opening, read, read_whole
-from phoenix.transcript.speech import human_text, summary_text
+from phoenix.transcript.speech import human_text, prompt_of, summary_text
 
-__all__ = ["BATCH", "added_text", "as_utf8", "continues", "human_text", "opening", "read", "read_whole", "summary_text"]
+__all__ = [
+    "BATCH",
+    "added_text",
+    "as_utf8",
+    "continues",
+    "human_text",
+    "opening",
+    "prompt_of",
+    "read",
+    "read_whole",
+    "summary_text",
+]

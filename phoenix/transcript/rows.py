@@ -8,7 +8,7 @@ from phoenix.text import clean
 from phoenix.transcript import report, tools
 from phoenix.transcript.asking import command, is_only_a_request
 from phoenix.transcript.blocks import Row, Where, blocks, digest, head, identifier, keep_latest, text_of
-from phoenix.transcript.speech import SUMMARY_OPENING, between, human_text, prose, spoken, summary_text
+from phoenix.transcript.speech import SUMMARY_OPENING, between, human_text, prompt_of, prose, spoken, summary_text
 
 _TYPES = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
@@ -138,7 +138,7 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
         if cursor.aside and command(typed) == ("off", ""):
             found.append(SwitchedOff(*where))
     if isinstance(event, Prompt):
-        cursor.taken = [each for each in cursor.taken if each.text not in event.text]
+        cursor.taken = [each for each in cursor.taken if prompt_of(where, each.text).text not in event.text]
         found += unrecorded(cursor)
     return [*found, event] if event else found
 

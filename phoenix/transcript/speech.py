@@ -2,7 +2,7 @@
 
 import re
 
-from phoenix.model.event import Event, Interrupt, Prompt
+from phoenix.model.event import Event, Interrupt, Prompt, Via
 from phoenix.transcript.asking import is_only_a_request
 from phoenix.transcript.blocks import Where, ends
 
@@ -16,6 +16,7 @@ _WRAPPER = re.compile(
     r"<(system-reminder|system[_-]instruction|ide_[a-z_]{1,30}|context|local-command-[a-z]{1,10}|task-notification"
     r"|bash-(?:input|stdout|stderr)|teammate-message|subagent_notification|[a-z-]{1,30}-hook)(?:\s[^<>]{0,300})?>"
 )
+_PASTE_TAG = re.compile(r"<(/?)pasted_content(?: id=\"[^\"<>]{0,40}\")?>")
 _MACHINE = (
     "<task-notification",
     "<local-command-",
@@ -76,6 +77,14 @@ def _unwrapped(text: str) -> str:
     return "".join([*kept, text[position:]]).strip()
 
 
+def prompt_of(where: Where, text: str, via: Via = "typed", about: str = "") -> Prompt:
+    """The event for a person's words, with the client's tags around each paste taken out."""
+    pieces = _PASTE_TAG.split(text)  # text, "" or "/", text, …
+    tagged = zip(pieces[1::2], pieces[2::2], strict=True)
+    pastes = tuple(following.strip() for slash, following in tagged if not slash and following.strip())
+    return Prompt(*where, "".join(pieces[::2]).strip(), via, about, pastes)
+
+
 def prose(text: str) -> str:
     return ends(text, PROSE_LIMIT // 2, PROSE_LIMIT // 2).strip()
 
@@ -93,14 +102,14 @@ def spoken(where: Where, text: str, *, queued: bool = False) -> Event | None:
     if text.startswith(_PLAN_OPENING):
         plan = text.removeprefix(_PLAN_OPENING).partition(_SUMMARY_CLOSINGS[0])[0]
         return Prompt(*where, plan.strip(), "plan")
-    return Prompt(*where, text, "queued" if queued else "typed")
+    return prompt_of(where, text, "queued" if queued else "typed")
 
 
 def _command(where: Where, name: str, words: str) -> Event | None:
     name = name.strip().lstrip("/")
     if not words.strip() or name.rpartition(":")[2] in _SILENT_COMMANDS:
         return None
-    return Prompt(*where, words.strip(), "command", f"/{name}")
+    return prompt_of(where, words, "command", f"/{name}")
 
 
 def between(text: str, tag: str) -> str:
@@ -116,4 +125,4 @@ def summary_text(text: str) -> str:
     else:
         text = text.rpartition("</analysis>")[2]
         text = between(text, "summary") or text
-    return prose(_unwrapped(text).removeprefix("Summary:"))
+    return prose(_PASTE_TAG.sub("", _unwrapped(text)).removeprefix("Summary:"))

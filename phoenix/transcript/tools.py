@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from phoenix.model.cursor import Call, Cursor
-from phoenix.model.event import Answer, Event, Outcome, Plan, Prompt, Step, Task, Tasks
+from phoenix.model.event import Answer, Event, Outcome, Plan, Step, Task, Tasks
 from phoenix.text import one_line
 from phoenix.transcript.blocks import Row, Where, digest, ends, head, identifier, keep_latest, name, text_of
-from phoenix.transcript.speech import INTERRUPTED, human_text, prose
+from phoenix.transcript.speech import INTERRUPTED, human_text, prompt_of, prose
 
 _SHELLS = ("Bash", "PowerShell")
 _REFUSED = ("The user doesn't want to", "User chose to stay in plan mode")
@@ -80,7 +80,7 @@ def returned(where: Where, block: Row, row: Row, cursor: Cursor) -> list[Event]:
         events += _answers(where, call.questions or _questions(details), details, text)
     if reason := reason and human_text(reason):
         about = call.command if call.tool in _SHELLS else f"{call.tool} {call.path or call.command}"
-        events.append(Prompt(*where, reason, "rejection", one_line(about, 120)))
+        events.append(prompt_of(where, reason, "rejection", one_line(about, 120)))
     return events
 
 
@@ -117,7 +117,7 @@ def _answers(where: Where, questions: dict[str, dict[str, str]], details: Row, t
             answers[question] = re.split(r'", "|"\. |"\.?$', rest, maxsplit=1)[0]
     events: list[Event] = []
     for question, answer in answers.items():
-        said = prose(", ".join(answer) if isinstance(answer, list) else answer)
+        said = prompt_of(where, prose(", ".join(answer) if isinstance(answer, list) else answer)).text
         notes = prose((details.get("annotations") or {}).get(question, {}).get("notes") or "")
         asked = prose(question)
         events += [Answer(*where, asked, words, questions.get(asked, {})) for words in (said, notes) if words]

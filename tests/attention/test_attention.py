@@ -1,7 +1,7 @@
 import pytest
 
 from phoenix.attention import fade, place, sentences, terms
-from phoenix.attention.budget import Bid, Said, essence
+from phoenix.attention.budget import Bid, Said
 from phoenix.attention.cues import cues
 from phoenix.attention.voices import heard
 from phoenix.model.item import Item, Source
@@ -68,9 +68,9 @@ def test_an_item_falls_through_the_tiers_as_turns_pass():
 
 def test_pins_the_goal_and_rules_are_always_core_and_a_plain_dead_end_stays_hot():
     late = Ledger(turn=10_000)
-    always = [item("idea", pinned="global"), item("goal", "user"), item("rule", "user", signals={"sure": 1})]
+    always = [item("idea", pinned="global"), item("goal", "user"), item("rule", "user", basis="stated")]
     assert {place(each, late).tier for each in always} == {"CORE"}
-    assert place(item("dead_end", signals={"sure": 1}), late).tier == "HOT"
+    assert place(item("dead_end", basis="stated"), late).tier == "HOT"
 
 
 def test_each_voice_says_why():
@@ -88,12 +88,6 @@ def test_the_budget_goes_to_worth_for_each_unit_and_not_to_repeats():
         said.add(bids[n].terms)
         taken.append(n)
     assert taken == [1, 0]
-
-
-def test_shortening_keeps_limiting_words():
-    claim = "The renderer loads every font from disk for each page that it draws."
-    assert essence(f"{claim} That is the whole story.") == claim
-    assert essence(f"{claim} But not on Linux.") == f"{claim} But not on Linux."
 
 
 @pytest.mark.parametrize(

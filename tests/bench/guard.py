@@ -67,9 +67,9 @@ def caught(library, sessions, cases):
 
 def remarks(lookout, event):
     if isinstance(event, Prompt):
-        if match := lookout.retried(typed(event.text)):
+        if match := lookout.retried(typed(event)):
             return "prompt: guard", match.memory.key, event.text, wording.warning(match.memory, lookout.project)
-        if match := lookout.resembled(typed(event.text)):
+        if match := lookout.resembled(typed(event)):
             return "prompt: recognition", match.memory.session, event.text, wording.recognition(match, "")
     elif isinstance(event, Step) and (error := fixes.error_of(event)) and (fix := lookout.fixed(error)):
         return "step: error", fix.key, error, wording.known_fix(fix, "")

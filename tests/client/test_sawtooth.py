@@ -9,6 +9,7 @@ from tests.client import rig
 from tests.user import DEAD_END, RULE, until
 
 GOAL = f"Stop the duplicate charges in the retry path. {RULE}"
+NEXT = "Next I'll make handle_webhook skip attempts that are already settled."
 
 
 def step(tokens):
@@ -18,7 +19,10 @@ def step(tokens):
 def compactions(number, tokens=170_000):
     """The turns and replies of a session that states a rule and a dead end, then compacts so many times."""
     turns = [GOAL, *(f"Go on with part {n}." for n in range(number))]
-    return turns, [{"text": DEAD_END}, *[step(tokens), {"text": "That part is done.", "tokens": 9000}] * number]
+    return turns, [
+        {"text": f"{DEAD_END} {NEXT}"},
+        *[step(tokens), {"text": "That part is done.", "tokens": 9000}] * number,
+    ]
 
 
 def carries_the_thread(request):
@@ -36,11 +40,12 @@ def triggers(user):
 
 
 @pytest.mark.parametrize("daemon", ["true", "false"])
-def test_a_rule_and_a_dead_end_survive_three_compactions_a_clear_and_a_new_session(user, daemon):
+def test_a_rule_a_dead_end_and_the_next_step_survive_three_compactions_a_clear_and_a_new_session(user, daemon):
     rig.install(user)
     turns, replies = compactions(3)
     first = rig.run(user, [*turns, "/clear", "Where were we?"], replies, PHOENIX_DAEMON=daemon)
     assert [carries_the_thread(request) for request in first.after_compactions] == [True] * 3
+    assert all(NEXT in each.rpartition("# Phoenix note")[2] for each in (*first.after_compactions, first.main[-1]))
     assert all(request.count("# Phoenix note") == 1 for request in first.after_compactions)
     assert all(RULE in each["text"][-3000:] for each in first.requests if each["lane"] == "compact")
     assert "Go on with part 2" not in first.main[-1].partition("# Phoenix note")[0]

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix.extract import advance, book, wells
+from phoenix.attention.wells import wells
+from phoenix.extract import advance
 from phoenix.extract.passages import passages
+from phoenix.ledger import writer
 from phoenix.model.event import Prompt, Reply, Rewind, Summary
 from phoenix.model.item import TEXT_LIMIT
 from phoenix.model.ledger import Ledger
@@ -44,8 +46,8 @@ MOVES = st.one_of(
 @given(moves=st.lists(MOVES, min_size=1, max_size=30), cuts=st.sets(st.integers(0, 150), max_size=25))
 def test_reading_in_pieces_gives_the_same_ledger_as_reading_whole(moves, cuts):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(book, "MOST_ITEMS", 12)
-        patch.setattr(book, "_KEPT", 9)
+        patch.setattr(writer, "MOST_ITEMS", 12)
+        patch.setattr(writer, "_KEPT", 9)
         talk = Talk(Path(folder, "talk.jsonl"))
         for move in moves:
             move(talk)
@@ -61,7 +63,7 @@ def test_the_ledger_stays_bounded(talk):
     for _ in range(6):
         talk.chatter(100).compact()
     ledger = talk.ledger()
-    assert len(ledger.items) <= book.MOST_ITEMS
+    assert len(ledger.items) <= writer.MOST_ITEMS
     assert len(ledger.model_dump_json()) < 200_000
     assert (ledger.turn, ledger.cycle) == (600, 7)
 
@@ -92,7 +94,7 @@ def test_a_rewind_takes_back_all_that_the_abandoned_lines_caused(talk):
     ledger = talk.edit("schema.sql").assistant("The schema has a new column.").ledger()
     assert [item.text for item in ledger.live("rule", "dead_end")] == ["Never use Redis."]
     advance(ledger, [Rewind(9, 0, "", since=3)])
-    assert (ledger.items, ledger.stopping_point) == (before.items, before.stopping_point)
+    assert (ledger.items, ledger.last_replies) == (before.items, before.last_replies)
     assert list(ledger.files) == ["/home/u/shop/schema.sql"]
 
 
@@ -134,16 +136,21 @@ def test_twenty_compactions_that_repeat_the_note_change_no_item(talk, reply):
 
 def test_wells_are_the_subjects_that_the_work_returns_to(talk):
     for n in range(6):
-        talk.user(f"Please check the idempotency key again, for tenant{n}.").edit("billing/charge_card.py")
+        talk.user(f"Please check the idempotency key again, for tenant{n}.").edit("billing/idempotency_key.py")
         talk.assistant(
             f"The issue is that `charge_card` makes a new idempotency key in branch{n}, so the file is wrong."
         )
-    first, second, *_ = found = wells(talk.ledger())
-    assert (first.name, second.name) == ("idempotency key", "charge_card")
-    assert second.file == "/home/u/shop/billing/charge_card.py"
-    assert "idempotency key" in first.insight
-    assert 0.3 < first.strength < 0.9
-    assert not {well.name for well in found} & {"file", "issue", "check", "edit", "please"}
+    (well,) = wells(talk.ledger())
+    assert (well.name, well.file) == ("idempotency key", "/home/u/shop/billing/idempotency_key.py")
+    assert well.insight.startswith("The issue is that `charge_card` makes a new idempotency key")
+    assert 0.3 < well.strength < 0.9
+
+
+def test_words_of_any_session_are_no_wells(talk):
+    for n in range(8):
+        talk.user(f"Check the app again, the file use in step{n} is off.")
+        talk.assistant(f"The app reads the config file twice in case{n}, because the server starts the script again.")
+    assert wells(talk.ledger()) == []
 
 
 def test_a_language_without_cues_still_keeps_its_words(talk):

@@ -1,6 +1,7 @@
 import pytest
 
-from phoenix.extract import inherit, wells
+from phoenix.attention.wells import wells
+from phoenix.ledger.inheritance import inherit
 from phoenix.model.occasion import Occasion
 from phoenix.render.note import note
 from tests.extract.talk import Talk
@@ -84,24 +85,24 @@ def test_of_a_permission_with_a_prohibition_only_the_prohibition_passes(begun, f
 def test_the_new_goal_is_the_first_request_and_the_old_one_is_still_named(begun, follow):
     heir = follow(begun.ledger(), "Add a dark theme.")
     assert (heir.goal.text, heir.turn) == ("Add a dark theme.", 1)
-    assert 'Goal of an earlier session, replied to. User, L1@aaaa: "Speed up the invoice export."' in text_of(heir)
+    assert 'User, L1@aaaa: "Speed up the invoice export."' in text_of(heir)
 
 
 def test_a_chain_of_clears_loses_nothing_and_revives_nothing(begun, follow):
     begun.say("Rename the job.", "Done.", "Never touch the fonts. Now batch the invoice export.").edit("batch.py")
-    ledger = first = begun.assistant("Let me wire up the queue.").ledger()
+    ledger = first = begun.assistant("The queue lacks a worker. Let me look.").ledger()
     for _ in range(6):
         ledger = follow(ledger)
     text = text_of(ledger)
-    assert 'Earlier request, unfinished. User, L5@aaaa: "Now batch the invoice export."' in text
-    assert all(said in text for said in ("Never touch the fonts.", "Let me wire up the queue.", "batch.py"))
-    assert "Rename" not in text
+    assert 'Latest request, not finished. User, L5@aaaa: "Now batch the invoice export."' in text
+    assert all(said in text for said in ("Never touch the fonts.", "The queue lacks a worker.", "batch.py"))
+    assert text.count("not finished") == 1
     assert [well.name for well in wells(ledger)] == [well.name for well in wells(first)]
 
 
 def test_an_inherited_request_ends_when_the_user_has_it_carried_on(begun, follow):
     heir = follow(begun.user("Now batch the invoice export.").ledger(), "continue", "It runs in batches of 50.")
-    assert heir.live("request") == []
+    assert heir.unanswered == []
 
 
 def test_items_lapse_after_three_sessions_in_which_they_did_not_come_up(begun, follow):

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phoenix.errors import Refusal
-from phoenix.extract.curation import Curated
 from phoenix.handoff import pickup, reading
+from phoenix.ledger.curation import Curated
 from phoenix.text import units
 from tests.user import RULE
 
@@ -52,8 +52,8 @@ def test_a_fresh_clone_is_offered_the_handoff_as_the_repository_s(ada, worked, c
     note = session.started.model
     assert note.startswith('# Phoenix note: the repository\'s handoff, HANDOFF.md, by "Ada"') and units(note) <= 5000
     assert RULE in section(note, "Its author's rules") and "Answer briefly" in section(note, "Pinned by the user")
-    assert "PgBouncer" in section(note, "Dead ends") and "handle_webhook" in section(note, "Open threads")
-    assert "Changed since" not in note and session.started.user.count("\n") == 0
+    assert "PgBouncer" in section(note, "Dead ends") and "handle_webhook" in section(note, "Open")
+    assert "Changed in the" not in note and session.started.user.count("\n") == 0
     assert RULE in other.run("resume", "HANDOFF.md").out
     session.turn("Add a currency column to the invoices table, with a migration.")
     later = session.compaction().model
@@ -63,7 +63,7 @@ def test_a_fresh_clone_is_offered_the_handoff_as_the_repository_s(ada, worked, c
 def test_the_note_says_what_changed_since(ada, worked, clone):
     ada.run("handoff", "--commit")
     ada.commit("billing/charge.py", "rewritten\n", "Rewrite charging")
-    changed = section(clone().run("resume").out, "Changed since then")
+    changed = section(clone().run("resume").out, "Changed in the repository since")
     assert '1 commit since: "Rewrite charging"' in changed and "billing/charge.py" in changed
     assert "HANDOFF" not in changed
 
@@ -112,7 +112,7 @@ def test_a_line_that_was_reworded_is_quoted_as_it_now_stands(ada, worked, clone,
 @pytest.mark.parametrize("mark", ["~~{}~~", "~~{}~~ (done by Grace)", "[x] {}", "✅ {}"])
 def test_a_step_that_was_struck_out_is_not_open(ada, worked, clone, mark):
     note = edited(ada, clone, step := "Backfill the keys of old rows.", mark.format(step))
-    assert "Backfill" not in section(note, "Open threads") and "handle_webhook" in section(note, "Open threads")
+    assert "Backfill" not in section(note, "Open") and "handle_webhook" in section(note, "Open")
 
 
 def test_an_edit_leaves_every_other_entry_once_and_as_it_was(ada, worked):
@@ -139,7 +139,7 @@ def test_each_file_is_enough_by_itself(ada, worked, clone, index):
     path = ada.project / ada.run("handoff", "--json").json["files"][index]
     note = resume(clone(), path.name, path.read_bytes()).out
     assert RULE in section(note, "Its author's rules") and "PgBouncer" in section(note, "Dead ends")
-    assert all(section(note, "Open threads").count(words) == 1 for words in ("handle_webhook", "409"))
+    assert all(section(note, "Open").count(words) == 1 for words in ("handle_webhook", "409"))
     assert note.count("column on payment_attempts") == 1
 
 
@@ -212,13 +212,13 @@ def test_other_headings_are_understood_or_kept(user):
     )
     note = resume(user, "HANDOFF.md", text).out
     assert "Streaming zip" in section(note, "Dead ends") and re.search("Gotchas.*Ohio", note)
-    assert "the writer" in section(note, "Open threads") and "the reader" not in section(note, "Open threads")
+    assert "the writer" in section(note, "Open") and "the reader" not in section(note, "Open")
     assert "We stopped halfway" in resume(user, "HANDOFF.md", "We stopped halfway through the exporter.").out
 
 
 def test_a_sentence_that_starts_like_a_heading_is_none(user):
     note = resume(user, "HANDOFF.md", "## Stopping Point\nDone. (Last test: 6 passed.)\n").out
-    assert "Done. (Last test: 6 passed.)" in section(note, "Goal and stopping point")
+    assert "Done. (Last test: 6 passed.)" in section(note, "Where the work stopped")
 
 
 def test_a_fact_takes_only_its_own_line(user):
@@ -228,7 +228,7 @@ def test_a_fact_takes_only_its_own_line(user):
     )
     note = resume(user, "HANDOFF.md", text).out
     assert all(words in note for words in ('by "Grace", of 2026-03-02', "fix-tax", "halfway through Canada"))
-    assert all(words in section(note, "Open threads") for words in ("Finish Quebec", "once they are reviewed"))
+    assert all(words in section(note, "Open") for words in ("Finish Quebec", "once they are reviewed"))
 
 
 @pytest.mark.parametrize(
@@ -264,7 +264,7 @@ def test_another_tool_s_buffer_gives_its_threads_and_concept_warnings(user):
     }
     note = resume(user, "handoff.json", json.dumps(data).encode("utf-16")).out
     assert re.search("Unanswered.*Quebec", note) and re.search("Blocked.*Legal", note)
-    assert "Peru" not in section(note, "Open threads") and re.search("Where rates live.*A table.*They change", note)
+    assert "Peru" not in section(note, "Open") and re.search("Where rates live.*A table.*They change", note)
     assert "two meanings" in section(note, "Concept warnings") and "a database driver" in note
     assert "the tax service is live" in note and not (user.project / "x").exists()
 

@@ -42,16 +42,12 @@ def test_a_mention_is_no_retry(later, prompt):
     ("said", "answer"),
     [
         ("We ruled out WebSockets because the proxy closes them.", "Fine."),
-        ("I suggest we stream them over WebSockets.", "No, that's a bad idea, because the proxy closes them."),
         ("I tried WebSockets. It crashed because the proxy closes them.", "Fine."),
-        ("I moved the updates to WebSockets. They stall, since the proxy closes them. Backed out.", "Fine."),
         ("Switching to WebSockets backfired, because the proxy closes them.", "Fine."),
-        ("WebSockets would deliver them at once.", "We had that last year, and the proxy closes them."),
-        ("I've moved the updates to WebSockets.", "They stall, since the proxy closes them. Please undo that."),
         ("```phoenix\ndead_end: WebSockets | why: the proxy closes them\n```", "Fine."),
     ],
 )
-def test_each_way_of_dropping_an_approach_is_guarded(user, said, answer):
+def test_a_dead_end_that_was_stated_or_reported_is_guarded(user, said, answer):
     old(user).user("Push order updates to the browser.").assistant(said).user(answer).assistant("Understood.")
     user.run("import")
     assert "the proxy closes them" in user.session().ask("Stream the status over WebSockets.").model

@@ -25,14 +25,16 @@ def third(user):
 
 
 def test_confidence_fades_at_a_rate_by_type(user, monkeypatch):
-    old(user, 0).user("Hello.").assistant("I added the walrus page.").assistant("We decided on the otter queue.")
+    old(user, 0).user("Hello.").assistant("I added the walrus page.").assistant(
+        "It turns out that the otter queue is full."
+    )
     user.run("import")
     before = [recalled(user, name)[0]["confidence"] for name in ("walrus", "otter")]
     wait(monkeypatch, days=90)
-    feature, decision = (
+    feature, discovery = (
         recalled(user, name)[0]["confidence"] / was for name, was in zip(("walrus", "otter"), before, strict=True)
     )
-    assert feature < decision < 1
+    assert feature < discovery < 1
 
 
 def test_it_grows_when_the_user_restates_and_not_when_phoenix_does(user):

@@ -105,7 +105,7 @@ def test_the_reminder_quotes_a_rule_from_an_earlier_session_and_can_come_with_th
     user.run("remember", "rule", "Never mock the database in tests.")
     session = user.session()
     with Keeper(user.data).visit(session.session_id) as visit:
-        reminders.on_prompt(visit, "I told you, no mocks.")
+        reminders.on_prompt(visit, Prompt(0, 0, "", "I told you, no mocks."))
     assert "Never mock the database" in session.ask("I told you, no mocks.").model
     assert session.bash("ls").hook("PostToolBatch").text == ""
 

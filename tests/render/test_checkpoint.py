@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from phoenix import yamlio
-from phoenix.extract import inherit
+from phoenix.ledger.inheritance import inherit
 from phoenix.model.checkpoint import Checkpoint
 from phoenix.model.occasion import Occasion
 from phoenix.model.repo import RepoState
@@ -17,12 +17,14 @@ NEXT = Occasion("a test", "next")
 def talk(tmp_path):
     talk = Talk(tmp_path / "talk.jsonl")
     talk.say("Stop the double charges. Never touch the schema.", "Shall I raise the gateway timeout?")
-    talk.say("nah, too slow", "Understood.")
+    talk.say("nah, too slow", "I tried a lock around the gateway. It failed because PgBouncer drops it.")
     talk.menu("Where should the key live?", {"Column": "It commits with the attempt", "Redis": ""}, "Column")
-    talk.say("You can push to staging whenever you like.", "The backfill of old rows is not implemented yet.")
+    talk.say("You can push to staging whenever you like.", "OK.")
+    talk.say("The backfill of old rows can wait.", "Noted.")
     talk.user("Now fix the webhook race.").edit("billing/hook.py").bash("pytest", "1 failed", error=True)
-    found = "The issue is that the webhook ignores settled rows.\nI suspect the webhook and the retry race each other."
-    return talk.assistant(f"{found}\nNext I'll make it skip them.")
+    found = "The issue is that the webhook ignores settled rows."
+    report = "```phoenix\nalmost_formed: The webhook and the retry may race each other.\n```"
+    return talk.assistant(f"{found}\nNext I'll make it skip them.\n{report}").tool("Read", {"file_path": "/tmp/a"})
 
 
 def written(ledger):
@@ -34,17 +36,19 @@ def test_every_field_is_filled_from_the_session(talk):
     data = written(talk.ledger())
     assert (data["session_id"], data["goal"]["text"]) == ("s1", "Stop the double charges.")
     assert data["rules"][0]["source"] == {"speaker": "user", "line": 1}
-    assert data["paths_not_taken"][0]["about"] == "Shall I raise the gateway timeout?"
-    assert data["paths_not_taken"][0]["about_source"] == {"speaker": "assistant", "line": 2}
+    assert data["user_words"][0]["about"] == "Shall I raise the gateway timeout?"
+    assert data["user_words"][0]["about_source"] == {"speaker": "assistant", "line": 2}
+    assert [(each["why"], each["basis"]) for each in data["paths_not_taken"]] == [
+        ("It failed because PgBouncer drops it.", "stated")
+    ]
     assert data["decisions"][0]["not_chosen"] == ["Redis"]
-    assert [entry["text"] for entry in data["open_threads"]] == ["The backfill of old rows is not implemented yet."]
-    assert data["momentum"]["almost_formed"][0]["text"].startswith("I suspect")
+    assert [entry["text"] for entry in data["open_threads"]] == ["The backfill of old rows can wait."]
+    assert data["momentum"]["almost_formed"][0]["text"].startswith("The webhook and")
     assert data["key_insights"][0]["text"] == "The issue is that the webhook ignores settled rows."
     assert [step["text"] for step in data["ready_to_implement"]] == [
         "Now fix the webhook race.",
         "Next I'll make it skip them.",
     ]
-    assert data["gravity_wells"][0]["name"] == "webhook"
     assert data["key_files"] == [{"path": "billing/hook.py", "role": "edited"}]
     assert data["work"]["last_test"] == {"command": "pytest", "result": "1 failed"}
     assert data["resurrection_notes"] == note(talk.ledger(), NEXT).text + "\n"
@@ -54,7 +58,7 @@ def test_ids_and_the_note_survive_the_way_back(talk):
     ledger = talk.ledger()
     back = ledger_of(Checkpoint.model_validate(written(ledger)))
     assert {item.id: item.kind for item in back.items} == {item.id: item.kind for item in ledger.live()}
-    for heading in ("The user's rules", "Dead ends", "Decisions", "Open threads"):
+    for heading in ("The user's rules", "Dead ends"):
         assert section(note(back, NEXT).text, heading) == section(note(ledger, NEXT).text, heading) != ""
     assert "staging" not in note(back, NEXT).text
 

@@ -1,4 +1,4 @@
-"""What a release stored opens in every later one. The files in tests/fixtures/v1 are never regenerated."""
+"""What a release stored opens in every later one. The files in tests/fixtures are never regenerated."""
 
 import shutil
 import sqlite3
@@ -10,19 +10,19 @@ import pytest
 from phoenix.lifecycle import indexing
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.memory.unasked import Lookout
+from phoenix.model.item import LABELS
 from phoenix.store import migrations
+from tests.extract.talk import section
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
 SESSION = "11111111-1111-4111-8111-111111111111"
+GUESSED = "22222222-2222-4222-8222-222222222222"  # version 1 gave wrong labels to much of it
 FACTS = ("Never touch the ledger_v1 table.", "PgBouncer drops it between statements", "Amounts are integer cents.")
 
 
 @pytest.fixture
 def released(user):
-    user.data.mkdir(parents=True)
-    for name in ("phoenix.db", "curation.jsonl"):
-        shutil.copyfile(V1 / name, user.data / name)
-    return user
+    return stored(user, V1)
 
 
 def assert_opens_whole(user):
@@ -45,6 +45,46 @@ def test_a_version_1_dead_end_is_still_guarded(released):
     lookout = Lookout(indexing.library(keeper, {}, None), keeper.sessions.load(SESSION).project, lambda _: True)
     assert "PgBouncer" in lookout.retried("Put an advisory lock around the refund.").memory.why
     keeper.database.close()
+
+
+def stored(user, folder):
+    user.data.mkdir(parents=True)
+    for name in ("phoenix.db", "curation.jsonl"):
+        shutil.copyfile(folder / name, user.data / name)
+    return user
+
+
+def assert_only_what_is_beyond_doubt_has_a_label(note):
+    labelled = note.partition("## What was said")[0]
+    for guess in ("proxy", "iterator", "deferred flush", "page by key"):
+        assert guess in note and guess not in labelled
+    assert "Use mocks" in note and '"Use mocks' not in labelled
+    assert "PgBouncer" in section(note, "Dead ends")
+    assert "bun for everything" in next(line for line in labelled.splitlines() if "never npm" in line)
+    assert ("integer cents" in labelled, "card numbers" in note) == (True, False)
+    assert 'not finished. User, L13: "Now batch the exports by month."' in note.replace("Its author", "User")
+
+
+@pytest.mark.parametrize("folder", [V1 / "guesses", V1.with_name("v2")], ids=["1", "2"])
+def test_a_store_of_each_format_opens_whole_and_shows_no_guess_as_a_label(user, folder):
+    note = stored(user, folder).run("resume", GUESSED).out
+    assert_only_what_is_beyond_doubt_has_a_label(note)
+    assert "Rows are streamed." in section(note, "Decisions") and 'User chose: "Column"' in note
+    for words, labels in (("proxy cache", set()), ("iterator queryset", set()), ("advisory lock", {"dead_end"})):
+        kinds = {hit["kind"] for hit in user.run("recall", "--all", "--json", words).json}
+        assert kinds and kinds & LABELS == labels
+    with closing(sqlite3.connect(user.data / "phoenix.db")) as db:
+        db.execute("INSERT INTO keywords (keywords, rank) VALUES ('integrity-check', 1)")
+
+
+def test_a_version_1_checkpoint_shows_no_guess_as_a_label(user):
+    note = user.run("resume", V1 / "guesses/session.phoenix.yaml").out
+    assert_only_what_is_beyond_doubt_has_a_label(note)
+
+
+def test_an_entry_that_version_1_took_from_a_list_says_that_its_lead_in_is_lost(user):
+    note = stored(user, V1 / "guesses").run("resume", GUESSED).out
+    assert "in a list whose lead-in was not kept" in next(line for line in note.splitlines() if "Use mocks" in line)
 
 
 def test_a_later_migration_is_applied_once_and_keeps_the_data(released, monkeypatch):

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from phoenix.attention import sentences, terms
 from phoenix.attention.cues import cues
+from phoenix.ledger.revisions import later_words
 from phoenix.model.curation import Curation
-from phoenix.model.item import Item, Quote, Source
+from phoenix.model.item import LABELS, Item, Quote, Source
 from phoenix.model.ledger import Ledger
 
 _ECHO = 0.75  # a summary's sentence that holds this share of a forgotten one's words is its paraphrase
@@ -79,6 +80,9 @@ class Curated:
         """Unless `exact`, a sentence also goes if it holds a forgotten one: an item can be a clause of another."""
         if not self._marks:
             return text
+        if "\n" in text:  # a reply keeps its lines
+            lines = [(line, self.without_forgotten(line, paraphrases=paraphrases)) for line in text.split("\n")]
+            return "\n".join(kept for line, kept in lines if kept or not line).strip()
         split = _split(text)
         kept = [
             sentence
@@ -111,6 +115,9 @@ class Curated:
             for item in items
             if item.text and not (item.kind in kinds and tuple(mark for _, mark in _split(item.text)) in pinned)
         ]
+        for pin in pins:
+            if pin.kind in ("rule", "decision"):
+                pin.later = later_words(pin, (item for item in items if item.at > self.edits[pin.id].at))
         rest = self._scrubbed(ledger.model_copy(update={"items": []}))
         return rest.model_copy(update={"items": [*pins, *items]})
 
@@ -123,7 +130,15 @@ class Curated:
             return Quote(text=text, source=Source(speaker=edit.speaker)) if text else None
 
         about, why = quote(item.about, edit.about), quote(item.why, edit.why)
-        changes = {"kind": edit.kind, "text": edit.text, "status": edit.status, "about": about, "why": why}
+        changes: dict[str, object] = {
+            "kind": edit.kind,
+            "text": edit.text,
+            "status": edit.status,
+            "about": about,
+            "why": why,
+        }
+        changes["basis"] = (item.basis or "user") if edit.kind in LABELS else None
+        changes["later"] = self._scrubbed(item.later) if edit.text == item.text else []
         return item.model_copy(update=changes | {"closed": 0})
 
     def _scrubbed(self, record: Record) -> Record:

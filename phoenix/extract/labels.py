@@ -1,0 +1,116 @@
+"""The plain words that put a label beyond doubt. Whatever fails these tests is an excerpt, however likely it seems."""
+
+import re
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import everyday, sentences, subject, term_set
+from phoenix.extract.passages import Passage, leans
+from phoenix.model.item import Item, Kind, Status
+
+Left = tuple[Kind, Status | None]
+
+_IN_DOUBT = frozenset({"hedge", "passing", "lift", "cancel"})
+_DESCRIBES = re.compile(  # "and never returns"
+    r"\b(?:and|but|we) (?:never|always) (?:\w{2,20}(?:[^s]s|[^e]ed|ing)|had|got|saw|did|ran|made)\b", re.IGNORECASE
+)
+_FOR_THIS_TURN = re.compile(r"[,;.—-] ?(?:just|only) ", re.IGNORECASE)  # "Don't fix it, just look"
+_UNNAMED = re.compile(r"\b(?:it|them|that|this|those|there)(?: be| alone| again)?(?:[,.;!]|\W*$)")
+_REASON = re.compile(r"\b(?:because|since|due to|porque|parce|weil|потому) |因为|因為|(?<=[:—–] )\S", re.IGNORECASE)
+_DOING = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?!do)")  # "Raising the limit does not help"
+_DID_NOT = re.compile(r"\bdid(?: not|n['’]t) (?:work|help)\b")
+_ASIDE = re.compile(r"\([^()]{0,200}\)")
+_HEADING = 60  # characters: a longer lead-in is a sentence, whose words say little of the list under it
+
+
+def is_rule(said: Passage) -> bool:
+    """Whether the user's words forbid something, or order it for good."""
+    shown = said.cues
+    if said.asks or shown & _IN_DOUBT or _DESCRIBES.search(said.text) or not term_set(said.text):
+        return False
+    if "standing" in shown or shown >= {"ban", "general"}:
+        return True
+    forbids = "ban" in shown or shown >= {"directive", "untouched"}
+    return forbids and not _FOR_THIS_TURN.search(said.text) and not names_nothing(said.text)
+
+
+def names_nothing(text: str) -> bool:
+    """Whether words such as "Don't do that" leave their subject to what was said before."""
+    pronoun = _UNNAMED.search(text)
+    return bool(pronoun and len(term_set(text[: pronoun.start()])) < 2)
+
+
+def dead_end_in(said: Passage, following: Passage | None = None) -> tuple[str, str] | None:
+    """The words and the reason, if the passage says that a named approach did not work, and why.
+
+    "The build doesn't work because…" is a diagnosis: something must have been tried, or be ruled out.
+    """
+    if said.asks or said.shape in ("heading", "row") or said.cues & {"hedge", "condition", "revival"}:
+        return None
+    text = said.text
+    if "tried" in said.cues and following and not following.asks and not said.cues & {"failure", "abandoned", "cause"}:
+        text = f"{text} {following.text}"
+    first, *rest = sentences(text)
+    shown = said.cues.union(*map(cues, rest))
+    was_tried = "tried" in cues(first)
+    if was_tried:
+        in_vain = bool(shown & {"failure", "abandoned"} or (shown >= {"surprise", "harm"} and "done" not in shown))
+    else:
+        is_a_means = "approach" in cues(first) or bool(_DOING.match(first) or _DID_NOT.search(first))
+        in_vain = "abandoned" in cues(first) or ("failure" in cues(first) and is_a_means)
+    if not in_vain:
+        return None
+    reason = _REASON.search(text, 8)
+    if "cause" not in shown and not reason:
+        return None
+    if not was_tried and (leans(first) or len(term_set(first[: reason.start() if reason else None])) < 2):
+        return None
+    if rest and len(term_set(first)) > 1 and not (reason and reason.start() < len(first)):
+        return first, text[len(first) :].strip()
+    return text, text[reason.start() :] if reason else text
+
+
+def left_to_do(said: Passage) -> Left | None:
+    """A step or a thread, if the assistant's words or the lead-in of their list say that something is still to do."""
+    if said.shape in ("heading", "intro", "row") or said.asks or said.cues & {"condition", "done"}:
+        return None
+    is_entry = said.shape == "bullet" and said.opens_line and len(said.lead) <= _HEADING
+    own = cues(_ASIDE.sub("", said.text)) if "(" in said.text else said.cues
+    shown = own | cues(said.lead) if is_entry else own
+    if "next" in shown or said.text.startswith("[ ] "):
+        return "step", None
+    if "blocked" in shown and "negation" not in shown:
+        return "thread", "blocked"
+    return ("thread", "noted") if "open" in shown and "negation" not in cues(said.text[:12]) else None
+
+
+def is_put_off(said: Passage, *, answers_offer: bool = False) -> bool:
+    """Whether the user's words set aside for later what they name, or do nothing but put off an offer: "not now"."""
+    if said.asks:
+        return False
+    if answers_offer and "deferral" in said.cues and term_set(said.text) <= everyday():
+        return True
+    return "postponed" in said.cues and not names_nothing(said.text) and len(term_set(said.text)) > 2
+
+
+def names_approach(text: str, item: Item) -> bool:
+    """Whether a text has at least half of the terms for what an item gave up, chose or put off, its reason apart."""
+    answered = item.about if item.basis == "refusal" or (item.status and "answer" in item.signals) else None
+    named = subject(answered.text if answered else _REASON.split(item.text, maxsplit=1)[0])
+    return len(named & subject(text)) * 2 >= max(len(named), 1)
+
+
+def takes_up(new: Item, dead_end: Item) -> bool:
+    """Whether the user's words order what a dead end gave up: "Let's go back to the advisory lock"."""
+    shown = cues(new.text)
+    orders = shown & {"revival", "choice", "directive"} and not shown & {"negation", "contrast", "condition"}
+    return bool(orders) and new.is_typed and not new.text.endswith("?") and names_approach(new.text, dead_end)
+
+
+def label_refusal(reason: Item, call: str) -> None:
+    """Label the reason for refusing a call: a rule if the call was a deed such as a push, and else a dead end.
+
+    A question, or words that hold only for the moment, turn nothing down for good.
+    """
+    if "?" not in reason.text and not cues(reason.text) & (_IN_DOUBT | {"assent", "sequence"}):
+        reason.kind, reason.basis = "rule" if "deed" in cues(call) else "dead_end", "refusal"
+        reason.signals.pop("permission", None)

@@ -1,0 +1,43 @@
+"""What passes from one session to the next."""
+
+from phoenix.attention.permissions import is_permission
+from phoenix.model.ledger import Exchange, Ledger
+
+LAPSE = 3  # sessions in which an item did not come up
+
+
+def without_permissions(ledger: Ledger) -> Ledger:
+    """The ledger as another session may see it. It shares records with the original: only read it."""
+    items = []
+    for item in ledger.items:
+        if "permission" in item.signals:
+            continue
+        later = [words for words in item.later if not is_permission(words.text)]
+        items.append(item if later == item.later else item.model_copy(update={"later": later}))
+    return ledger.model_copy(update={"items": items})
+
+
+def closing_exchange(ledger: Ledger) -> Exchange:
+    """One exchange that says where the work stands, as the ledger's latest few do."""
+    end = Exchange(lead=ledger.exchange.lead, state=ledger.exchange.state)
+    if replies := ledger.last_replies:
+        end.full_reply, end.short_reply = (replies[0], replies[-1]) if replies[1:] else (None, replies[0])
+    return end
+
+
+def inherit(ledger: Ledger, session_id: str) -> Ledger:
+    """A fresh ledger that starts from what session `session_id` knew. No permission is in it."""
+    old = Ledger.model_validate_json(without_permissions(ledger).model_dump_json())  # quicker than a deep copy
+    items = [item for item in old.live() if item.idle < LAPSE]
+    end = closing_exchange(old)
+    heir = Ledger(items=items, exchanges=[end], files=old.files, last_test=old.last_test, overflow=old.overflow)
+    for quote in (*(quote for item in items for quote in item.quotes), *end.kept_replies):
+        quote.source.session = quote.source.session or session_id
+    for item in items:  # lines and turns start again in the new session, and an item keeps its age
+        item.turn, item.again = item.turn - old.turn, []
+        item.idle += bool(old.turn)  # a session in which the user said nothing is no chance to come up
+    for file in heir.files.values():
+        file.line = 0
+    if heir.last_test:
+        heir.last_test.session = heir.last_test.session or session_id
+    return heir

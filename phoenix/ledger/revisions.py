@@ -1,0 +1,94 @@
+"""Later words of the user that bear on a rule or a decision.
+
+Code cannot tell whether "we moved to bun" ends "Use pnpm". So only a plain lifting ends a rule, and any other words
+that may have changed it are kept beside it, for the reader to judge. A needless quotation there costs a few words,
+and a missing one leaves a wrong rule standing, so the test is generous.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from phoenix.attention.cues import cues
+from phoenix.attention.words import everyday, subject, term_set
+from phoenix.model.item import Item, Quote
+from phoenix.yamlio import table
+
+MOST_LATER = 2
+
+_CHANGING = frozenset({"change", "lift", "permission", "tolerated", "standing", "directive", "revival"})
+_REASON = re.compile(r" (?:because|since) |[,;:] (?!and |or |not |never )")
+_AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|avoid|no)\b|n't\b", re.IGNORECASE)
+
+
+def later_words(item: Item, candidates: Iterable[Item]) -> list[Quote]:
+    """The item's `later`, with those of the candidates added that touch it. Words that announce a change stay first."""
+    found = [*item.later, *(Quote(text=new.text, source=new.source) for new in candidates if touches(new, item))]
+    kept = sorted(range(len(found)), key=lambda n: bool(cues(found[n].text) & _CHANGING))[-MOST_LATER:]
+    return [found[n] for n in sorted(kept)]
+
+
+def touches(new: Item, old: Item) -> bool:
+    """Whether the user's new words name what the old ones are about, or a rival to it, without just repeating them."""
+    said, shown = _terms(new), cues(new.text)
+    if not new.is_typed or _repeats(new, old):
+        return False
+    named, whole = _named(_REASON.split(old.text, maxsplit=1)[0]), _named(old.text)
+    shared = said & named
+    if shared and (len(shared) * 2 > len(named) or not all(map(str.isalpha, shared))):
+        return True
+    if shown & _CHANGING and (said & whole or ("lift" in shown and not subject(new.text) - everyday())):
+        return True
+    if families := [family for family in _rivals() if family & said - whole]:
+        return any(family & whole for family in families)
+    # A change of tools may replace any tool that a rule is for, since code knows only a few rivals.
+    return "change" in shown and "use" in term_set(_AGAINST.split(old.text, maxsplit=1)[0])
+
+
+def lifts(new: Item, old: Item) -> bool:
+    """Whether the user's new words plainly end a rule: "You can touch the schema now"."""
+    shown = cues(new.text)
+    if not new.is_typed or shown & {"ban", "passing", "condition", "narrowing"} or new.text.endswith(("?", "？")):
+        return False
+    for_good = "lift" in shown or bool(shown & {"permission", "tolerated"} and "nowadays" in shown)
+    named = _named(_REASON.split(old.text, maxsplit=1)[0])
+    return for_good and bool(named) and named <= term_set(new.text)
+
+
+def _terms(item: Item) -> frozenset[str]:
+    """A yes says what its question said."""
+    assents = item.about and "assent" in cues(item.text)
+    return term_set(item.text) | term_set(item.about.text) if item.about and assents else term_set(item.text)
+
+
+def _repeats(new: Item, old: Item) -> bool:
+    """Whether both are against the same thing."""
+    if "ban" not in cues(new.text) or "ban" not in cues(old.text):
+        return False
+    (new_for, new_against), (old_for, old_against) = _sides(new.text), _sides(old.text)
+    return not (new_against & old_for or new_for & old_against)
+
+
+@lru_cache(maxsize=256)
+def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The terms that a rule is for, and those that it is against: from its first negation to the end of that clause."""
+    before, *after = _AGAINST.split(text, maxsplit=1)
+    against, *rest = _REASON.split("".join(after), maxsplit=1)
+    return term_set(" ".join([before, *rest])) - everyday(), term_set(against) - everyday()
+
+
+@lru_cache(maxsize=256)
+def _named(text: str) -> frozenset[str]:
+    """The terms that say what a rule is about. "Push" is an everyday word, but not in a rule against pushing."""
+    terms = term_set(text)
+    return frozenset(term for term in terms if term not in everyday() or term in _deeds()) or terms - {"use"}
+
+
+@cache
+def _deeds() -> frozenset[str]:
+    return term_set(table("cues/en")["deed"].partition("(")[0])
+
+
+@cache
+def _rivals() -> list[frozenset[str]]:
+    return [term_set(family) for family in table("words")["rivals"]]

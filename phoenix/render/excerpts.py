@@ -1,0 +1,124 @@
+"""Which excerpts a note shows, and how they fall into lines. A line is one exchange: a prompt and what answered it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from phoenix.attention.budget import Bid
+from phoenix.attention.coverage import holds, overlap
+from phoenix.attention.voices import TIERS
+from phoenix.attention.words import subject, term_set
+from phoenix.model.item import Item, Quote, Source
+from phoenix.model.ledger import Ledger
+
+_SUREST = 0.8  # the most that an excerpt bids
+_ANSWER = 0.3  # of a prompt's score goes to the best of what answered it, so that it is not left hanging
+_IN_SUMMARY = 0.12  # what is left of an excerpt's value when the summary has it all
+_OVERHEAD = 40  # units added to each cost, so that a full statement is preferred to two scraps
+_FEW_EXCHANGES = 8  # among more, one gets a line only if an excerpt of it scores…
+_WORTH_A_LINE = 0.1  # …this much
+_LONGEST_LINE = 900  # characters: the rest of a longer exchange starts another line
+
+
+class ExchangeKey(NamedTuple):
+    session: str
+    prompt: int | str
+
+
+def exchange_of(item: Item) -> ExchangeKey:
+    """What the items of one exchange have in common. An item from no transcript is an exchange of its own."""
+    return ExchangeKey(item.source.session, item.prompt or item.source.line or item.id)
+
+
+def is_excerpt(item: Item) -> bool:
+    """A menu answer stands among the excerpts too, where what followed it can be seen."""
+    return item.kind in ("goal", "words", "insight") or item.basis == "menu"
+
+
+def is_after(item: Item, source: Source) -> bool:
+    """Whether the item was said after that place. Inherited words are older than a session's own."""
+    if not (item.source.line and source.line):
+        return False
+    return item.source.line > source.line if item.source.session == source.session else not item.source.session
+
+
+def whole_reply(reply: Quote, ledger: Ledger) -> Item:
+    """A short reply as one excerpt."""
+    prompt = next((each.line for each in ledger.exchanges if reply in each.kept_replies), 0)
+    return Item(id=f"reply {reply.source.line}", kind="insight", text=reply.text, source=reply.source, prompt=prompt)
+
+
+def with_replies(items: list[Item], replies: list[Item]) -> list[Item]:
+    """The items, with each whole reply in place of the excerpts from it."""
+    for reply in replies:
+        items = [item for item in items if item.source != reply.source or item.kind != "insight"]
+        place = next((n for n, item in enumerate(items) if is_after(item, reply.source)), len(items))
+        items.insert(place, reply)
+    return items
+
+
+def bids(items: list[Item], shown: list[Item], scores: Mapping[str, float], summary: str) -> list[tuple[Item, Bid]]:
+    """The excerpts among `items` that deserve any room that is left beside those `shown`, each with its bid."""
+    candidates = [item for item in items if is_excerpt(item) and scores[item.id] >= TIERS["WARM"]]
+    candidates = _worth_a_line(_unquoted(candidates, shown, scores), shown, scores)
+    asked: dict[ExchangeKey, float] = defaultdict(float)
+    for item in (*candidates, *shown):
+        if item.is_typed:
+            asked[exchange_of(item)] = max(asked[exchange_of(item)], min(scores[item.id], _SUREST))
+    by_score = sorted(candidates, key=lambda item: scores[item.id])
+    answers = {exchange_of(item): item.id for item in by_score if item.kind == "insight"}
+    found = []
+    for item in candidates:
+        value = scores[item.id]
+        if answers.get(exchange_of(item)) == item.id:
+            value += _ANSWER * asked[exchange_of(item)]
+        value = min(value, _SUREST) * _news(item, summary)
+        size = sum(len(quote.text) for quote in item.quotes)
+        found.append((item, Bid(value, size + _OVERHEAD, terms_of(item), distinct=item.is_typed)))
+    return found
+
+
+def _unquoted(candidates: list[Item], shown: list[Item], scores: Mapping[str, float]) -> list[Item]:
+    """Those that a weightier answer does not quote anyway, as what it answers."""
+    answered = defaultdict(list)
+    for item in (*candidates, *shown):
+        if item.about and item.about.source != item.source:
+            answered[item.about.source.line].append((item.about.text, scores[item.id]))
+    return [
+        item
+        for item in candidates
+        if not any(item.text in text and scores[item.id] <= score for text, score in answered[item.source.line])
+    ]
+
+
+def _worth_a_line(candidates: list[Item], shown: list[Item], scores: Mapping[str, float]) -> list[Item]:
+    if len(set(map(exchange_of, candidates))) <= _FEW_EXCHANGES:
+        return candidates
+    weighty = {exchange_of(item) for item in candidates if scores[item.id] >= _WORTH_A_LINE}
+    weighty.update(map(exchange_of, shown))
+    return [item for item in candidates if exchange_of(item) in weighty]
+
+
+def _news(item: Item, summary: str) -> float:
+    """The share of an item's value that the summary leaves it."""
+    if not summary:
+        return 1
+    return _IN_SUMMARY if holds(summary, item) else max(1 - overlap(summary, item), _IN_SUMMARY)
+
+
+def terms_of(item: Item) -> frozenset[str]:
+    """The terms by which a repetition of the item is known."""
+    terms = subject(item.text) if len(subject(item.text)) > 2 else term_set(item.text)
+    return terms | subject(item.why.text) if item.why else terms
+
+
+def in_lines(items: list[Item]) -> list[list[Item]]:
+    """One exchange's excerpts, parted between two messages where a line grows too long."""
+    lines, size = [[items[0]]], len(items[0].text)
+    for item in items[1:]:
+        if size + len(item.text) > _LONGEST_LINE and item.source != lines[-1][-1].source:
+            lines.append([])
+            size = 0
+        lines[-1].append(item)
+        size += len(item.text)
+    return lines
