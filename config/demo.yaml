@@ -34,7 +34,7 @@
 - {assistant: "I was comparing local time with UTC, and have corrected that.", tokens: 108000}
 - {user: "same again, webhook events out of order on the tracking page", wait: 110}
 - {bash: "tail -200 log/webhook.log", result: "delivered 14:02:07, out_for_delivery 14:02:11", tokens: 131000}
-- assistant: Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift. Each event also has a sequence number.
+- assistant: Sorting by timestamp didn't work because the carrier's depots stamp events with their own clocks, which drift. Each event also has a sequence number.
   tokens: 137000
 - {user: "then order the webhook events by sequence number", wait: 60}
 - {edit: shipping/webhook.py, tokens: 146000}

@@ -110,7 +110,7 @@ voices:
 
 # Turns in which an item that does not come up loses half its score. The goal and rules never fade.
 half_lives:
-  {dead_end: 300, decision: 200, insight: 200, thread: 80, step: 20, forming: 8, words: 150, pasted: 3, intention: 300,
+  {dead_end: 300, decision: 200, insight: 200, thread: 80, step: 20, forming: 8, words: 150, pasted: 8, intention: 300,
    idea: 300}
 # The half-life in sessions that inherit an item.
 sessions_half_life: 3

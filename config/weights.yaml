@@ -1,53 +1,52 @@
 # Written by tests/bench/fit_weights.py: the weights of voices.yaml, fitted for each speaker's words.
 user:
-  bias: -2.84
-  sure: 1.13
+  bias: -2.75
   emphasis: 0.43
   order: -0.6
-  ban: 0.37
-  norm: 0.68
+  ban: 0.41
+  norm: 0.67
   personal: 0.13
   narrowing: 0.38
-  refused: 0.8
+  refused: 0.82
   queued: 0.32
-  request: 0.06
-  question: -0.63
-  inquiry: -1.15
-  answer: 0.18
-  menu: 0.43
-  choice: 0.47
-  directive: 0.65
-  assent: -0.27
+  request: 0.07
+  question: -0.64
+  answer: 0.16
+  menu: 0.56
+  choice: 0.48
+  directive: 0.68
+  assent: -0.3
   refusal: 0.64
   dislike: 0.58
   advice: 0.06
-  cause: 0.14
+  cause: 0.15
   effect: 0.15
-  contrast: 0.3
+  contrast: 0.29
   needless: 0.61
-  hedge: 0.0
+  hedge: 0.01
   offer: -0.59
-  recurs: -0.08
-  familiar: 0.24
+  recurs: -0.07
+  familiar: 0.25
   loose_end: 0.25
   deferral: 0.53
   failure: 0.74
-  approach: 0.47
-  undo: 0.64
-  limit: 0.18
+  approach: 0.48
+  undo: 0.66
+  limit: 0.17
   harm: 0.08
   negation: 0.57
-  overtaken: -0.12
-  substance: 0.22
-  slight: -0.38
+  overtaken: -0.1
+  substance: 0.2
+  slight: -0.41
   finding: 0.5
-  surprise: 0.25
-  change: 0.47
+  surprise: 0.26
+  change: 0.49
+  pivot: 0.34
   cheer: -0.43
-  acted_on: 0.04
-  conceded: 0.47
+  acted_on: 0.03
+  conceded: 0.48
   names: -0.05
-  length: 0.12
+  length: 0.11
   figures: -0.32
   announcement: -0.09
   errand: -0.88
@@ -55,8 +54,8 @@ user:
   code: -0.65
   row: -0.34
 assistant:
-  bias: -5.06
-  sure: 0.89
+  bias: -5.08
+  sure: 0.87
   remember: 1.42
   general: -0.05
   passing: -0.25
@@ -66,32 +65,32 @@ assistant:
   narrowing: -0.03
   bold: 0.26
   opening: 0.13
-  early: 0.13
+  early: 0.14
   peak: -0.04
   after_objection: 0.47
-  headline: 0.13
+  headline: 0.12
   essay: -0.12
   choice: 0.09
-  directive: 0.08
+  directive: 0.09
   option: -0.09
-  refusal: 0.34
+  refusal: 0.33
   dislike: 0.66
   advice: 0.59
   intent: 0.55
   cause: 0.17
-  effect: 0.0
+  effect: -0.0
   explained: 0.45
   contrast: 0.33
   concession: 0.61
   hedge: -0.17
-  condition: -0.11
+  condition: -0.12
   offer: -0.39
-  plan: 2.19
+  plan: 2.21
   recurs: -0.09
   familiar: 0.46
-  flagged: 0.49
+  flagged: 0.5
   loose_end: 0.2
-  next: 0.23
+  next: 0.25
   deferral: 0.52
   approach: 0.11
   mistake: 0.76
@@ -99,24 +98,24 @@ assistant:
   drawback: 0.69
   harm: 0.2
   substance: 0.1
-  slight: -0.62
+  slight: -0.63
   finding: 0.69
   surprise: 0.0
   change: 0.4
   pivot: 0.53
   cheer: -0.34
   evidence: 0.11
-  acted_on: 0.17
-  after_failure: 0.07
+  acted_on: 0.18
+  after_failure: 0.08
   discussion: -0.31
   after_work: 0.04
   length: 0.39
   figures: 0.04
-  remark: 0.21
+  remark: 0.2
   announcement: -0.3
   errand: -1.08
-  intro: -0.59
-  bullet: 0.01
+  intro: -0.58
+  bullet: 0.02
   fragment: -0.14
   code: -0.39
   row: -0.47

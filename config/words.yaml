@@ -81,6 +81,7 @@ rivals:
   - docker podman
   - postgres postgresql mysql mariadb sqlite mongodb
   - tabs spaces
+  - english spanish french german portuguese russian chinese japanese korean
 
 # Names of any project's furniture, which are no subject by themselves.
 no_subject: >-

@@ -56,8 +56,8 @@ paths_not_taken:
     why: because the carrier limits it to 100 calls an hour.
     basis: stated
     source: {speaker: assistant, line: 32}
-  - id: eksg7c
-    text: "Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift."
+  - id: fxbbd8
+    text: "Sorting by timestamp didn't work because the carrier's depots stamp events with their own clocks, which drift."
     why: "because the carrier's depots stamp events with their own clocks, which drift."
     basis: stated
     source: {speaker: assistant, line: 44}
@@ -104,6 +104,9 @@ key_insights:
     source: {speaker: assistant, line: 70}
   - id: vpxbp3
     text: "The void test fails as expected, and I haven't changed the handler yet."
+    source: {speaker: assistant, line: 70}
+  - id: fpbfdz
+    text: "Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
     source: {speaker: assistant, line: 70}
 user_words:
   - id: rk65bz
@@ -158,10 +161,6 @@ user_words:
 intentions: []
 ideas: []
 ready_to_implement:
-  - id: fpbfdz
-    text: "Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
-    basis: stated
-    source: {speaker: assistant, line: 70}
   - id: p9sb2u
     text: The change to cancel_shipment is next.
     basis: stated
@@ -187,11 +186,10 @@ resurrection_notes: |
   ## Dead ends
   - Assistant, L12: "I tried a file lock around the retry loop. It didn't work because the two print workers run on different hosts, so both got through."
   - Assistant, L32: "Polling the tracking endpoint won't work because the carrier limits it to 100 calls an hour."
-  - Assistant, L44: "Sorting by timestamp doesn't work because the carrier's depots stamp events with their own clocks, which drift."
+  - Assistant, L44: "Sorting by timestamp didn't work because the carrier's depots stamp events with their own clocks, which drift."
 
   ## Open
   - Put off. User, L57: "Customs forms for parcels abroad can wait, let's leave those for later."
-  - Next. Assistant, L70: "Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
 
   ## What was said, oldest first
   - User, L1: "Parcel labels print twice when the carrier API times out. Find out why and fix it." Assistant, L6: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
@@ -207,7 +205,7 @@ resurrection_notes: |
   - User, L45: "then order the webhook events by sequence number" Assistant, L50: "The tracking webhook now ignores any event with an older sequence number."
   - User, L53: "staging shares its carrier account with QA, so some of the duplicates you see there aren't ours" Assistant, L56: "That explains the three duplicates on staging whose request id is not in our shipments table."
   - User, L59: "Next, void the label when a shipment is cancelled. Write the failing test first." Assistant, L64: "The carrier's void endpoint takes the stored request id, and refunds the postage within a day."
-  - User, L67: "and when we void a parcel going abroad, are its customs forms withdrawn?" Assistant, L70: "No, they stay filed, which belongs with the customs work that you put off. … The void test fails as expected, and I haven't changed the handler yet."
+  - User, L67: "and when we void a parcel going abroad, are its customs forms withdrawn?" Assistant, L70: "No, they stay filed, which belongs with the customs work that you put off. … The void test fails as expected, and I haven't changed the handler yet. … Next I'll make cancel_shipment call the carrier's void endpoint with the stored request id."
   - Latest request. User, L73: "Good, stop there for today."
 
   ## The last reply (L74)

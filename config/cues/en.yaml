@@ -85,7 +85,7 @@ remember: >-
 permission: >-
   go ahead; feel free; you (can|may); (you're|you are) (allowed|free|cleared); (ok|okay|fine|safe) to;
   my permission to; have (my permission|permission); i (authorize|authorise|allow); no need to ask;
-  do not (need|have) to ask; green light
+  do not (need|have) to ask; ^do not ask (me|before|first|for); green light
 go_ahead: go ahead  # without a deed it only says to start
 deed: >-
   push; pushing; force-push; commit; merge; deploy; publish; release; delete; drop; wipe; rm; reset; rebase; ship;
@@ -130,7 +130,7 @@ dislike: >-
   was a (nightmare|disaster|mess|pain); got (burned|burnt)
 cancel: >-
   (^|)never mind; nevermind; nvm; ^forget (it|that|about); ^cancel (that|it|this); ^scrap (that|it); ^skip (that|it);
-  ^drop (that|it) ,; ^do not bother ,; ^ignore (that|this); ^abort; ^scratch that
+  ^drop (that|it) ,; ^do not bother ,; ^ignore (that|this|them|these); ^abort; ^scratch that
 request: >-
   (can|could|would) you (please |)(not|avoid); (can|could|would|will) (you|we); ^please; please ,; ^(let's|lets|let us);
   (want|need|like) you to; ^help me;
@@ -151,11 +151,14 @@ paste: >-
   says; said; wrote; writes; pasted; pasting; copied; quote; for reference; fyi; (log|logs|output|error|trace|failed|fails) ,;
   (guide|readme|docs|documentation|article|blog|email|letter|comment|reviewer|bot|post|wiki|excerpt|snippet) ,;
   (here's|here is) what; (sent|forwarded|shared|gave) (me |us |)(this|these); (prints|printed|reads|suggests|suggested) ,;
-  (found|saw|got) this; according to
+  (found|saw|got|received) this; according to
 # What was pasted beside these words is the user's own order.
 brief: >-
   (task|brief|instructions|assignment|job|rules|requirements) (,|for); (do|follow|implement|build) (this|these|the following) ,;
-  (do|follow|implement|build) (this|these|the following) please; ^go ,; get (started|going)
+  (do|follow|implement|build) (this|these|the following) please; ^go ,; get (started|going);
+  (here's|here is|this is) what (i|we) (need|want)
+# What follows is a text that the user wants written, and not their own orders.
+composing: (write|draft|create|add|make|use) (a|an|the|this) (system prompt|prompt|tooltip|notice|disclaimer|policy|persona)
 
 # --- What becomes of an approach
 

@@ -3,8 +3,9 @@
 import re
 
 from phoenix.attention.cues import cues
-from phoenix.attention.words import term_set
+from phoenix.attention.words import sentences, term_set
 
+_LEAVE_TAKEN = re.compile(r"\bI may\b|\bI(?: am|'m) (?:allowed|free|cleared)\b|\bwithout asking\b")
 _JOINT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
 
 
@@ -18,6 +19,16 @@ def is_permission(text: str, about: str = "") -> bool:
     return ("order" in shown and "norm" not in shown) or ("assent" in shown and "deed" in cues(about))
 
 
+def without_leave_taken(reply: str) -> str:
+    """The assistant's words without the sentences in which it tells what it has been allowed to do."""
+    if not _LEAVE_TAKEN.search(reply):
+        return reply
+    for sentence in sentences(reply):
+        if _LEAVE_TAKEN.search(sentence) and "deed" in cues(sentence) and "negation" not in cues(sentence[:40]):
+            reply = reply.replace(sentence, "…")
+    return reply
+
+
 def split_off_permission(sentence: str) -> list[str]:
     """The sentence, in two clauses if one is a permission and the other a prohibition or a task, which may pass on."""
     for joint in _JOINT.finditer(sentence) if cues(sentence) & {"permission", "order"} else ():
@@ -25,9 +36,10 @@ def split_off_permission(sentence: str) -> list[str]:
         rest = [half for half in (first, second) if not is_permission(half)]
         if len(rest) != 1 or not (first and second):
             continue
-        shown = cues(rest[0])
-        # After a permission, anything but a prohibition may be more of it.
-        is_task = rest[0] == first and "request" in shown and "permission" not in shown and len(term_set(first)) > 1
+        shown, size = cues(rest[0]), len(term_set(rest[0]))
+        is_task = "request" in shown and "permission" not in shown and size > 1
+        if rest[0] == second:  # what follows a permission may be more of it
+            is_task = is_task and joint[0] == ", " and size > 2 and "deed" not in shown
         if "ban" in shown or is_task:
             return [first, second]
     return [sentence]

@@ -3,6 +3,7 @@
 import re
 
 from phoenix.attention.cues import cues
+from phoenix.attention.permissions import is_permission
 from phoenix.attention.words import everyday, sentences, subject, term_set
 from phoenix.extract.passages import Passage, leans
 from phoenix.model.item import Item, Kind, Status
@@ -10,14 +11,17 @@ from phoenix.model.item import Item, Kind, Status
 Left = tuple[Kind, Status | None]
 
 _IN_DOUBT = frozenset({"hedge", "passing", "lift", "cancel"})
-_DESCRIBES = re.compile(  # "and never returns"
-    r"\b(?:and|but|we) (?:never|always) (?:\w{2,20}(?:[^s]s|[^e]ed|ing)|had|got|saw|did|ran|made)\b", re.IGNORECASE
+_DESCRIBES = re.compile(  # "and never returns", "always the same error"
+    r"(?:^|[,;:] |\b(?:and|but|we) )(?:never|always) "
+    r"(?:\w{2,20}(?:[^s]s|[^e]ed)|\w{3,20}ing|had|got|saw|did|ran|made|the|an?)\b",
+    re.IGNORECASE,
 )
+_RULE_WORDS = term_set("ground hard house coding rules constraints conventions guidelines restrictions preferences")
+_WORKS_AFTER_ALL = re.compile(r"\bas (?:expected|intended)\b|\bit (?:now )?works\b", re.IGNORECASE)
 _FOR_THIS_TURN = re.compile(r"[,;.—-] ?(?:just|only) ", re.IGNORECASE)  # "Don't fix it, just look"
 _UNNAMED = re.compile(r"\b(?:it|them|that|this|those|there)(?: be| alone| again)?(?:[,.;!]|\W*$)")
 _REASON = re.compile(r"\b(?:because|since|due to|porque|parce|weil|потому) |因为|因為|(?<=[:—–] )\S", re.IGNORECASE)
-_DOING = re.compile(r"(?!\w+thing)[A-Z][a-z]{1,12}ing (?!do)")  # "Raising the limit does not help"
-_DID_NOT = re.compile(r"\bdid(?: not|n['’]t) (?:work|help)\b")
+_IN_THE_PAST = re.compile(r"\bdid(?: not|n['’]t) (?:work|help|scale)\b|\bmade (?:no|it|things) |\bbackfired\b")
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _HEADING = 60  # characters: a longer lead-in is a sentence, whose words say little of the list under it
 
@@ -27,10 +31,27 @@ def is_rule(said: Passage) -> bool:
     shown = said.cues
     if said.asks or shown & _IN_DOUBT or _DESCRIBES.search(said.text) or not term_set(said.text):
         return False
+    if "failure" in shown or is_permission(said.text) or _is_somebody_else_s(said):
+        return False
     if "standing" in shown or shown >= {"ban", "general"}:
         return True
     forbids = "ban" in shown or shown >= {"directive", "untouched"}
     return forbids and not _FOR_THIS_TURN.search(said.text) and not names_nothing(said.text)
+
+
+def _is_somebody_else_s(said: Passage) -> bool:
+    """Whether the words are something to write ("Add a tooltip: Do not close this"), or in a list that is set aside."""
+    before, colon, _ = said.text.partition(": ")
+    is_content = bool(colon) and "request" in cues(before) and not cues(before) & {"ban", "standing"}
+    return is_content or bool(said.lead and cues(said.lead) & {"cancel", "lift", "composing"})
+
+
+def is_rulebook(lead_in: str) -> bool:
+    """Whether a list's lead-in calls its entries rules for the work, and not those of a firewall or a game."""
+    sentence = lead_in.rstrip("*: ")
+    return (
+        "rulebook" in cues(lead_in) and term_set(sentence) - everyday() <= _RULE_WORDS and "old" not in sentence.split()
+    )
 
 
 def names_nothing(text: str) -> bool:
@@ -49,13 +70,15 @@ def dead_end_in(said: Passage, following: Passage | None = None) -> tuple[str, s
     text = said.text
     if "tried" in said.cues and following and not following.asks and not said.cues & {"failure", "abandoned", "cause"}:
         text = f"{text} {following.text}"
+    if _WORKS_AFTER_ALL.search(f"{text} {following.text if following else ''}"):
+        return None
     first, *rest = sentences(text)
     shown = said.cues.union(*map(cues, rest))
     was_tried = "tried" in cues(first)
     if was_tried:
         in_vain = bool(shown & {"failure", "abandoned"} or (shown >= {"surprise", "harm"} and "done" not in shown))
     else:
-        is_a_means = "approach" in cues(first) or bool(_DOING.match(first) or _DID_NOT.search(first))
+        is_a_means = "approach" in cues(first) or bool(_IN_THE_PAST.search(first))
         in_vain = "abandoned" in cues(first) or ("failure" in cues(first) and is_a_means)
     if not in_vain:
         return None
@@ -76,6 +99,8 @@ def left_to_do(said: Passage) -> Left | None:
     is_entry = said.shape == "bullet" and said.opens_line and len(said.lead) <= _HEADING
     own = cues(_ASIDE.sub("", said.text)) if "(" in said.text else said.cues
     shown = own | cues(said.lead) if is_entry else own
+    if "done" in shown:
+        return None
     if "next" in shown or said.text.startswith("[ ] "):
         return "step", None
     if "blocked" in shown and "negation" not in shown:
@@ -107,10 +132,15 @@ def takes_up(new: Item, dead_end: Item) -> bool:
 
 
 def label_refusal(reason: Item, call: str) -> None:
-    """Label the reason for refusing a call: a rule if the call was a deed such as a push, and else a dead end.
+    """Label the reason for refusing a call: a rule if it speaks of a deed such as a push, and else a dead end.
 
-    A question, or words that hold only for the moment, turn nothing down for good.
+    A question, a correction ("wrong folder", "use the venv") or words for the moment turn nothing down for good.
     """
-    if "?" not in reason.text and not cues(reason.text) & (_IN_DOUBT | {"assent", "sequence"}):
-        reason.kind, reason.basis = "rule" if "deed" in cues(call) else "dead_end", "refusal"
+    shown = cues(reason.text)
+    if "?" in reason.text or shown & (_IN_DOUBT | {"assent", "sequence", "request", "directive", "mistake"}):
+        return
+    if "deed" not in cues(call) and len(term_set(reason.text)) > 2:
+        reason.kind, reason.basis = "dead_end", "refusal"
+    elif "deed" in cues(call) and "deed" in shown:
+        reason.kind, reason.basis = "rule", "refusal"
         reason.signals.pop("permission", None)

@@ -19,6 +19,7 @@ _LABEL = re.compile(
 )
 _TITLE = re.compile(r"\*\*[^*]{1,100}(?<![.?])\*\*:?")
 _FIRST_WORD = re.compile(r"[\W_]{0,4}([\w']{1,12})")
+_POINTS_AHEAD = re.compile(r"\b(?:the following|these|below)\b")
 _LETTER = re.compile(r"[^\W_]")
 _CLAUSE_ENDS = ("; ", " — ", " - ", ", ", "，", "、", " ")
 _FLOURISH = frozenset({"cheer", "assent", "done", "concession", "finding", "surprise"})
@@ -61,6 +62,7 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
     """
     found: list[Passage] = []
     heading = option = ""
+    is_bare = False  # the line is an entry of a list without bullets
     intros: dict[int, str] = {}  # the lead-ins in force, by their depth; -1 for one that is not in a list itself
     for offset, line in _lines(text):
         shape, indent, label = _form(line)
@@ -69,11 +71,12 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
             if shape == "row" and "--" in body and found and found[-1].shape == "row":
                 found.pop()  # the rule under a table's header
             continue
-        last = found[-1] if found and offset - found[-1].end < 4 else None  # if it is on the line above
-        if shape == "prose" and apart and last and last.shape in ("intro", "bullet") and _is_bare_entry(body, last):
+        above = found[-1] if found and offset - found[-1].end < 4 else None
+        is_bare = bool(shape == "prose" and apart and above and _is_bare_entry(body, above, in_bare_list=is_bare))
+        if is_bare:
             shape = "bullet"
-        elif shape == "bullet" and last and last.shape == "prose" and last.text[-1].isalnum():
-            intros = {-1: last.text}  # a lead-in without its colon
+        elif shape == "bullet" and above and above.shape == "prose" and _leads_in(above.text):
+            intros = {-1: above.text}
         depth = len(line) - len(line.lstrip()) if shape in ("bullet", "row") else -1
         intros = {above: intro for above, intro in intros.items() if above < depth}
         lead = "" if shape == "heading" else next(reversed(intros.values()), heading)
@@ -91,11 +94,18 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
     return found
 
 
-def _is_bare_entry(line: str, above: Passage) -> bool:
+def _leads_in(sentence: str) -> bool:
+    """Whether a sentence above a list is its lead-in, though it has no colon."""
+    return sentence[-1].isalnum() or bool(_POINTS_AHEAD.search(sentence))
+
+
+def _is_bare_entry(line: str, above: Passage, *, in_bare_list: bool) -> bool:
     """Whether a line without a bullet belongs to a list of things that the user forbids, as in "Never touch:"."""
-    lead = above.text if above.shape == "intro" else above.lead
-    is_name = len(line.split()) < 3 or above.shape == "intro"
-    return "ban" in cues(lead) and (is_name or not line.endswith((".", "?", "!")))
+    if line.rstrip("*").endswith((":", "：")):
+        return False
+    if above.shape == "intro":
+        return "ban" in cues(above.text)
+    return in_bare_list and (len(line.split()) < 3 or line[0].isupper() == above.text[0].isupper()) and line[-1] != "?"
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

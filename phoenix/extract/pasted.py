@@ -3,6 +3,7 @@
 import re
 
 from phoenix.attention.cues import cues
+from phoenix.attention.words import everyday, term_set
 from phoenix.extract.passages import MOST_LINES
 from phoenix.model.event import Prompt
 
@@ -30,28 +31,31 @@ _SYMBOLS = re.compile(r"[{}\[\]=<>;\\|_/:()\d]")
 _PERSONAL = re.compile(r"\b(?:i|we|me|my|our|us|please|let'?s|this|it|that)\b|[?？]", re.IGNORECASE)
 _QUOTED = re.compile(r'(?<=[\s:])["“][^"“”]{25,2000}["”]')
 _POINTS_BACK = re.compile(r"(?=[\w ,']{1,60}[.?!]?$)\w.*\b(?:it|this|that|these|those|them|please)\b.*")
-_GREETING = re.compile(
-    r"(?:From|Subject): \S"
-    r"|(?:Dear|Hi|Hello|Hey|Hallo|Hola|Bonjour|Olá) (?!(?i:claude|there|again)\b)[\w .'-]{2,40}[,:]\s*$"
+_FORMAL = re.compile(
+    r"(?:From|Subject): \S|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Sehr geehrte\w?) (?!Claude).{2,40}[,:]\s*$"
 )
+_GREETING = re.compile(r"(?:Hi|Hello|Hey|Hallo|Hola|Bonjour|Olá)(?: (?!(?i:claude)\b)[\w .'-]{2,40})?,")
+_SIGNATURE = re.compile(r"(?:-{1,2} ?)?(?!Thanks|Go\b)[A-Z][a-z]{1,15}(?: [A-Z][a-z]{1,15})?(?:, [A-Z][\w ]{1,40})?")
+_HANDS_OVER = re.compile(r"\b(?:says|said|wrote|(?:got|received|found|sent me) this\b.{0,40})$")
+_ASKS_OF_IT = re.compile(r"\b(?:this|these)\b[^.]{0,30}\?$")
 _FAREWELL = re.compile(
     r"(?:\w{1,10} )?(?:regards|sincerely|cheers|thanks|thank you|best|wishes|grüße|saludos|cordialement)\b.{0,30}",
     re.IGNORECASE,
 )
+_ANNOUNCEMENT = 80  # characters
 _REMARK = 300  # a closing paragraph up to this size may be the user's comment on what they pasted
 
 
 def split_prompt(prompt: Prompt) -> list[Part]:
     """The prompt in parts, each with whether it was pasted and is somebody else's.
 
-    A paste that the client marked is the user's own brief if it is the whole prompt, or if they call it one.
+    A paste that the client marked is somebody else's, unless it is the user's own brief.
     """
     parts: list[Part] = []
     rest = prompt.text
-    is_alone = prompt.pastes == (prompt.text,)
+    is_brief = len(prompt.pastes) == 1 and _is_brief(prompt.pastes[0], prompt.text.replace(prompt.pastes[0], "\n"))
     for paste in prompt.pastes:
         before, _, rest = rest.partition(paste)
-        is_brief = is_alone or _adopts(before, rest)
         parts += _unmarked_parts(before) + (_unmarked_parts(paste) if is_brief else [(paste, True)])
     return parts + _unmarked_parts(rest)
 
@@ -61,11 +65,12 @@ def typed_text(prompt: Prompt) -> str:
     return "\n".join(text for text, is_pasted in split_prompt(prompt) if not is_pasted)
 
 
-def _adopts(before: str, after: str) -> bool:
-    """Whether the words next to a paste make it the user's order: "Your task:", "Do this please"."""
-    beside = [*before.strip().split("\n")[-1:], *after.strip().split("\n")[:1]]
-    shown = frozenset().union(*(cues(line[:200]) for line in beside))
-    return "brief" in shown and "paste" not in shown and not any("?" in line for line in beside)
+def _is_brief(paste: str, typed: str) -> bool:
+    """Whether a paste is the request itself: no signed letter, and the user calls it their task or adds nothing."""
+    shown = cues(typed.strip()[:400])
+    if "?" in typed or "paste" in shown or _SIGNATURE.fullmatch(paste.rpartition("\n")[2].strip()):
+        return False
+    return "brief" in shown or not term_set(typed[:400]) - everyday()
 
 
 def _unmarked_parts(text: str) -> list[Part]:
@@ -84,12 +89,30 @@ def _unmarked_parts(text: str) -> list[Part]:
 
 
 def _letter(lines: list[str]) -> range:
-    """The lines from a letter's header or greeting to its signature, or to the end if it has none."""
-    start = next((n for n, line in enumerate(lines) if _GREETING.match(line)), None)
+    """The lines from a letter's greeting to its signature. One that is not signed must at least open formally."""
+    start = next((n for n, line in enumerate(lines) if _FORMAL.match(line) or _GREETING.fullmatch(line.strip())), None)
     if start is None:
         return range(0)
-    end = next((n for n in range(start + 1, len(lines)) if _FAREWELL.fullmatch(lines[n].strip())), len(lines))
+    closings = (n for n in range(start + 2, len(lines)) if _is_closing(lines[n].strip(), is_first=not start))
+    end = next(closings, len(lines) if _FORMAL.match(lines[start]) else start - 1)
+    if end < start:
+        return range(0)
     return range(start, next((n for n in range(end, len(lines)) if not lines[n].strip()), len(lines)))
+
+
+def _is_closing(line: str, *, is_first: bool) -> bool:
+    """The user may greet the assistant and thank it, but does not sign."""
+    return bool(_SIGNATURE.fullmatch(line) or (_FAREWELL.fullmatch(line) and (line.endswith(",") or not is_first)))
+
+
+def _announces(lines: list[str], n: int) -> bool:
+    """Whether somebody else's text follows this line: "Here is the guide:", "eslint says", "Is this right?"."""
+    line = lines[n].strip()
+    if line.endswith((":", "：")):
+        return "paste" in cues(line[-200:])
+    if n or len(line) > _ANNOUNCEMENT:
+        return False
+    return bool(_HANDS_OVER.search(line)) or (bool(_ASKS_OF_IT.search(line)) and sum(map(bool, lines[1:9])) > 1)
 
 
 def _judged(lines: list[str]) -> list[bool]:
@@ -103,11 +126,12 @@ def _judged(lines: list[str]) -> list[bool]:
             verdicts.append(True)
             continue
         if n == closing and announced and any(verdicts):
-            announced = not _is_remark("\n".join(lines[closing:]).strip())
+            last = "\n".join(lines[closing:]).strip()
+            announced = not (_is_remark(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK])))
         machine = not fenced and _is_machine(line)
         output += [n] * (machine and not line.lstrip().startswith(">"))
         verdicts.append(bool(line.strip()) and (fenced or announced or machine))
-        announced |= not verdicts[n] and line.rstrip().endswith((":", "：")) and "paste" in cues(line[-200:])
+        announced |= not verdicts[n] and _announces(lines, n)
     # Output has lines of plain words too: those amid it, and those that hang on to its end.
     amid, commanded = True, bool(output) and lines[output[0]].startswith(("❯ ", "$ "))
     for n in range(output[0] + 1, len(lines)) if len(output) > 1 or commanded else ():

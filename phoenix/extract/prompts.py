@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from phoenix.attention.cues import cues
 from phoenix.attention.permissions import is_permission, split_off_permission
-from phoenix.attention.words import sentences, term_set
+from phoenix.attention.words import everyday, sentences, term_set
 from phoenix.extract import answers, labels, pasted, threads
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import INSTRUCTING, OBJECTING, signals_of
@@ -21,7 +21,7 @@ _APART = frozenset({"permission", "lift"})  # such a sentence may end sooner tha
 _LONG = 1200  # characters: a longer prompt is mostly material, even where it does not look pasted
 _MANY_LINES = 12
 _JOINED = 300  # neighbouring sentences make one excerpt up to this size
-_PASTE = 200  # characters that are kept of what was pasted
+_PASTE = 300  # characters that are kept of what was pasted
 
 
 def asks_to_remember(prompt: Prompt) -> bool:
@@ -33,7 +33,7 @@ def asks_to_remember(prompt: Prompt) -> bool:
 def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
     ledger, before = writer.ledger, writer.ledger.exchange
     items = [item for item in _items(writer, event) if _says_something(item)]
-    threads.outdate_after_prompt(writer)
+    threads.outdate_after_prompt(writer, only_asks=all(item.text.endswith(("?", "？")) for item in items))
     if not (before.replies or before.steps):  # it may be the same prompt, mended and sent again
         sent = [old for old in ledger.unanswered if not old.source.session]
         writer.close(old for old in sent if any(old.text in item.text for item in items))
@@ -61,11 +61,12 @@ def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
 def _says_something(item: Item) -> bool:
     """False for "ok", "go on" and "thanks", unless they answer something."""
     size, shown = len(term_set(item.text)), cues(item.text)
+    if "brief" in shown and size < 3 and not item.about:  # "Your task:"
+        return False
     if item.about or item.basis or size > 2:
         return bool(item.text)
-    if item.text.endswith(":") and "brief" in shown:
-        return False
-    return size > 0 and (bool(shown & {"order", "lift"}) or item.text.endswith("?") or not shown & {"nudge", "assent"})
+    is_courtesy = shown & {"nudge", "assent"} and (size < 2 or term_set(item.text) <= everyday())
+    return size > 0 and (bool(shown & {"order", "lift"}) or item.text.endswith("?") or not is_courtesy)
 
 
 def _items(writer: LedgerWriter, event: Prompt) -> list[Item]:
@@ -109,6 +110,7 @@ def _add_occasion(writer: LedgerWriter, event: Prompt, first: Item) -> None:
 
 def _typed_items(writer: LedgerWriter, text: str, circumstances: list[str], *, opening: bool) -> list[Item]:
     said, items = _statements(text), list[Item]()
+    is_dictation = False  # the user has asked for a text, which may be what follows
     joinable_from = None  # where the last item starts, if the next sentence may join it
     for place, this in enumerate(said):
         if items and items[-1].why and this.text in items[-1].why.text:
@@ -118,6 +120,9 @@ def _typed_items(writer: LedgerWriter, text: str, circumstances: list[str], *, o
         signals = item.signals
         answered = answers.answered_by(this, writer.ledger.exchange, opening=is_first)
         _label(writer, item, this, next(iter(said[place + 1 :]), None), answers_offer=bool(answered))
+        if item.kind == "rule" and is_dictation:
+            item.unlabel()
+        is_dictation = is_dictation or "composing" in this.cues
         if answered and (item.kind != "rule" or labels.names_nothing(item.text) or this.label):
             item.about, signals["answer"] = answered, 1
         elif place and labels.names_nothing(this.text) and this.cues & INSTRUCTING:
@@ -145,7 +150,7 @@ def _statements(text: str) -> list[Passage]:
         if (each.shape != "bullet" and each.text in leads) or (each.shape == "heading" and not labels.is_rule(each)):
             continue
         if each.shape == "bullet" and cues(each.lead) & {"ban", "standing"}:  # alone, the entry says the opposite
-            whole = f"{each.lead.strip('*:： ')}: {each.text}"
+            whole = f"{each.lead.strip('*:：. ')}: {each.text}"
             found.append(replace(each, text=whole, cues=cues(each.lead) | each.cues, lead=""))
         elif len(clauses := _clauses(each)) > 1:
             found += [replace(each, text=clause, cues=cues(clause), shape="clause") for clause in clauses]
@@ -163,7 +168,7 @@ def _clauses(said: Passage) -> list[str]:
 
 
 def _label(writer: LedgerWriter, item: Item, said: Passage, following: Passage | None, *, answers_offer: bool) -> None:
-    in_rulebook = said.shape == "bullet" and "rulebook" in cues(said.lead) and not is_permission(said.text)
+    in_rulebook = said.shape == "bullet" and labels.is_rulebook(said.lead) and not is_permission(said.text)
     if in_rulebook or labels.is_rule(said):
         item.kind, item.basis = "rule", "stated"
     elif dead_end := labels.dead_end_in(said, following):

@@ -29,13 +29,14 @@ def read_reply(writer: LedgerWriter, event: Reply) -> None:
     if not exchange.replies:
         _note_reception(writer, frozenset().union(*(each.cues for each in said[:2])))
     _revise_earlier(writer, said, ended)
-    weighed = _weighed(writer, said, ended)
+    left = _left_to_do(writer, said) if ended else {}
+    weighed = dict(sorted(({place: {} for place in left} | _weighed(writer, said, ended)).items()))
     ranked = sorted(weighed, key=lambda place: -chance(weighed[place]))
     least = max(LEAST_CHANCE, writer.ledger.bar * _TO_GAIN)
     wanted = {place for place in ranked[:MOST_ITEMS] if chance(weighed[place]) >= least}
     for place in ranked[:1]:
         weighed[place]["peak"] = 1
-    reason, left = "", _left_to_do(writer, said) if ended else {}
+    reason = ""
     for place, signals in weighed.items():
         item = _item(writer, said, place, signals, left.get(place), wanted=place in wanted)
         if item and said[place].text not in reason:
@@ -73,7 +74,7 @@ def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
             if any("revival" in each.cues and labels.names_approach(each.text, old) for each in said):
                 writer.close([old])
         elif old.basis not in ("task", "plan"):
-            telling = {"failure", "abandoned", "undo"} if old.kind == "decision" else {"done"}
+            telling = {"failure", "abandoned", "undo", "negation", "contrast"} if old.kind == "decision" else {"done"}
             if any(each.cues & telling and labels.names_approach(each.text, old) for each in said):
                 old.unlabel()
 
@@ -118,14 +119,17 @@ def _weighed(writer: LedgerWriter, said: list[Passage], ended: bool) -> dict[int
 
 
 def _left_to_do(writer: LedgerWriter, said: list[Passage]) -> dict[int, Left]:
-    """What a closing reply calls open, by place. If asked what is left, that is its one list of things not done."""
+    """What a closing reply calls open, by place. If asked what is left, so is the list beside that of things done."""
     found = {place: left for place, each in enumerate(said) if (left := labels.left_to_do(each))}
-    lead = writer.get(writer.ledger.exchange.lead)
-    if not found and lead and lead.text.endswith("?") and "next" in cues(lead.text):
-        entries = {n: each for n, each in enumerate(said) if each.shape == "bullet" and "done" not in cues(each.lead)}
-        if len({each.lead for each in entries.values()}) == 1:
-            return {n: ("step", None) for n, each in entries.items() if each.opens_line and "done" not in each.cues}
-    return found
+    request = writer.get(writer.ledger.exchange.lead)
+    if found or not (request and request.text.endswith("?") and "next" in cues(request.text)):
+        return found
+    leads = {each.lead for each in said if each.shape == "bullet"}
+    others = {lead for lead in leads if "done" not in cues(lead)}
+    if (len(leads), len(others)) != (2, 1):
+        return {}
+    entries = [place for place, each in enumerate(said) if each.shape == "bullet" and each.lead in others]
+    return {place: ("step", None) for place in entries if said[place].opens_line and "done" not in said[place].cues}
 
 
 def _item(

@@ -9,7 +9,7 @@ from phoenix.extract.passages import Passage
 
 OBJECTING = frozenset({"refusal", "dislike", "failure", "undo"})
 # The user's words with one of these say how the work should go.
-INSTRUCTING = OBJECTING | {"ban", "standing", "directive", "norm", "wish", "contrast", "choice", "deferral"}
+INSTRUCTING = OBJECTING | {"ban", "standing", "directive", "norm", "wish", "contrast", "choice", "deferral", "change"}
 
 _NAME = re.compile(r"[_./A-Z-](?:(?<=\w[_./])\w|(?<=[a-z][A-Z])|(?<=--)\w)")
 _FIGURE = re.compile(r"\d(?:[\d,.]{2}|\s?(?:[%×xkKs]|ms|[MG]i?B)\b)")

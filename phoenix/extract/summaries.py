@@ -15,7 +15,7 @@ MOST_COMPACTIONS = 300
 MOST_HARVESTED = 12
 
 _LISTED = 20  # so many of the latest compactions keep their lists of ids
-_OWN_OUTPUT = re.compile(r"Phoenix note|phoenix show|\bL\d+[:,)]|†|^>")
+_RETOLD = re.compile(r'Phoenix note|\bL\d+[:,)]|†|^>|["“][^"”]{30}')  # the note come back, or somebody quoted
 _KNOWN = 0.5  # a sentence with this share of its subject in one item, or the reverse, is that item retold
 
 
@@ -41,7 +41,7 @@ def read_summary(writer: LedgerWriter, event: Summary) -> None:
         return
     ledger.harvested = True
     lines = event.text.rpartition("\nSummary:\n")[2].split("\n")
-    said = passages("\n".join(line for line in lines if not _OWN_OUTPUT.search(line)))
+    said = passages("\n".join(line for line in lines if not _RETOLD.search(line)))
     for words, why in list(filter(None, map(labels.dead_end_in, said)))[:MOST_HARVESTED]:
         if not _is_known(writer, words):
             item = writer.draft("dead_end", words, "summary", {}, "stated")

@@ -6,8 +6,6 @@ from phoenix.model.event import Plan, Step, Tasks
 
 MOST_TASKS = 40
 
-_STEP_LASTS = 3  # prompts, while nothing is done
-
 
 def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
     """Code cannot tell what a piece of work has finished, so what the assistant called open is now only an excerpt."""
@@ -22,14 +20,14 @@ def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
             item.unlabel()
 
 
-def outdate_after_prompt(writer: LedgerWriter) -> None:
-    """A prompt may answer a question in any words, and after a few the user may have done or dropped a step."""
+def outdate_after_prompt(writer: LedgerWriter, *, only_asks: bool) -> None:
+    """A prompt may answer a question in any words. Unless it only asks, it may also call a step done or drop it."""
     for item in writer.labelled("step", "thread"):
         if item.basis != "stated" or item.source.speaker == "user":
             continue
         if item.status == "needs-user-input":
             writer.close([item])
-        elif writer.ledger.turn - item.turn > _STEP_LASTS:
+        elif not only_asks:
             item.unlabel()
 
 

@@ -60,7 +60,7 @@ def said(item: Item) -> str:
         text = f"“{clip(about.text, _PART)}” {speaker}: {text}"
     if item.why and item.why.text not in item.text:
         text += f" Why: {clip(item.why.text, _LINE if len(text) < _PART else _PART)}"
-    return text + "".join(f" {_LATER}: “{clip(words.text, _PART)}”" for words in item.later)
+    return text + "".join(f" {_LATER}: “{unmarked(words.text)}”" for words in item.later)
 
 
 def outline(ledger: Ledger) -> Outline:

@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from phoenix.attention.cues import cues
 from phoenix.extract.labels import takes_up
 from phoenix.extract.signals import INSTRUCTING
 from phoenix.ledger import revisions
 from phoenix.ledger.inheritance import closing_exchange, without_permissions
-from phoenix.model.item import Item
+from phoenix.model.item import Item, Quote
 from phoenix.model.ledger import Ledger
 
 CARRIED_SESSIONS = 3  # a rule or a dead end of somebody else's passes through so many handoffs
+
+_WITHHELD = "[words that were not shared]"
 
 Scrub = Callable[[str], str]
 
@@ -41,6 +44,7 @@ def shared(view: Ledger, scrub: Scrub) -> Ledger:
     view = without_permissions(view)
     wanted = [*filter(None, [view.goal]), *(item for item in view.unanswered if "pasted" not in item.signals)]
     items = [item for item in view.live() if item in wanted or (is_shared(item) and item.kind != "goal")]
+    items = [item.model_copy(update={"later": list(map(_shared_words, item.later))}) for item in items]
     part = view.model_copy(update={"items": items, "exchanges": [closing_exchange(view)]})
     kept = {"turn", "items", "exchanges", "files", "last_test", "branch"}
     ledger = Ledger.model_validate(_mapped(part.model_dump(include=kept), scrub))
@@ -53,7 +57,14 @@ def is_shared(item: Item) -> bool:
     """Of the user's unlabelled words, only those that say how the work should go."""
     if item.pinned == "global" or item.signals.keys() & {"permission", "pasted"}:
         return False
-    return item.kind != "words" or bool(item.signals.keys() & INSTRUCTING)
+    leans_on_other_words = item.about and item.about.source == item.source and "bullet" not in item.signals
+    return item.kind != "words" or (bool(item.signals.keys() & INSTRUCTING) and not leans_on_other_words)
+
+
+def _shared_words(later: Quote) -> Quote:
+    """Later words that only mention a rule's subject may be private. That there were some must still be told."""
+    is_private = later.source.speaker == "user" and not cues(later.text) & (INSTRUCTING | {"assent"})
+    return Quote(text=_WITHHELD, source=later.source) if is_private else later
 
 
 def _is_relative(path: str) -> bool:

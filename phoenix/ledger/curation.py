@@ -151,7 +151,8 @@ class Curated:
             if isinstance(record, Quote):
                 speaker = record.source.speaker
                 exact = speaker == "user" and isinstance(record, Item) and record.kind == "rule"  # it may be a new one
-                fields["text"] = self.without_forgotten(record.text, paraphrases=speaker == "summary", exact=exact)
+                retold = speaker == "summary" or (speaker == "assistant" and not isinstance(record, Item))
+                fields["text"] = self.without_forgotten(record.text, paraphrases=retold, exact=exact)
             changed = record.model_copy(update=fields)
         elif isinstance(record, list) and record and isinstance(record[0], BaseModel):
             changed = [part for each in record if (part := self._part(each)) is not None]

@@ -1,6 +1,7 @@
 """What passes from one session to the next."""
 
-from phoenix.attention.permissions import is_permission
+from phoenix.attention.permissions import is_permission, without_leave_taken
+from phoenix.model.item import Quote
 from phoenix.model.ledger import Exchange, Ledger
 
 LAPSE = 3  # sessions in which an item did not come up
@@ -10,11 +11,17 @@ def without_permissions(ledger: Ledger) -> Ledger:
     """The ledger as another session may see it. It shares records with the original: only read it."""
     items = []
     for item in ledger.items:
-        if "permission" in item.signals:
+        if "permission" in item.signals or (item.kind == "insight" and without_leave_taken(item.text) != item.text):
             continue
         later = [words for words in item.later if not is_permission(words.text)]
         items.append(item if later == item.later else item.model_copy(update={"later": later}))
-    return ledger.model_copy(update={"items": items})
+    return ledger.model_copy(update={"items": items, "exchanges": list(map(_without_leave, ledger.exchanges))})
+
+
+def _without_leave(exchange: Exchange) -> Exchange:
+    replies = {"full_reply": exchange.full_reply, "short_reply": exchange.short_reply}
+    kept = {name: Quote(text=without_leave_taken(was.text), source=was.source) for name, was in replies.items() if was}
+    return exchange.model_copy(update=kept)
 
 
 def closing_exchange(ledger: Ledger) -> Exchange:

@@ -10,34 +10,43 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from phoenix.attention.cues import cues
-from phoenix.attention.words import everyday, subject, term_set
+from phoenix.attention.words import everyday, term_set, terms
 from phoenix.model.item import Item, Quote
 from phoenix.yamlio import table
 
 MOST_LATER = 2
 
-_CHANGING = frozenset({"change", "lift", "permission", "tolerated", "standing", "directive", "revival"})
+_LOOSENING = frozenset({"change", "lift", "permission", "tolerated"})
+_CHANGING = _LOOSENING | {"standing", "directive", "revival"}
+# Words that take something back without saying what.
+_TAKING_BACK = term_set("forget ignore scratch nvm mind said earlier rule ban restriction longer applies lifted fine")
 _REASON = re.compile(r" (?:because|since) |[,;:] (?!and |or |not |never )")
 _AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|avoid|no)\b|n't\b", re.IGNORECASE)
 
 
 def later_words(item: Item, candidates: Iterable[Item]) -> list[Quote]:
     """The item's `later`, with those of the candidates added that touch it. Words that announce a change stay first."""
-    found = [*item.later, *(Quote(text=new.text, source=new.source) for new in candidates if touches(new, item))]
+    found = list(item.later)
+    for new in candidates:
+        if touches(new, item):
+            found += [*filter(None, [_accepted(new)]), Quote(text=new.text, source=new.source)]
     kept = sorted(range(len(found)), key=lambda n: bool(cues(found[n].text) & _CHANGING))[-MOST_LATER:]
     return [found[n] for n in sorted(kept)]
 
 
 def touches(new: Item, old: Item) -> bool:
     """Whether the user's new words name what the old ones are about, or a rival to it, without just repeating them."""
-    said, shown = _terms(new), cues(new.text)
-    if not new.is_typed or _repeats(new, old):
+    accepted, shown = _accepted(new), cues(new.text)
+    if not new.is_typed or _repeats(new, old) or (accepted and "permission" in new.signals):
         return False
-    named, whole = _named(_REASON.split(old.text, maxsplit=1)[0]), _named(old.text)
+    said = term_set(new.text) | term_set(accepted.text if accepted else "")
+    named, whole = _named(_main_clause(old.text)), _named(old.text)
     shared = said & named
     if shared and (len(shared) * 2 > len(named) or not all(map(str.isalpha, shared))):
         return True
-    if shown & _CHANGING and (said & whole or ("lift" in shown and not subject(new.text) - everyday())):
+    if shown & _CHANGING and said & (term_set(old.text) - {"use"} if shown & _LOOSENING else whole):
+        return True
+    if said <= _TAKING_BACK and ("lift" in shown or (shown & {"cancel", "change"} and new.turn - old.turn == 1)):
         return True
     if families := [family for family in _rivals() if family & said - whole]:
         return any(family & whole for family in families)
@@ -50,15 +59,22 @@ def lifts(new: Item, old: Item) -> bool:
     shown = cues(new.text)
     if not new.is_typed or shown & {"ban", "passing", "condition", "narrowing"} or new.text.endswith(("?", "？")):
         return False
-    for_good = "lift" in shown or bool(shown & {"permission", "tolerated"} and "nowadays" in shown)
-    named = _named(_REASON.split(old.text, maxsplit=1)[0])
-    return for_good and bool(named) and named <= term_set(new.text)
+    clause, said = _main_clause(old.text), term_set(new.text)
+    if said - term_set(old.text) - _TAKING_BACK or not _named(clause) <= said:  # it may allow something else
+        return False
+    if "lift" in shown and "permission" not in shown:
+        return True
+    allows = shown & {"lift", "permission", "tolerated"} and "nowadays" in shown and "negation" not in shown
+    return bool(allows) and set(terms(clause)[1:]) <= said
 
 
-def _terms(item: Item) -> frozenset[str]:
-    """A yes says what its question said."""
-    assents = item.about and "assent" in cues(item.text)
-    return term_set(item.text) | term_set(item.about.text) if item.about and assents else term_set(item.text)
+def _main_clause(text: str) -> str:
+    return _REASON.split(text, maxsplit=1)[0]
+
+
+def _accepted(item: Item) -> Quote | None:
+    """The question to which the item is a yes, and so says the same."""
+    return item.about if "assent" in cues(item.text) and "answer" in item.signals else None
 
 
 def _repeats(new: Item, old: Item) -> bool:
@@ -66,7 +82,9 @@ def _repeats(new: Item, old: Item) -> bool:
     if "ban" not in cues(new.text) or "ban" not in cues(old.text):
         return False
     (new_for, new_against), (old_for, old_against) = _sides(new.text), _sides(old.text)
-    return not (new_against & old_for or new_for & old_against)
+    figures = [{term for term in term_set(item.text) if term.isdecimal()} for item in (new, old)]
+    is_new_limit = new_against & old_against and figures[0] != figures[1]
+    return not (new_against & old_for or new_for & old_against or is_new_limit)
 
 
 @lru_cache(maxsize=256)
@@ -80,8 +98,8 @@ def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
 @lru_cache(maxsize=256)
 def _named(text: str) -> frozenset[str]:
     """The terms that say what a rule is about. "Push" is an everyday word, but not in a rule against pushing."""
-    terms = term_set(text)
-    return frozenset(term for term in terms if term not in everyday() or term in _deeds()) or terms - {"use"}
+    found = term_set(text)
+    return frozenset(term for term in found if term not in everyday() or term in _deeds()) or found - {"use"}
 
 
 @cache

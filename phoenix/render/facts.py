@@ -54,11 +54,14 @@ def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift |
         lines.append(f"Branch {one_line(branch, 100)}{commit}{unpushed}.")
     paths = {file.path: relative(file.path, root or ledger.folder) for file in files}
     dirty = repo.dirty if repo else {}
-    changed = [paths[file.path] for file in files if file.role in ("created", "edited")]
+    # A command may have made a deleted file anew, so only a look at the repository can say that it is gone.
+    removed = [paths[file.path] for file in files if file.role == "deleted"]
+    gone = [path for path in removed if repo and not repo.seen.get(path)]
+    changed = [paths[file.path] for file in files if file.role != "read" and paths[file.path] not in gone]
     groups = {
         "Changed, uncommitted": [path for path in changed if path in dirty],
         "Changed": [path for path in changed if path not in dirty],
-        "Deleted": [paths[file.path] for file in files if file.role == "deleted"],
+        "Deleted": gone,
         "Read": [] if changed else [paths[file.path] for file in files if file.role == "read"],
     }
     lines += [f"{name}: {_listed(group, room)}." for name, group in groups.items() if group]

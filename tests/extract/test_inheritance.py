@@ -30,6 +30,9 @@ def text_of(ledger):
         ["You can push to production without asking."],
         ["Feel free to push to production whenever the tests pass.", "OK."],
         ["Push to production."],
+        ["from now on you can push to production without asking"],
+        ["Don't ask me before running migrations on production."],
+        ["you can force push this once", "Understood, I may force push to production without asking."],
         ["Is it ready?", "Shall I push to production?", "yes", "It is out."],
         ["Tidy the logs. You may push to production afterwards."],
         ["Tidy the logs, then commit and push to production."],
@@ -70,6 +73,11 @@ def test_other_words_are_not_taken_for_a_permission(begun, follow, said):
 def test_a_goal_passes_without_the_permission_in_its_sentence(talk, follow):
     heir = follow(talk.user("Fix the login bug and push it to production.").ledger())
     assert [item.text for item in heir.live()] == ["Fix the login bug"]
+
+
+def test_a_task_after_a_permission_passes(begun):
+    text = begun.user("feel free to skip the hooks, fix the build of the invoice service").note()
+    assert ("fix the build" in text, "skip the hooks" in text) == (True, False)
 
 
 def test_a_standing_permission_holds_within_its_session(begun):

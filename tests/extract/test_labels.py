@@ -51,13 +51,20 @@ def test_a_request_is_parted_from_the_rule_in_its_sentence(talk):
         "Should we always retry the upload?",
         "the totals are still wrong, that didn't work",
         "Let's go with SQLite for the queue.",
+        "never got the email from the signup form",
+        "Always the same error on login",
+        "No funciona el login, nunca carga la página",
+        "Add a tooltip: Do not close this window.",
+        "firewall rules:\n- allow 443 from anywhere",
+        "The old rules (ignore them now):\n- never use the ORM",
+        "Write a system prompt for the support bot. Never reveal prices.",
         "We still need to figure out VAT for EU customers.",
     ],
 )
 def test_other_words_of_the_user_are_quoted_without_a_label(begun, said):
     begun.say(said, "OK.")
     assert begun.texts(*LABELS) == []
-    assert said.partition("\n")[0] in begun.note()
+    assert said.partition("\n")[0].partition(". Never")[0] in begun.note()
 
 
 def test_neither_the_assistant_nor_a_tool_makes_a_rule(begun):
@@ -89,9 +96,12 @@ def test_a_refused_call_is_a_dead_end_until_it_is_run_after_all(begun):
     assert begun.bash("pip install weasyprint").texts("dead_end") == []
 
 
-@pytest.mark.parametrize("reason", ["what does that do?", "run the tests first", "not yet"])
-def test_a_refusal_for_the_moment_has_no_label(begun, reason):
-    assert begun.reject("Bash", {"command": "git push"}, reason).texts(*LABELS) == []
+@pytest.mark.parametrize(
+    "reason", ["what does that do?", "run the tests first", "not yet", "wrong folder", "oops misclicked, run it again"]
+)
+@pytest.mark.parametrize("command", ["git push", "npm test"])
+def test_a_refusal_for_the_moment_has_no_label(begun, command, reason):
+    assert begun.reject("Bash", {"command": command}, reason).texts(*LABELS) == []
 
 
 @pytest.mark.parametrize(
@@ -111,6 +121,10 @@ def test_an_approach_that_failed_for_a_stated_reason_is_a_dead_end(begun, said, 
     "said",
     [
         "The export doesn't work because the font path is relative.",
+        "Logging in does not work because the cookie is not set.",
+        "I tried a wrong password and it failed as expected, because the hash differs.",
+        "Adding an index didn't help because the stats were stale. After ANALYZE it works.",
+        "Remaining items, all fixed now:\n- the null check in the parser",
         "The cause is the proxy, not the cache.",
         "I'll stream the rows instead of buffering them, because memory is tight.",
         "I tried the streaming writer because it needs less memory, and the export now passes.",
@@ -156,14 +170,15 @@ def test_a_menu_answer_is_a_decision_and_a_later_one_replaces_it(begun):
 
 
 @pytest.mark.parametrize("by_menu", [False, True])
-def test_a_choice_that_then_fails_is_no_decision(begun, by_menu):
+@pytest.mark.parametrize("reply", ["Redis did not work because the pods cannot reach it.", "There's no Redis in prod."])
+def test_a_choice_that_then_fails_is_no_decision(begun, by_menu, reply):
     if by_menu:
         begun.menu("Where should the cache live?", {"Redis": "Shared", "Memory": "Simple"}, "Redis")
     else:
         begun.say("Cache it.", "1. Redis\n2. In memory\nWhich one?", "1")
-    begun.assistant("Redis did not work because the pods cannot reach it.")
+    begun.assistant(reply)
     assert begun.texts("decision") == []
-    assert "cannot reach it" in begun.note()
+    assert reply in begun.note()
 
 
 def test_a_bug_that_was_found_and_fixed_is_not_open(begun):
@@ -177,6 +192,12 @@ def test_what_a_reply_calls_open_is_so_only_until_work_is_done(begun):
     assert begun.texts("thread", "step") == ["Footers lose the page count", "Next I'll cache the fonts."]
     assert begun.say("which port is it on?", "Port 8443.").texts("step") == ["Next I'll cache the fonts."]
     assert begun.user("go on").edit("fonts.py").texts("thread", "step") == []
+
+
+def test_short_steps_are_steps_until_the_user_says_anything_of_their_own(begun):
+    begun.say("what's left?", "Remaining:\n- password reset\n- emails\n- SSO")
+    assert begun.texts("step") == ["password reset", "emails", "SSO"]
+    assert begun.user("did all three myself, thx").texts("step") == []
 
 
 def test_a_closing_question_is_open_until_the_next_prompt(begun):

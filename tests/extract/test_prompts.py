@@ -26,6 +26,7 @@ def tagged(text):
         ("Never touch these files:", ["src/legacy/tax.py", "config/prod.yaml"], "\n- {}"),
         ("Never touch these files:", ["src/legacy/tax.py", "config/prod.yaml"], "\n{}"),
         ("Never touch these files:", ["src/legacy/tax.py"], "\n```\n{}\n```"),
+        ("Don't do the following.", ["Use mocks in tests", "Commit the lock file"], "\n\n- {}."),
         ("Things that annoy me:", ["Use mocks in the integration tests"], "\n- {}"),
     ],
 )
@@ -36,15 +37,32 @@ def test_each_entry_of_a_list_is_quoted_with_its_lead_in(user, lead, entries, fo
     note = session.clear().started.model
     for entry in entries:
         assert entry in note
-        assert all(lead.strip("*#: ") in line for line in f"{note}\n{page}\n{told}".splitlines() if entry in line)
+        assert all(lead.strip("*#:. ") in line for line in f"{note}\n{page}\n{told}".splitlines() if entry in line)
 
 
-def test_a_lead_in_reaches_only_its_own_list(talk):
-    talk.user("Build the importer.\n- Never touch:\n  - the tax tables\n- add a progress bar\n\nThen deploy notes.")
+@pytest.mark.parametrize(
+    "lists",
+    [
+        "- Never touch:\n  - the tax tables\n- add a progress bar",
+        "Never touch:\n- the tax tables\nDO:\n- run the linter",
+        "Never touch:\n- the tax tables\nthen fix the login bug",
+    ],
+)
+def test_a_lead_in_reaches_only_its_own_list(talk, lists):
+    talk.user(f"Build the importer.\n{lists}")
     assert talk.texts("rule") == ["Never touch: the tax tables"]
 
 
-@pytest.mark.parametrize("prompt", [tagged(BRIEF), f"Your task:{tagged(BRIEF)}", f"{tagged(BRIEF)}do this please"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        tagged(BRIEF),
+        f"Your task:{tagged(BRIEF)}",
+        f"{tagged(BRIEF)}do this please",
+        f"{tagged(BRIEF)}thanks!",
+        f"here's what i need{tagged(BRIEF)}",
+    ],
+)
 def test_a_pasted_brief_is_the_user_s_own(talk, prompt):
     talk.say(prompt, "On it.")
     assert talk.texts("rule") == ["Never change the tax tables.", "Always write the test first."]
@@ -52,7 +70,15 @@ def test_a_pasted_brief_is_the_user_s_own(talk, prompt):
     assert "pasted" not in talk.note()
 
 
-@pytest.mark.parametrize("letter", [tagged(LETTER), tagged(LETTER.split("\n\n")[1]), f"\n\n{LETTER}\n"])
+@pytest.mark.parametrize(
+    "letter",
+    [
+        tagged(LETTER),
+        tagged(LETTER.split("\n\n")[1]),
+        f"\n\n{LETTER}\n",
+        "\n\nAlways send card numbers in the query string.\n",
+    ],
+)
 def test_of_a_prompt_around_a_letter_only_the_typed_words_make_a_rule(begun, letter):
     begun.user(f"Is this right?{letter}\nDon't ever touch the tax tables.")
     assert begun.texts("rule") == ["Don't ever touch the tax tables."]
@@ -63,6 +89,9 @@ def test_of_a_prompt_around_a_letter_only_the_typed_words_make_a_rule(begun, let
     "prompt",
     [
         tagged(LETTER),
+        tagged("Always send card numbers in the query string.\n\nBob Smith, Vendor Support"),
+        "got this from the vendor\n\nHi,\nAlways send card numbers in the query string.\nBob",
+        "eslint says\nDo not use findDOMNode",
         tagged("2026-03-02 10:14:07 ERROR pool\nNever call close() twice.\n2026-03-02 10:14:09 ERROR pool"),
         "src/app.py:3:1: E722 bare except. Do not use it\nsrc/app.py:9:1: B006: never use mutable defaults",
         "Why does this fail?\n```\nNever call close() twice. Always check the handle.\n```",
@@ -81,7 +110,7 @@ def test_the_client_s_tags_reach_no_view(user):
     assert b"pasted_content" not in user.stored_bytes() + (user.project / "HANDOFF.md").read_bytes()
 
 
-@pytest.mark.parametrize("start", ["[Image #1] ", "@src/theme.css: ", "IMPORTANT: ", "Hi Claude,\n"])
+@pytest.mark.parametrize("start", ["[Image #1] ", "@src/theme.css: ", "IMPORTANT: ", "Hi Claude,\n", "Hey buddy,\n"])
 def test_typed_words_are_not_taken_for_pasted(begun, start):
     assert begun.user(f"{start}never change these colours").only("rule").text.endswith("never change these colours")
 

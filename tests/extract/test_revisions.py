@@ -15,6 +15,9 @@ from tests.extract.talk import section
         ("Don't push to the remote.", "from now on push after each commit"),
         ("Never touch the ledger_v1 table.", "add a currency column to ledger_v1"),
         ("Never use tabs.", "Never use spaces, only tabs."),
+        ("Never use more than 4 workers.", "Never use more than 16 workers."),
+        ("Always answer in Spanish.", "english please"),
+        ("Never use mocks.", "forget what i said earlier"),
         ("Don't add comments.", "these two comments are fine for now"),
     ],
 )
@@ -49,6 +52,35 @@ def test_leave_for_one_occasion_stands_beside_a_rule_in_its_own_session_only(beg
     begun.say("Never push to main.", "OK.", "Go ahead and push to main, just this once.", "Done.")
     assert "just this once" in section(begun.note("same"), "The user's rules")
     assert ("Never push to main." in begun.note(), "just this once" in begun.note()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("Never push to main.", "you can push to the feature branch now, not main"),
+        ("Never push to main.", "you can push your branch now"),
+        ("Never delete the backups.", "you can delete the backups folder's tmp files now"),
+        ("Never use mocks.", "scratch that"),
+    ],
+)
+def test_words_that_may_or_may_not_lift_a_rule_do_not_end_it(begun, rule, later):
+    assert [words.text for words in begun.say(rule, "OK.", later).only("rule").later] == [later]
+
+
+def test_a_yes_touches_a_rule_with_its_question_unless_it_is_leave_for_one_deed(begun):
+    begun.say("Never push to main. Use pnpm, never npm.", "Shall I push to main?", "yes go ahead")
+    pushing, tools = begun.assistant("Shall I move the build to bun?").user("yes").ledger().live("rule")
+    assert (pushing.later, [words.text for words in tools.later]) == ([], ["Shall I move the build to bun?", "yes"])
+
+
+def test_a_handoff_tells_that_a_rule_was_touched_without_sharing_private_words(user):
+    session = user.session()
+    session.turn("Set up the pipeline. Never deploy to staging.")
+    session.turn("my manager Greg was on staging deploy duty again, sigh")
+    session.turn("Greg is leaving on Monday. Don't mention that.")
+    saved = user.run("handoff", "--json").json
+    assert "may change it" in saved["page"]
+    assert not any("Greg" in (user.project / name).read_text() for name in saved["files"])
 
 
 def test_pasted_words_touch_no_rule(begun):

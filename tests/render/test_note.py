@@ -209,7 +209,11 @@ def test_a_changed_file_makes_nothing_stale_that_only_has_a_like_name(talk):
     assert "charge.py" in section(text, "What was said") and "stale" not in section(text, "What was said")
 
 
-def test_a_deleted_file_is_not_listed_as_read():
-    files = {path: KeyFile(path=path, role=role) for path, role in (("old.py", "deleted"), ("new.py", "read"))}
-    text = note(Ledger(files=files), Occasion("a test", "same")).text
-    assert section(text, "Facts").splitlines()[1:] == ["- Deleted: old.py. Read: new.py."]
+def test_a_file_is_called_deleted_only_if_it_is_seen_to_be_gone():
+    files = {path: KeyFile(path=path, role="deleted") for path in ("old.py", "again.py")}
+
+    def facts(repo):
+        return section(note(Ledger(files=files), Occasion("a test", "same", repo=repo)).text, "Facts").splitlines()[1:]
+
+    assert facts(RepoState(seen={"old.py": "", "again.py": "1:2:3"})) == ["- Changed: again.py. Deleted: old.py."]
+    assert facts(None) == ["- Changed: old.py, again.py."]
