@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from math import exp
 from typing import NamedTuple
@@ -24,6 +23,7 @@ _WEAKEST = 0.6  # of the strongest subject's pull
 _OPENING = 60  # characters: a sentence is about what it names within them
 _SENTENCE = 40  # characters from which a quotation can say something about a subject
 
+_NO_STATEMENT = frozenset({"fragment", "row", "rest", "announcement", "answer", "plan", "many_lines"})
 _BREAK = re.compile(r"[,;:!?()\[\]\"*|—→]|\.\s|https?://\S+|\s-\s|[/+`]")
 _TITLE = re.compile(r"(?<=[a-z*] )(?:[A-Z][\w-]{1,20} ){1,2}[A-Z][a-z]{2,20}\b")  # "Command Center", within a sentence
 _IDENTIFIER = re.compile(r"[^\W\d][\w-]*(?:[_.][^\W\d]{2}|[a-z][A-Z])")
@@ -37,18 +37,20 @@ class Name(NamedTuple):
     pull: float  # how much one mention counts: a phrase or an identifier is more of a name than a word
 
 
-@dataclass
-class _Subject:
+class _Subject(NamedTuple):
     name: Name
-    items: list[Item] = field(default_factory=list)
+    pull: float
+    items: list[Item]
 
-    @property
-    def messages(self) -> int:
-        return len({(item.source.session, item.source.line) for item in self.items})
 
-    @property
-    def exchanges(self) -> int:
-        return len({(item.source.session, item.prompt or item.source.line) for item in self.items})
+class _Mention(NamedTuple):
+    """All that the ranking needs of an item. A note and a checkpoint rank the same ones, so the result is cached."""
+
+    text: str
+    message: tuple[str, int]
+    exchange: tuple[str, int]
+    is_typed: bool
+    says_something: bool
 
 
 @lru_cache(maxsize=512)
@@ -96,58 +98,72 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(table("words")[name].split())
 
 
-def _subjects(ledger: Ledger) -> list[tuple[float, _Subject]]:
-    """Each subject with its pull: strongest first, and none within another."""
+def _subjects(ledger: Ledger) -> list[_Subject]:
+    """The subjects, strongest first, and none within another."""
     items = [item for item in ledger.live() if "pasted" not in item.signals and "permission" not in item.signals]
-    named: dict[str, _Subject] = {}
-    prompts: dict[str, set[int]] = defaultdict(set)  # term: the lines at which the user typed it
-    for item in items:
-        for name in _names(item.text):
-            subject = named.setdefault(name.key, _Subject(name))
-            subject.items.append(item)
-            if name.pull < subject.name.pull <= 1:  # a word that is also written small is no proper name
-                subject.name = name
-        for term in term_set(item.text) if item.is_typed and "many_lines" not in item.signals else ():
-            prompts[term].add(item.source.line)
+    ranked = _ranked(tuple(map(_mention, items)), ledger.turn)
+    return [_Subject(name, pull, [items[place] for place in places]) for name, pull, places in ranked]
+
+
+def _mention(item: Item) -> _Mention:
+    session, line = item.source.session, item.source.line
+    is_typed = item.is_typed and "many_lines" not in item.signals
+    return _Mention(item.text, (session, line), (session, item.prompt or line), is_typed, _says_something(item))
+
+
+@lru_cache(maxsize=4)
+def _ranked(mentions: tuple[_Mention, ...], turns: int) -> list[tuple[Name, float, list[int]]]:
+    """Each subject's name and pull, and the places of the mentions that name it."""
+    names: dict[str, Name] = {}
+    places: dict[str, list[int]] = defaultdict(list)
+    prompts: dict[str, set[tuple[str, int]]] = defaultdict(set)  # term: the messages in which the user typed it
+    for place, mention in enumerate(mentions):
+        for name in _names(mention.text):
+            places[name.key].append(place)
+            if name.pull < names.setdefault(name.key, name).pull <= 1:  # also written small, it is no proper name
+                names[name.key] = name
+        for term in term_set(mention.text) if mention.is_typed else ():
+            prompts[term].add(mention.message)
     ranked = []
-    for key, subject in named.items():
-        if len(subject.items) < 2:
-            continue
+    for key in (key for key in places if len(places[key]) > 1):
+        naming = [mentions[place] for place in places[key]]
         typed = len(set.intersection(*(prompts[term] for term in key.split())))
-        if _is_subject(subject, typed, ledger.turn) and any(map(_says_something, subject.items)):
-            ranked.append(((subject.messages + typed) / 2 * subject.name.pull, subject))
-    ranked.sort(key=lambda each: -each[0])
+        if _is_subject(names[key], naming, typed, turns):
+            messages = len({mention.message for mention in naming})
+            ranked.append((names[key], (messages + typed) / 2 * names[key].pull, places[key]))
+    ranked.sort(key=lambda each: -each[1])
     found, taken = [], set[str]()
-    for pull, subject in ranked:
-        parts = set(subject.name.key.split()) - everyday()
-        if taken.isdisjoint(parts) and pull >= _WEAKEST * ranked[0][0]:
+    for name, pull, named_at in ranked:
+        parts = set(name.key.split()) - everyday()
+        if taken.isdisjoint(parts) and pull >= _WEAKEST * ranked[0][1]:
             taken |= parts
-            found.append((pull, subject))
+            found.append((name, pull, named_at))
     return found
 
 
-def _is_subject(subject: _Subject, typed: int, turns: int) -> bool:
+def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) -> bool:
     """A common word must be the user's again and again. A name needs only to recur, if the user has used it too."""
-    if subject.messages < 2:
+    if len({each.message for each in mentions}) < 2 or not any(each.says_something for each in mentions):
         return False
-    if subject.name.pull < 1:
-        return typed >= 3 and subject.exchanges >= 3
-    needed = 1 if turns < 2 else 2 if turns < _LONG_SESSION else 3
-    return subject.exchanges >= (needed if typed else needed + 1)
+    exchanges = len({each.exchange for each in mentions})
+    if name.pull < 1:
+        return typed >= 3 and exchanges >= 3
+    needed = min(max(turns, 1), 2) if turns < _LONG_SESSION else 3
+    return exchanges >= (needed if typed else needed + 1)
 
 
 def wells(ledger: Ledger) -> list[Well]:
     """The subjects of the session, strongest first. Strength is absolute: 0.9 takes some thirty messages."""
     found: list[Well] = []
-    for pull, subject in _subjects(ledger):
+    for subject in _subjects(ledger)[:MOST_WELLS]:
         used = {well.insight for well in found}
         told = [item for item in subject.items if _says_something(item) and item.text not in used]
-        if not told or len(found) == MOST_WELLS:
+        if not told:
             continue
         insight = max(told, key=lambda item: _telling(item, subject))
         stem = subject.name.key.replace(" ", "_")
         file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
-        strength = round(1 - exp(-pull / _SCALE), 2)
+        strength = round(1 - exp(-subject.pull / _SCALE), 2)
         found.append(Well(name=subject.name.written, strength=strength, insight=insight.text, file=file))
     return found
 
@@ -155,8 +171,7 @@ def wells(ledger: Ledger) -> list[Well]:
 def _says_something(item: Item) -> bool:
     """Whether it is a whole statement, and no question, request or piece of a list."""
     asks = "?" in item.text or item.text.endswith(":") or "request" in item.signals
-    is_piece = item.signals.keys() & {"fragment", "row", "rest", "announcement", "answer", "plan", "many_lines"}
-    return len(item.text.encode()) >= _SENTENCE and not asks and not is_piece
+    return not asks and _NO_STATEMENT.isdisjoint(item.signals) and len(item.text.encode()) >= _SENTENCE
 
 
 def _telling(item: Item, subject: _Subject) -> float:
@@ -174,7 +189,7 @@ def rising(ledger: Ledger) -> list[str]:
         return []
     since = ledger.exchanges[-_RECENT:][0].line
     found = []
-    for _, subject in _subjects(ledger):
+    for subject in _subjects(ledger):
         recent = sum(item.source.line >= since and not item.source.session for item in subject.items)
         if recent > max(1, len(subject.items) * 0.6):
             found.append(subject.name.written)

@@ -11,6 +11,7 @@ from phoenix.model.item import Item, Kind, Status
 Left = tuple[Kind, Status | None]
 
 _IN_DOUBT = frozenset({"hedge", "passing", "lift", "cancel"})
+_ENDING = frozenset({"tried", "abandoned", "failure"})
 _DESCRIBES = re.compile(  # "and never returns", "always the same error"
     r"(?:^|[,;:] |\b(?:and|but|we) )(?:never|always) "
     r"(?:\w{2,20}(?:[^s]s|[^e]ed)|\w{3,20}ing|had|got|saw|did|ran|made|the|an?)\b",
@@ -21,7 +22,9 @@ _WORKS_AFTER_ALL = re.compile(r"\bas (?:expected|intended)\b|\bit (?:now )?works
 _FOR_THIS_TURN = re.compile(r"[,;.—-] ?(?:just|only) ", re.IGNORECASE)  # "Don't fix it, just look"
 _UNNAMED = re.compile(r"\b(?:it|them|that|this|those|there)(?: be| alone| again)?(?:[,.;!]|\W*$)")
 _REASON = re.compile(r"\b(?:because|since|due to|porque|parce|weil|потому) |因为|因為|(?<=[:—–] )\S", re.IGNORECASE)
-_IN_THE_PAST = re.compile(r"\bdid(?: not|n['’]t) (?:work|help|scale)\b|\bmade (?:no|it|things) |\bbackfired\b")
+_IN_THE_PAST = re.compile(
+    r"\bdid(?: not|n['’]t) (?:work|help|scale)\b|\bmade (?:no|it|things) |\bhad no effect\b|\bbackfired\b"
+)
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _HEADING = 60  # characters: a longer lead-in is a sentence, whose words say little of the list under it
 
@@ -65,31 +68,31 @@ def dead_end_in(said: Passage, following: Passage | None = None) -> tuple[str, s
 
     "The build doesn't work because…" is a diagnosis: something must have been tried, or be ruled out.
     """
-    if said.asks or said.shape in ("heading", "row") or said.cues & {"hedge", "condition", "revival"}:
+    if said.cues.isdisjoint(_ENDING) or said.cues & {"hedge", "condition", "revival"}:
         return None
-    text = said.text
-    if "tried" in said.cues and following and not following.asks and not said.cues & {"failure", "abandoned", "cause"}:
-        text = f"{text} {following.text}"
-    if _WORKS_AFTER_ALL.search(f"{text} {following.text if following else ''}"):
+    if said.asks or said.shape in ("heading", "row", "intro"):
         return None
-    first, *rest = sentences(text)
-    shown = said.cues.union(*map(cues, rest))
-    was_tried = "tried" in cues(first)
-    if was_tried:
-        in_vain = bool(shown & {"failure", "abandoned"} or (shown >= {"surprise", "harm"} and "done" not in shown))
-    else:
-        is_a_means = "approach" in cues(first) or bool(_IN_THE_PAST.search(first))
-        in_vain = "abandoned" in cues(first) or ("failure" in cues(first) and is_a_means)
-    if not in_vain:
+    told = sentences(said.text)
+    if following and not (following.opens_line or following.asks or "announcement" in following.cues):
+        told += sentences(following.text)
+    start = next((place for place, sentence in enumerate(told) if cues(sentence) & _ENDING), 0)
+    first, rest = told[start], " ".join(told[start + 1 : start + 3])
+    if not _ends_an_approach(first, rest) or _WORKS_AFTER_ALL.search(f"{first} {rest}"):
         return None
-    reason = _REASON.search(text, 8)
-    if "cause" not in shown and not reason:
-        return None
-    if not was_tried and (leans(first) or len(term_set(first[: reason.start() if reason else None])) < 2):
-        return None
-    if rest and len(term_set(first)) > 1 and not (reason and reason.start() < len(first)):
-        return first, text[len(first) :].strip()
-    return text, text[reason.start() :] if reason else text
+    reason = _REASON.search(first, 8)
+    if reason and ("cause" in cues(first) or not rest):
+        return first, first[reason.start() :]
+    if "cause" in cues(first):
+        return first, first
+    return (first, rest) if rest and ("cause" in cues(rest) or cues(first) & {"failure", "abandoned"}) else None
+
+
+def _ends_an_approach(sentence: str, rest: str) -> bool:
+    own, shown = cues(sentence), cues(sentence) | cues(rest)
+    if "tried" in own:
+        return bool(shown & {"failure", "abandoned"} or (shown >= {"surprise", "harm"} and "done" not in shown))
+    is_named = not leans(sentence) and len(term_set(_REASON.split(sentence, maxsplit=1)[0]) - everyday()) > 0
+    return is_named and ("abandoned" in own or "approach" in own or bool(_IN_THE_PAST.search(sentence)))
 
 
 def left_to_do(said: Passage) -> Left | None:

@@ -117,7 +117,7 @@ class _NoteWriter:
     def _marked(self, items: list[Item], text: str) -> str:
         """The line of these items, with † if the summary lacks one, and a warning if their files have changed."""
         is_lacking = any(item.id in self.lacking and not item.pinned for item in items)
-        is_stale = any(not item.is_typed and names_any(item.text, self.changed) for item in items)
+        is_stale = self.changed and any(not item.is_typed and names_any(item.text, self.changed) for item in items)
         return f"{'† ' if is_lacking else ''}{text}{STALE if is_stale else ''}"
 
     def _record(self, item: Item) -> None:
@@ -174,10 +174,10 @@ class _NoteWriter:
     def _put_excerpt(self, item: Item, spare: int = 0) -> bool:
         """Add an excerpt to the line of its exchange."""
         heading = SINCE if self.replies and excerpts.is_after(item, self.replies[0].source) else SAID
-        key = (heading, excerpts.exchange_of(item))
+        key = (heading, exchange := excerpts.exchange_of(item))
         items = sorted([*self.lines[key], item], key=lambda each: self.order[each.id])
         text = "\n- ".join(map(self._exchange_line, excerpts.in_lines(items)))
-        if dead_end := self.dead_ends.get(excerpts.exchange_of(item)):
+        if dead_end := self.dead_ends.get(exchange):
             text += f" See the dead end at {line_number(dead_end.source)}."
         fits = self.page.put(heading, text, self.order[items[0].id], spare, key)
         if fits:
@@ -187,7 +187,7 @@ class _NoteWriter:
 
     def _exchange_line(self, items: list[Item]) -> str:
         head = "Goal. " if items[0].kind == "goal" and not items[0].source.line else ""
-        if items[0] in self.request:
+        if any(item is items[0] for item in self.request):
             state = {"answered": "", "working": ", not finished", "interrupted": ", interrupted by the user"}
             head = f"Latest request{state[self.ledger.exchange.state]}. "
         return self._marked(items, head + dialogue_line(items, self.user))
