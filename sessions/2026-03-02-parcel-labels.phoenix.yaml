@@ -193,15 +193,15 @@ resurrection_notes: |
 
   ## What was said, oldest first
   - User, L1: "Parcel labels print twice when the carrier API times out. Find out why and fix it." Assistant, L6: "The root cause is that the request id is generated inside the retry loop, so the carrier takes every retry for a new shipment."
-  - Assistant, L6: "Shall I raise the carrier timeout to 90 seconds?" User, L7: "no, the packing station gives up after 30 seconds anyway" See the dead end at L12.
+  - Assistant, L6: "Shall I raise the carrier timeout to 90 seconds?" User, L7: "no, the packing station gives up after 30 seconds anyway" Then came the dead end at L12.
   - User, L13: "Keep the request id in the shipments table, not in Redis." Assistant, L18: "The request id now commits together with the shipment. … Old shipments have no request id yet."
   - Assistant, L18: "Do you want a backfill?" User, L19: "the backfill is its own PR, not now"
   - User, L23: "Now run the label tests and commit what you have."
   - Assistant, L30: "Committed and not pushed. All 12 label tests pass."
-  - User, L31: "Can the tracking webhook be polled instead? Its events arrive out of order." See the dead end at L32.
+  - User, L31: "Can the tracking webhook be polled instead? Its events arrive out of order." Then came the dead end at L32.
   - Assistant, L32: "I can order the tracking webhook events by the carrier's timestamp." User, L33: "ok, put the tracking webhook events in timestamp order" Assistant, L36: "The tracking webhook now sorts events by timestamp."
   - User, L37: "tracking webhook events still arrive out of order" Assistant, L40: "I was comparing local time with UTC, and have corrected that."
-  - User, L41: "same again, webhook events out of order on the tracking page" Assistant, L44: "Each event also has a sequence number." See the dead end at L44.
+  - User, L41: "same again, webhook events out of order on the tracking page" Assistant, L44: "Each event also has a sequence number." Then came the dead end at L44.
   - User, L45: "then order the webhook events by sequence number" Assistant, L50: "The tracking webhook now ignores any event with an older sequence number."
   - User, L53: "staging shares its carrier account with QA, so some of the duplicates you see there aren't ours" Assistant, L56: "That explains the three duplicates on staging whose request id is not in our shipments table."
   - User, L59: "Next, void the label when a shipment is cancelled. Write the failing test first." Assistant, L64: "The carrier's void endpoint takes the stored request id, and refunds the postage within a day."

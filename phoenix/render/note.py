@@ -178,7 +178,7 @@ class _NoteWriter:
         items = sorted([*self.lines[key], item], key=lambda each: self.order[each.id])
         text = "\n- ".join(map(self._exchange_line, excerpts.in_lines(items)))
         if dead_end := self.dead_ends.get(exchange):
-            text += f" See the dead end at {line_number(dead_end.source)}."
+            text += f" Then came the dead end at {line_number(dead_end.source)}."
         fits = self.page.put(heading, text, self.order[items[0].id], spare, key)
         if fits:
             self.lines[key] = items
