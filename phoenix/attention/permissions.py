@@ -1,6 +1,7 @@
 """Permissions, such as "go ahead and push". They hold in the session in which they were given, and in no other."""
 
 import re
+from functools import lru_cache
 
 from phoenix.attention.cues import cues
 from phoenix.attention.words import sentences, term_set
@@ -19,6 +20,7 @@ def is_permission(text: str, about: str = "") -> bool:
     return ("order" in shown and "norm" not in shown) or ("assent" in shown and "deed" in cues(about))
 
 
+@lru_cache(maxsize=512)
 def without_leave_taken(reply: str) -> str:
     """The assistant's words without the sentences in which it tells what it has been allowed to do."""
     if not _LEAVE_TAKEN.search(reply):

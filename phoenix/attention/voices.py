@@ -70,7 +70,9 @@ def score(item: Item, ledger: Ledger) -> float:
         return 1.5
     value = max(worth(item), item.signals.get("listed", 0), settings["floors"].get(item.kind, 0))
     half_life = settings["half_lives"]["pasted" if "pasted" in item.signals else item.kind]
-    value = fade(fade(value, ledger.turn - item.turn, half_life), item.idle, settings["sessions_half_life"])
+    value = fade(value, ledger.turn - item.turn, half_life)
+    if item.idle:
+        value = fade(value, item.idle, settings["sessions_half_life"])
     return max(value, settings["floors"]["dead_end"]) if item.kind == "dead_end" else value
 
 

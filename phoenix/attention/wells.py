@@ -154,13 +154,23 @@ def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) ->
 
 def wells(ledger: Ledger) -> list[Well]:
     """The subjects of the session, strongest first. Strength is absolute: 0.9 takes some thirty messages."""
+    return _wells(_subjects(ledger), ledger)
+
+
+def wells_and_rising(ledger: Ledger) -> tuple[list[Well], list[str]]:
+    """The wells, and the names of the subjects that came up mostly in the last few turns of a longer session."""
+    subjects = _subjects(ledger)
+    return _wells(subjects, ledger), _rising(subjects, ledger)
+
+
+def _wells(subjects: list[_Subject], ledger: Ledger) -> list[Well]:
     found: list[Well] = []
-    for subject in _subjects(ledger)[:MOST_WELLS]:
+    for subject in subjects[:MOST_WELLS]:
         used = {well.insight for well in found}
-        told = [item for item in subject.items if _says_something(item) and item.text not in used]
+        told = [(n, item) for n, item in enumerate(subject.items) if _says_something(item) and item.text not in used]
         if not told:
             continue
-        insight = max(told, key=lambda item: _telling(item, subject))
+        _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
         stem = subject.name.key.replace(" ", "_")
         file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
         strength = round(1 - exp(-subject.pull / _SCALE), 2)
@@ -174,22 +184,21 @@ def _says_something(item: Item) -> bool:
     return not asks and _NO_STATEMENT.isdisjoint(item.signals) and len(item.text.encode()) >= _SENTENCE
 
 
-def _telling(item: Item, subject: _Subject) -> float:
+def _telling(place: int, item: Item, subject: _Subject) -> float:
     """A conclusion that is about the subject says most, and of two the later one is more likely to stand."""
-    lateness = subject.items.index(item) / len(subject.items)
+    lateness = place / len(subject.items)
     is_about_it = subject.name.written.lower() in item.text[:_OPENING].lower()
     concludes = item.basis or "final" in item.signals or item.signals.keys() & {"norm", "wish", "directive"}
     stands_alone = not item.about and item.text[0] == item.text[0].upper()
     return worth(item) * (1 + 2 * lateness) * (1 + 2 * is_about_it) * (1 + bool(concludes)) * (1 + stands_alone)
 
 
-def rising(ledger: Ledger) -> list[str]:
-    """The subjects that came up mostly in the last few turns of a longer session."""
+def _rising(subjects: list[_Subject], ledger: Ledger) -> list[str]:
     if ledger.turn <= 2 * _RECENT:
         return []
     since = ledger.exchanges[-_RECENT:][0].line
     found = []
-    for subject in _subjects(ledger):
+    for subject in subjects:
         recent = sum(item.source.line >= since and not item.source.session for item in subject.items)
         if recent > max(1, len(subject.items) * 0.6):
             found.append(subject.name.written)

@@ -13,8 +13,9 @@ def without_permissions(ledger: Ledger) -> Ledger:
     for item in ledger.items:
         if "permission" in item.signals or (item.kind == "insight" and without_leave_taken(item.text) != item.text):
             continue
-        later = [words for words in item.later if not is_permission(words.text)]
-        items.append(item if later == item.later else item.model_copy(update={"later": later}))
+        if item.later:
+            item = item.model_copy(update={"later": [words for words in item.later if not is_permission(words.text)]})
+        items.append(item)
     return ledger.model_copy(update={"items": items, "exchanges": list(map(_without_leave, ledger.exchanges))})
 
 

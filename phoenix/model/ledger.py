@@ -107,7 +107,10 @@ class Ledger(Record):
     def latest_request(self) -> list[Item]:
         """The items of the prompt that the latest exchange works on."""
         lead = next((item for item in self.items if item.id == self.exchange.lead), None)
-        return [item for item in self.live() if item.source == lead.source and not item.pinned] if lead else []
+        if not lead:
+            return []
+        at_its_line = [item for item in self.live() if item.source.line == lead.source.line]
+        return [item for item in at_its_line if item.source == lead.source and not item.pinned]
 
     @property
     def unanswered(self) -> list[Item]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from phoenix.attention.permissions import is_permission
 from phoenix.attention.voices import TIERS, score
-from phoenix.attention.wells import rising, wells
+from phoenix.attention.wells import wells_and_rising
 from phoenix.attention.words import term_set
 from phoenix.extract.endings import REPLY_LIMIT
 from phoenix.extract.upgrade import review_guesses
@@ -47,13 +47,12 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
         mark = latest.get(item.id, "")
         if item is not goal and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
             lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
+    wells, rising = wells_and_rising(ledger)
     made = {
         "cycle": ledger.cycle,
         "goal": goal and _entry(goal, latest.get(goal.id, "")),
-        "gravity_wells": [
-            well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells(ledger)
-        ],
-        "momentum": {"rising": rising(ledger), "almost_formed": lists.pop("almost_formed")},
+        "gravity_wells": [well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells],
+        "momentum": {"rising": rising, "almost_formed": lists.pop("almost_formed")},
         "key_files": [
             {"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]
         ],

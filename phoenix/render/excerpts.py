@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from phoenix.attention.budget import Bid
 from phoenix.attention.coverage import holds, overlap
@@ -20,14 +19,12 @@ _WORTH_A_LINE = 0.1  # …this much
 _LONGEST_LINE = 900  # characters: the rest of a longer exchange starts another line
 
 
-class ExchangeKey(NamedTuple):
-    session: str
-    prompt: int | str
+ExchangeKey = tuple[str, int | str]  # the session, and the line of the prompt
 
 
 def exchange_of(item: Item) -> ExchangeKey:
     """What the items of one exchange have in common. An item from no transcript is an exchange of its own."""
-    return ExchangeKey(item.source.session, item.prompt or item.source.line or item.id)
+    return item.source.session, item.prompt or item.source.line or item.id
 
 
 def is_excerpt(item: Item) -> bool:
@@ -73,7 +70,7 @@ def bids(items: list[Item], shown: list[Item], scores: Mapping[str, float], summ
         if answers.get(exchange_of(item)) == item.id:
             value += _ANSWER * asked[exchange_of(item)]
         value = min(value, _SUREST) * _news(item, summary)
-        size = sum(len(quote.text) for quote in item.quotes)
+        size = sum([len(quote.text) for quote in item.quotes])
         found.append((item, Bid(value, size + _OVERHEAD, terms_of(item), distinct=item.is_typed)))
     return found
 
@@ -84,11 +81,11 @@ def _unquoted(candidates: list[Item], shown: list[Item], scores: Mapping[str, fl
     for item in (*candidates, *shown):
         if item.about and item.about.source != item.source:
             answered[item.about.source.line].append((item.about.text, scores[item.id]))
-    return [
-        item
-        for item in candidates
-        if not any(item.text in text and scores[item.id] <= score for text, score in answered[item.source.line])
-    ]
+
+    def is_quoted(item: Item) -> bool:
+        return any(item.text in text and scores[item.id] <= score for text, score in answered[item.source.line])
+
+    return [item for item in candidates if item.source.line not in answered or not is_quoted(item)]
 
 
 def _worth_a_line(candidates: list[Item], shown: list[Item], scores: Mapping[str, float]) -> list[Item]:

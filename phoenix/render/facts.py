@@ -2,7 +2,7 @@
 
 import re
 
-from phoenix.attention.wells import rising, wells
+from phoenix.attention.wells import wells_and_rising
 from phoenix.model.ledger import KeyFile, Ledger
 from phoenix.model.repo import Drift, RepoState
 from phoenix.render.quoting import quoted
@@ -16,8 +16,9 @@ _WELL = 0.15  # the least strength of a subject that is named
 
 def subjects_line(ledger: Ledger, most: int) -> str:
     """What the work circles and what is rising, each named once. Empty while no subject is strong enough."""
-    names = [well.name for well in wells(ledger) if well.strength >= _WELL]
-    new = rising(ledger) if names else []
+    wells, rising = wells_and_rising(ledger)
+    names = [well.name for well in wells if well.strength >= _WELL]
+    new = rising if names else []
     groups = {"Circling": [name for name in names if name not in new][:most], "Rising": new}
     return " ".join(f"{label}: {', '.join(group)}." for label, group in groups.items() if group)
 

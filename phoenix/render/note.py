@@ -14,7 +14,7 @@ from phoenix.model.occasion import STARTUP_NOTE, Note, Occasion
 from phoenix.render import excerpts
 from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
 from phoenix.render.page import Page
-from phoenix.render.quoting import dialogue_line, line_number, line_of, shown_words, words_of
+from phoenix.render.quoting import Dialogue, line_number, line_of, shown_words, words_of
 from phoenix.render.reply import abridged
 from phoenix.text import count, one_line, units
 
@@ -53,13 +53,14 @@ class _NoteWriter:
         self.order = {item.id: place for place, item in enumerate(self.items)}
         self.scores = {item.id: score(item, ledger) for item in self.items}
         self.request = ledger.latest_request
+        self.requested = {item.id for item in self.request}
         drift = occasion.drift
         self.changed = [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
         self.lacking = {item.id for item in self.items if self._is_lacking(item)}
         self.shown: dict[str, Item] = {}
         self.lines: dict[object, list[Item]] = defaultdict(list)  # the excerpts on the page, by exchange
         self.dead_ends: dict[excerpts.ExchangeKey, Item] = {}  # those on the page
-        self.said = Said()
+        self.said, self.dialogue = Said(), Dialogue(self.user)
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.reply_heading = self._reply_heading()
         headings = [PINS, self.rules, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
@@ -116,7 +117,7 @@ class _NoteWriter:
 
     def _marked(self, items: list[Item], text: str) -> str:
         """The line of these items, with † if the summary lacks one, and a warning if their files have changed."""
-        is_lacking = any(item.id in self.lacking and not item.pinned for item in items)
+        is_lacking = self.lacking and any(item.id in self.lacking and not item.pinned for item in items)
         is_stale = self.changed and any(not item.is_typed and names_any(item.text, self.changed) for item in items)
         return f"{'† ' if is_lacking else ''}{text}{STALE if is_stale else ''}"
 
@@ -187,10 +188,10 @@ class _NoteWriter:
 
     def _exchange_line(self, items: list[Item]) -> str:
         head = "Goal. " if items[0].kind == "goal" and not items[0].source.line else ""
-        if any(item is items[0] for item in self.request):
+        if items[0].id in self.requested:
             state = {"answered": "", "working": ", not finished", "interrupted": ", interrupted by the user"}
             head = f"Latest request{state[self.ledger.exchange.state]}. "
-        return self._marked(items, head + dialogue_line(items, self.user))
+        return self._marked(items, head + self.dialogue.line(items))
 
     def _facts(self) -> None:
         ledger, occasion, page = self.ledger, self.occasion, self.page

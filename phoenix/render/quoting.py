@@ -81,22 +81,30 @@ def words_of(item: Item, user: str = "User") -> str:
     return _body([item]) + _afterword(item, user)
 
 
-def dialogue_line(items: list[Item], user: str = "User") -> str:
-    """Excerpts in the order in which they were said. Those of one message share their quotation marks.
+class Dialogue:
+    """Writes excerpts as lines. A line is written again for each excerpt that joins it, so its parts are remembered."""
 
-    A speaker is named once for a run of their messages.
-    """
+    def __init__(self, user: str) -> None:
+        self._user = user
+        self._written: dict[tuple[str, ...], str] = {}
 
-    def message(item: Item) -> object:
-        stands_alone = item.why or item.others or item.later or _answers(item) or "lead_lost" in item.signals
-        return item.id if stands_alone else (item.source, item.is_typed)
+    def line(self, items: list[Item]) -> str:
+        """The excerpts in order. Those of one message share their quotation marks, and a speaker is named once."""
+        parts, speaker = [], ""
+        for _, group in groupby(items, _quotation):
+            said = list(group)
+            key = (speaker, *[item.id for item in said])
+            if key not in self._written:
+                self._written[key] = _message(said, speaker, self._user)
+            parts.append(self._written[key])
+            speaker = "" if said[0].others or said[0].later else said[0].source.speaker
+        return " ".join(parts)
 
-    parts, speaker = [], ""
-    for _, group in groupby(items, message):
-        said = list(group)
-        parts.append(_message(said, speaker, user))
-        speaker = "" if said[0].others or said[0].later else said[0].source.speaker
-    return " ".join(parts)
+
+def _quotation(item: Item) -> object:
+    """What the items within one pair of quotation marks have in common."""
+    stands_alone = item.why or item.others or item.later or _answers(item) or "lead_lost" in item.signals
+    return item.id if stands_alone else (item.source.speaker, item.source.line, item.is_typed)
 
 
 def _answers(item: Item) -> bool:
