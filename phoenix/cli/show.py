@@ -10,8 +10,10 @@ from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import Refusal
 from phoenix.lifecycle import notes, pins, saving
 from phoenix.lifecycle.keeper import Visit, new_session
-from phoenix.model.item import Item, Quote
+from phoenix.model.checkpoint import Checkpoint
+from phoenix.model.item import LABELS, Item, Quote
 from phoenix.model.ledger import Ledger
+from phoenix.model.repo import RepoState
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.quoting import kind_name
 from phoenix.store import checkpoints
@@ -45,16 +47,17 @@ def run(args: Namespace) -> None:
             if args.cycle not in (None, document.cycle):
                 raise Refusal(f"{found} holds only cycle {document.cycle}, and its session is not in the store.")
             ledger = ledger_of(document)
+            if _has_guesses(document, ledger):
+                document = _written_anew(document, ledger, "")
         elif args.cycle:
             kept = [body for _, cycle, body in place.keeper.sessions.checkpoints(found) if cycle == args.cycle]
             if not kept:
                 raise Refusal(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
             document = checkpoints.parse(kept[0], found)
-            if (curated := (visit := place.keeper.peek(found)).curated).forgotten:  # those stay out of old cycles too
-                ledger = curated.view(ledger_of(document))
-                header = {key: getattr(document, key) for key in _HEADER}
-                document = checkpoint(ledger, notes.kept(visit, ledger).text, **header)
-            ledger = ledger_of(document)
+            visit, ledger = place.keeper.peek(found), ledger_of(document)
+            if visit.curated.forgotten or _has_guesses(document, ledger):  # those stay out of old cycles too
+                ledger = visit.curated.view(ledger)
+                document = _written_anew(document, ledger, notes.kept(visit, ledger).text)
         else:
             visit = place.look(found)
             document, ledger = saving.current(visit), visit.view()
@@ -65,6 +68,23 @@ def run(args: Namespace) -> None:
     # People have `phoenix resume` for the note, which repeats the entries.
     brief = {key: value for key, value in data.items() if key not in ("resurrection_notes", "origin")}
     emit(args.json, data, yamlio.dump(brief | {"history": data["history"][-5:]}))
+
+
+def _has_guesses(document: Checkpoint, ledger: Ledger) -> bool:
+    """Whether the file lists an entry under a label that has no basis, or a rule without the words that touch it."""
+    sections, items = document.sections(), {item.id: item for item in ledger.items}
+    unfounded = (
+        entry
+        for kind in LABELS
+        for entry in sections[kind]
+        if not entry.basis and "unfinished" not in (entry.marks or ())
+    )
+    return any((item := items.get(entry.id or "")) and (not item.basis or item.later) for entry in unfounded)
+
+
+def _written_anew(document: Checkpoint, ledger: Ledger, note: str) -> Checkpoint:
+    header = {key: getattr(document, key) for key in _HEADER}
+    return checkpoint(ledger, note, RepoState(branch=document.work.branch, commit=document.work.commit), **header)
 
 
 def _explained(item: Item, ledger: Ledger) -> tuple[dict[str, object], str]:

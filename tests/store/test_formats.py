@@ -82,6 +82,14 @@ def test_a_version_1_checkpoint_shows_no_guess_as_a_label(user):
     assert_only_what_is_beyond_doubt_has_a_label(note)
 
 
+@pytest.mark.parametrize("what", [[V1 / "guesses/session.phoenix.yaml"], [GUESSED, "--cycle", 1], [GUESSED]])
+def test_show_moves_the_guesses_of_version_1_among_the_excerpts(user, what):
+    shown = stored(user, V1 / "guesses").run("show", *what, "--json").json
+    assert [each["text"] for each in shown["paths_not_taken"]] == ["I tried an advisory lock."]
+    assert "The cause is the proxy, not the cache." in [each["text"] for each in shown["key_insights"]]
+    assert "bun" in next(each for each in shown["rules"] if "pnpm" in each["text"])["later"][0]["text"]
+
+
 def test_an_entry_that_version_1_took_from_a_list_says_that_its_lead_in_is_lost(user):
     note = stored(user, V1 / "guesses").run("resume", GUESSED).out
     assert "in a list whose lead-in was not kept" in next(line for line in note.splitlines() if "Use mocks" in line)
