@@ -17,6 +17,7 @@ _DESCRIBES = re.compile(  # "and never returns", "always the same error"
     r"(?:\w{2,20}(?:[^s]s|[^e]ed)|\w{3,20}ing|had|got|saw|did|ran|made|the|an?)\b",
     re.IGNORECASE,
 )
+_EXPLAINING = re.compile(r" because | since |[,;:] (?=(?:it|they|that|the|we)\b)")
 _RULE_WORDS = term_set("ground hard house coding rules constraints conventions guidelines restrictions preferences")
 _WORKS_AFTER_ALL = re.compile(r"\bas (?:expected|intended)\b|\bit (?:now )?works\b", re.IGNORECASE)
 _FOR_THIS_TURN = re.compile(r"[,;.—-] ?(?:just|only) ", re.IGNORECASE)  # "Don't fix it, just look"
@@ -32,14 +33,25 @@ _HEADING = 60  # characters: a longer lead-in is a sentence, whose words say lit
 def is_rule(said: Passage) -> bool:
     """Whether the user's words forbid something, or order it for good."""
     shown = said.cues
-    if said.asks or shown & _IN_DOUBT or _DESCRIBES.search(said.text) or not term_set(said.text):
+    if said.asks or shown.isdisjoint({"ban", "standing", "untouched"}) or not term_set(said.text):
         return False
-    if "failure" in shown or is_permission(said.text) or _is_somebody_else_s(said):
+    order = _without_reason(said.text)
+    if cues(order) & (_IN_DOUBT | {"failure"}) or _DESCRIBES.search(order):
+        return False
+    if is_permission(said.text) or _is_somebody_else_s(said):
         return False
     if "standing" in shown or shown >= {"ban", "general"}:
         return True
     forbids = "ban" in shown or shown >= {"directive", "untouched"}
     return forbids and not _FOR_THIS_TURN.search(said.text) and not names_nothing(said.text)
+
+
+def _without_reason(rule: str) -> str:
+    """The words up to the reason that follows an order, as in "Never use v2, it is not stable yet"."""
+    for joint in _EXPLAINING.finditer(rule):
+        if cues(rule[: joint.start()]) & {"ban", "standing"}:
+            return rule[: joint.start()]
+    return rule
 
 
 def _is_somebody_else_s(said: Passage) -> bool:
@@ -51,10 +63,8 @@ def _is_somebody_else_s(said: Passage) -> bool:
 
 def is_rulebook(lead_in: str) -> bool:
     """Whether a list's lead-in calls its entries rules for the work, and not those of a firewall or a game."""
-    sentence = lead_in.rstrip("*: ")
-    return (
-        "rulebook" in cues(lead_in) and term_set(sentence) - everyday() <= _RULE_WORDS and "old" not in sentence.split()
-    )
+    is_about_the_work = term_set(lead_in) - everyday() <= _RULE_WORDS and "old" not in lead_in.split()
+    return "rulebook" in cues(lead_in) and is_about_the_work
 
 
 def names_nothing(text: str) -> bool:

@@ -11,7 +11,7 @@ from phoenix.extract.signals import INSTRUCTING, OBJECTING, signals_of
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model.event import Prompt
 from phoenix.model.item import TEXT_LIMIT, Item
-from phoenix.model.ledger import Exchange
+from phoenix.model.ledger import Exchange, Ledger
 from phoenix.text import one_line
 
 MOST_EXCHANGES = 5  # so far back a rewind finds where the work stood
@@ -31,22 +31,12 @@ def asks_to_remember(prompt: Prompt) -> bool:
 
 
 def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
-    ledger, before = writer.ledger, writer.ledger.exchange
+    ledger = writer.ledger
     items = [item for item in _items(writer, event) if _says_something(item)]
     threads.outdate_after_prompt(writer, only_asks=all(item.text.endswith(("?", "？")) for item in items))
-    if not (before.replies or before.steps):  # it may be the same prompt, mended and sent again
-        sent = [old for old in ledger.unanswered if not old.source.session]
-        writer.close(old for old in sent if any(old.text in item.text for item in items))
-    if before.state != "answered" and items and "cancel" in cues(items[0].text):
-        writer.close(ledger.unanswered)
-    if before.short_reply and before.offer and before.short_reply.text == before.offer.text:
-        before.short_reply = None  # it was only a question, and no longer says where the work stands
-    exchange = Exchange(line=event.line, objection=bool(items and cues(items[0].text) & OBJECTING))
-    if before.state != "answered":
-        exchange.lead = before.lead  # "continue" carries on with what was under way
-    answered = [each for each in ledger.exchanges if each.kept_replies][-1:]
-    kept = ledger.exchanges[1 - MOST_EXCHANGES :]
-    ledger.exchanges = [*(each for each in answered if each not in kept), *kept, exchange]
+    if items and event.via == "typed":
+        _withdraw_request(writer, items)
+    _begin_exchange(ledger, event.line, objection=bool(items and cues(items[0].text) & OBJECTING))
     if not ledger.goal or ledger.goal.source.session:
         asking = [item for item in items if item.kind == "words" and "permission" not in item.signals]
         for goal in asking[:1]:
@@ -55,7 +45,30 @@ def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
         answers.revise_earlier(writer, item)
         entered = writer.add(item, merge=bool(item.basis))
         if not place and entered is item:
-            exchange.lead = item.id
+            ledger.exchange.lead = item.id
+
+
+def _withdraw_request(writer: LedgerWriter, items: list[Item]) -> None:
+    """Close the unanswered request if the new prompt calls it off, or is the same one mended and sent again."""
+    before, unanswered = writer.ledger.exchange, writer.ledger.unanswered
+    if "cancel" in cues(items[0].text):
+        writer.close(unanswered)
+    elif not (before.replies or before.steps):
+        sent = [old for old in unanswered if not old.source.session]
+        writer.close(old for old in sent if any(old.text in item.text for item in items))
+
+
+def _begin_exchange(ledger: Ledger, line: int, *, objection: bool) -> None:
+    """Keep the latest few exchanges, and the last one that had a reply."""
+    before = ledger.exchange
+    if before.short_reply and before.offer and before.short_reply.text == before.offer.text:
+        before.short_reply = None  # it was only a question, and no longer says where the work stands
+    exchange = Exchange(line=line, objection=objection)
+    if before.state != "answered":
+        exchange.lead = before.lead  # "continue" carries on with what was under way
+    answered = [each for each in ledger.exchanges if each.kept_replies][-1:]
+    kept = ledger.exchanges[1 - MOST_EXCHANGES :]
+    ledger.exchanges = [*(each for each in answered if each not in kept), *kept, exchange]
 
 
 def _says_something(item: Item) -> bool:

@@ -37,6 +37,12 @@ def test_a_cancelled_request_is_gone(begun):
     assert "Rust" not in begun.note("same")
 
 
+def test_a_word_typed_amid_the_work_does_not_cancel_the_request(begun):
+    begun.user("Rewrite the renderer in Rust.").bash("cargo bench")
+    begun.row("attachment", attachment={"type": "queued_command", "prompt": "skip that, the benchmark is slow"})
+    assert "Rewrite the renderer in Rust." in begun.note("same")
+
+
 def test_a_prompt_that_was_mended_and_sent_again_is_quoted_once(begun):
     assert begun.user("Deploy previews.").user("Deploy previews. One folder for each.").note().count("previews") == 1
 
