@@ -41,6 +41,10 @@ def one_line(text: str, limit: int | None = None) -> str:
     return (head[:space] if space > limit * 0.6 else head) + "…"
 
 
+def is_question(text: str) -> bool:
+    return text.endswith(("?", "？"))
+
+
 def count(number: int, noun: str) -> str:
     """`1 rule`, `1,200 rules`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

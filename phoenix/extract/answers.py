@@ -12,7 +12,7 @@ from phoenix.ledger.writer import LedgerWriter
 from phoenix.model.event import Answer
 from phoenix.model.item import TEXT_LIMIT, Item, Quote
 from phoenix.model.ledger import Exchange
-from phoenix.text import one_line
+from phoenix.text import is_question, one_line
 
 MOST_OTHERS = 3
 
@@ -38,7 +38,7 @@ def answered_by(said: Passage, before: Exchange, *, opening: bool) -> Quote | No
         return None
     if said.cues & {"assent", "refusal"} or labels.names_nothing(said.text):
         return before.offer
-    asked = before.offer.text.endswith(("?", "？"))
+    asked = is_question(before.offer.text)
     is_brief = len(said.text.encode()) <= _BRIEF and not said.asks and "request" not in said.cues
     echoes = leans(said.text) or len(subject(said.text)) < 3 or subject(said.text) & subject(before.offer.text)
     return before.offer if asked and is_brief and echoes else None
@@ -79,6 +79,7 @@ def revise_earlier(writer: LedgerWriter, new: Item) -> None:
         elif old.kind in ("rule", "decision"):
             old.later = revisions.later_words(old, [new])
         elif old.kind == "dead_end":
-            writer.close([old] if labels.takes_up(new, old) else [])
+            if labels.takes_up(new, old):
+                writer.close([old])
         elif not (new.basis or new.text.endswith("?")) and labels.names_approach(new.text, old):
             old.unlabel()  # the user has taken it up, called it off or done it

@@ -6,6 +6,7 @@ from phoenix.attention.words import everyday, term_set
 from phoenix.extract.passages import Passage
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model.item import Quote, Source
+from phoenix.text import is_question
 
 REPLY_LIMIT = 6_000  # characters; the middle of a longer reply goes
 MOST_OPTIONS = 10
@@ -33,17 +34,28 @@ def keep_ending(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
     exchange = writer.ledger.exchange
     offer = _offer(text, said[-_TAIL:])
     exchange.offer = writer.quote(offer, "assistant") if offer else None
-    if ended and offer.endswith(("?", "？")) and len(term_set(offer) - everyday()) > 0:
+    if ended and is_question(offer) and len(term_set(offer) - everyday()) > 0:
         question = writer.draft("thread", offer, "assistant", {}, "stated")
         writer.add(question).status = "needs-user-input"
+    exchange.options = _options(writer, text, said)
+    _keep_reply(writer, text, said, ended)
+
+
+def _options(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, Quote]:
+    """The entries of the reply's list, by number or letter."""
     starts: dict[str, int] = {}
     for each in said:  # an option is defined where it is first named; of numbered lists, the last counts
         if each.label and (each.label.isdecimal() or each.label not in starts):
             starts[each.label] = each.start
-    exchange.options = {
+    return {
         label: writer.quote(text[start : start + 300].partition("\n")[0], "assistant", 200)
         for label, start in list(starts.items())[-MOST_OPTIONS:]
     }
+
+
+def _keep_reply(writer: LedgerWriter, text: str, said: list[Passage], ended: bool) -> None:
+    """Keep the reply as the exchange's full or short one, unless it is only narration."""
+    exchange = writer.ledger.exchange
     if not ended and is_narration(said[-1]):
         text, said = text[: said[-1].start].rstrip(), said[:-1]
     says_something = any(len(term_set(each.text)) > 1 and (ended or not is_narration(each)) for each in said)

@@ -8,6 +8,7 @@ from functools import cache
 from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, spans, term_set
 from phoenix.model.item import TEXT_LIMIT
+from phoenix.text import is_question
 from phoenix.yamlio import table
 
 MOST_LINES = 600  # of one message. More are a document or a log, whose middle is passed over.
@@ -46,9 +47,7 @@ class Passage:
     asks: bool = False
 
     def __post_init__(self) -> None:
-        self.asks = self.text.rstrip('*)" ').endswith(("?", "？")) and not (
-            self.cues & _LAID_DOWN and _TAG.search(self.text)
-        )
+        self.asks = is_question(self.text.rstrip('*)" ')) and not (self.cues & _LAID_DOWN and _TAG.search(self.text))
 
     @classmethod
     def of(cls, text: str) -> "Passage":

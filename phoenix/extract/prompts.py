@@ -12,7 +12,7 @@ from phoenix.ledger.writer import LedgerWriter
 from phoenix.model.event import Prompt
 from phoenix.model.item import TEXT_LIMIT, Item
 from phoenix.model.ledger import Exchange, Ledger
-from phoenix.text import one_line
+from phoenix.text import is_question, one_line
 
 MOST_EXCHANGES = 5  # so far back a rewind finds where the work stood
 MOST_ITEMS = 40  # excerpts from one prompt, and as many rules
@@ -27,13 +27,13 @@ _PASTE = 300  # characters that are kept of what was pasted
 def asks_to_remember(prompt: Prompt) -> bool:
     """Whether the user says, in their own words, that something is important or to be remembered."""
     said = sentences(pasted.typed_text(prompt))
-    return any("remember" in cues(each[:TEXT_LIMIT]) and not each.endswith(("?", "？")) for each in said)
+    return any("remember" in cues(each[:TEXT_LIMIT]) and not is_question(each) for each in said)
 
 
 def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
     ledger = writer.ledger
     items = [item for item in _items(writer, event) if _says_something(item)]
-    threads.outdate_after_prompt(writer, only_asks=all(item.text.endswith(("?", "？")) for item in items))
+    threads.outdate_after_prompt(writer, only_asks=all(is_question(item.text) for item in items))
     if items and event.via == "typed":
         _withdraw_request(writer, items)
     _begin_exchange(ledger, event.line, objection=bool(items and cues(items[0].text) & OBJECTING))

@@ -51,7 +51,10 @@ def read_report(writer: LedgerWriter, event: Report) -> None:
     """The model's own account: its labels are taken as given."""
     item = writer.draft(event.kind, event.text, "assistant", {"reported": 1}, "report")
     item.why = writer.quote(event.why, "assistant") if event.why else None
-    _close_given_up(writer, writer.add(item))
+    entered = writer.add(item)
+    for old in writer.labelled("decision") if entered.kind == "dead_end" else ():
+        if not writer.is_current(old) and labels.names_approach(entered.text, old):
+            old.unlabel()
 
 
 def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
@@ -69,7 +72,8 @@ def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
     """Take labels off what this reply, or the work that it closes, may have put out of date."""
     for old in writer.labelled("step", "forming", "thread", "dead_end", "decision"):
         if old.kind in ("step", "forming") and old.basis == "report":
-            writer.close([old] if ended and "worked_on" in old.signals else [])
+            if ended and "worked_on" in old.signals:
+                writer.close([old])
         elif old.kind == "dead_end":
             if any("revival" in each.cues and labels.names_approach(each.text, old) for each in said):
                 writer.close([old])
@@ -77,12 +81,6 @@ def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
             telling = {"failure", "abandoned", "undo", "negation", "contrast"} if old.kind == "decision" else {"done"}
             if any(each.cues & telling and labels.names_approach(each.text, old) for each in said):
                 old.unlabel()
-
-
-def _close_given_up(writer: LedgerWriter, new: Item) -> None:
-    for old in writer.labelled("decision") if new.kind == "dead_end" else ():
-        if not writer.is_current(old) and labels.names_approach(new.text, old):
-            old.unlabel()
 
 
 def _weighed(writer: LedgerWriter, said: list[Passage], ended: bool) -> dict[int, dict[str, float]]:

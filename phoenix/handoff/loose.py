@@ -13,7 +13,7 @@ from phoenix.handoff.markdown import is_nothing, key, labelled
 from phoenix.model.checkpoint import Checkpoint, Entry, File, Said, TestRun, Well
 from phoenix.model.item import TEXT_LIMIT, Speaker, Status
 from phoenix.redact import redact
-from phoenix.text import one_line
+from phoenix.text import is_question, one_line
 from phoenix.yamlio import table
 
 MOST_ENTRIES = 400
@@ -124,7 +124,7 @@ class Loose:
         elif kind == "stop" and not document.work.stopping_point:
             document.work.stopping_point = entry.text
         elif kind == "thread" or kind in _STATUSES:
-            asks = entry.text.endswith(("?", "？"))
+            asks = is_question(entry.text)
             entry.status = entry.status or _STATUSES.get("question" if asks and kind == "thread" else kind, "noted")
             document.open_threads.append(entry)
         else:

@@ -11,6 +11,7 @@ from phoenix.attention.wells import wells
 from phoenix.model.handoff import Outline
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
+from phoenix.render.quoting import LATER
 from phoenix.render.reply import abridged
 from phoenix.text import one_line
 
@@ -25,9 +26,9 @@ _MARKUP = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)|^[#>]{1,6} |\[([^\[\]]{1,200})\
 # An open question starts with what to do about it.
 _ACTIONS = {"needs-user-input": "Answer", "blocked": "Unblock", "deferred": "Schedule", "noted": "Resolve"}
 BEGAN = " It began with: "
-_FINISH, _APPROVE, _LATER = "Finish this request", "Approve or refuse the plan", "Said later, and may change it"
+_FINISH, _APPROVE = "Finish this request", "Approve or refuse the plan"
 # What a line may have that its entry has not, and that is the name of no section.
-OWN_WORDS = (_FINISH, _APPROVE, _LATER, "Refused", "User", "Assistant", "Summary")
+OWN_WORDS = (_FINISH, _APPROVE, LATER, "Refused", "User", "Assistant", "Summary")
 
 
 def unmarked(text: str) -> str:
@@ -53,14 +54,14 @@ def ranked(ledger: Ledger, *kinds: str) -> list[Item]:
 def said(item: Item) -> str:
     """The words with what they answer, their reason, and later words that may change them."""
     text, about = clip(item.text, _LINE), item.about
-    if about and about.source == item.source:
+    if about and not item.answered:
         text = f"{clip(about.text, _PART).rstrip(':')}{':' * (about.text[-1] not in '.!?')} {text}"
     elif about:
         speaker = "Refused" if "refused" in item.signals else item.source.speaker.title()
         text = f"“{clip(about.text, _PART)}” {speaker}: {text}"
     if item.why and item.why.text not in item.text:
         text += f" Why: {clip(item.why.text, _LINE if len(text) < _PART else _PART)}"
-    return text + "".join(f" {_LATER}: “{unmarked(words.text)}”" for words in item.later)
+    return text + "".join(f" {LATER}: “{unmarked(words.text)}”" for words in item.later)
 
 
 def outline(ledger: Ledger) -> Outline:
@@ -88,17 +89,17 @@ def outline(ledger: Ledger) -> Outline:
 
 
 def _label(item: Item) -> str:
-    """An excerpt has no label but its speaker."""
-    names_its_speaker = item.about and item.about.source != item.source
-    return LABELS.get(item.kind) or ("" if names_its_speaker else item.source.speaker.title())
+    """An excerpt has no label but its speaker, whom `said` names in an answer."""
+    return LABELS.get(item.kind) or ("" if item.answered else item.source.speaker.title())
 
 
 def _excerpts(ledger: Ledger, stopped: str) -> list[Item]:
     """The weightiest that ask nothing and need no cut, which could take their limiting words. Oldest first."""
+    unanswered = ledger.unanswered
     items = [
         item
         for item in ledger.live("words", "insight")
-        if score(item, ledger) >= TIERS["HOT"] and item not in ledger.unanswered and "pasted" not in item.signals
+        if score(item, ledger) >= TIERS["HOT"] and item not in unanswered and "pasted" not in item.signals
         if not item.text.endswith(("?", ":")) and "…" not in clip(item.text, _LINE)
         if unmarked(item.text)[:40] not in stopped
     ]

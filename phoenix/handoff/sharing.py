@@ -57,7 +57,7 @@ def is_shared(item: Item) -> bool:
     """Of the user's unlabelled words, only those that say how the work should go."""
     if item.pinned == "global" or item.signals.keys() & {"permission", "pasted"}:
         return False
-    leans_on_other_words = item.about and item.about.source == item.source and "bullet" not in item.signals
+    leans_on_other_words = item.about and not item.answered and "bullet" not in item.signals
     return item.kind != "words" or (bool(item.signals.keys() & INSTRUCTING) and not leans_on_other_words)
 
 

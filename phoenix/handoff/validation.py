@@ -11,7 +11,7 @@ from phoenix.handoff.sharing import Scrub
 from phoenix.model.handoff import Check, Concept, Verdict
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
-from phoenix.text import count, one_line
+from phoenix.text import count, is_question, one_line
 from phoenix.yamlio import table
 
 _SAME = 0.8  # a definition says nothing new if the old one has this share of its terms
@@ -31,7 +31,7 @@ def _says(name: str, text: str) -> bool:
 
 def definition(sentence: str) -> tuple[str, str] | None:
     """The term that a sentence defines, and its meaning."""
-    for pattern in _patterns("defines") if not sentence.endswith(("?", "？")) else ():
+    for pattern in _patterns("defines") if not is_question(sentence) else ():
         if found := pattern.search(sentence):
             term, base = found["term"].strip(), found["base"].strip(" .。")
             bare = term.strip("\"'“”‘’`*「」")
@@ -121,7 +121,7 @@ def _confirms(item: Item, sentence: str, link: str) -> bool:
     def equates(text: str) -> bool:
         return len(wanted & set(terms(text))) * 2 > len(wanted) and _says("equates", text)
 
-    if sentence.endswith(("?", "？")) or _says("negates", sentence) or _says("hedges", sentence):
+    if is_question(sentence) or _says("negates", sentence) or _says("hedges", sentence):
         return False
     return equates(sentence) or (equates(asked) and not _says("negates", asked) and _says("agrees", sentence))
 

@@ -12,6 +12,7 @@ from functools import cache, lru_cache
 from phoenix.attention.cues import cues
 from phoenix.attention.words import everyday, term_set, terms
 from phoenix.model.item import Item, Quote
+from phoenix.text import is_question
 from phoenix.yamlio import table
 
 MOST_LATER = 2
@@ -57,7 +58,7 @@ def touches(new: Item, old: Item) -> bool:
 def lifts(new: Item, old: Item) -> bool:
     """Whether the user's new words plainly end a rule: "You can touch the schema now"."""
     shown = cues(new.text)
-    if not new.is_typed or shown & {"ban", "passing", "condition", "narrowing"} or new.text.endswith(("?", "？")):
+    if not new.is_typed or shown & {"ban", "passing", "condition", "narrowing"} or is_question(new.text):
         return False
     clause, said = _main_clause(old.text), term_set(new.text)
     if said - term_set(old.text) - _TAKING_BACK or not _named(clause) <= said:  # it may allow something else

@@ -24,7 +24,7 @@ from phoenix.store import checkpoints
 from phoenix.store.files import set_aside
 from phoenix.text import count, one_line, read_text
 
-_MOST_DONE = 10
+_MOST_COMMITS = 10
 
 
 def write(visit: Visit, *, force: bool = False, commit: bool = False, message: str = "", again: bool = False) -> Saved:
@@ -62,7 +62,7 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
             f"Confirm or redefine the term “{clip(each.check, 60)}” (`phoenix concepts`)."
             for each in buffer.questions()[-2:]
         ]
-        buffer.describe(document, ledger, lines, name, [scrub(each) for each in _done(visit)])
+        buffer.describe(document, ledger, lines, name, [scrub(each) for each in _commits(visit)])
         texts = [page.text_of(lines, name), buffer.text(), checkpoints.text_of(document)]
         for path, text in reversed(list(zip(paths, texts, strict=True))):  # the file that names the others goes last
             places.write(path, text)
@@ -160,10 +160,10 @@ def _uncommitted(visit: Visit, ledger: Ledger) -> list[str]:
     return sorted(path for path in changed if path in dirty or path.startswith(folders))
 
 
-def _done(visit: Visit) -> list[str]:
-    """The session's commits."""
+def _commits(visit: Visit) -> list[str]:
+    """The subjects of the session's commits."""
     session = visit.session
-    return git.subjects_since(visit.project, visit.env, session.created, session.operator)[:_MOST_DONE]
+    return git.subjects_since(visit.project, visit.env, session.created, session.operator)[:_MOST_COMMITS]
 
 
 def report(saved: Saved, committing: str) -> str:

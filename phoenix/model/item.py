@@ -88,6 +88,11 @@ class Item(Quote):
         return self.source.speaker == "user" and "pasted" not in self.signals
 
     @property
+    def answered(self) -> Quote | None:
+        """Its `about`, if that is from another message and so no lead-in of its own."""
+        return self.about if self.about and self.about.source != self.source else None
+
+    @property
     def quotes(self) -> list[Quote]:
         """The item, and every quotation that it carries."""
         return [quote for quote in (self.about, self, self.why, *self.others, *self.later) if quote]

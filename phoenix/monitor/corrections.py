@@ -8,7 +8,7 @@ from phoenix.attention.words import sentences, subject, term_set, terms
 from phoenix.extract import pasted
 from phoenix.model.event import Prompt
 from phoenix.model.signs import Signs, Streak
-from phoenix.text import one_line
+from phoenix.text import is_question, one_line
 from phoenix.transcript.blocks import digest
 from phoenix.yamlio import table
 
@@ -50,7 +50,7 @@ def corrections(prompt: Prompt) -> list[tuple[str, bool]]:
         admitted = admitted or bool(_pattern("again").search(sentence))
         orders = bool(shown & _ORDERS or ((objects or admitted) and _pattern("against").search(sentence)))
         plain = not shown.isdisjoint(settings["cues"]) or {"directive", "contrast"} <= shown
-        asks = sentence.endswith(("?", "？")) and not admitted
+        asks = is_question(sentence) and not admitted
         if (plain or (orders and (objects or admitted))) and not (
             shown & _NOT_MEANT or asks or len(sentence) > _LONGEST
         ):

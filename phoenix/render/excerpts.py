@@ -79,8 +79,8 @@ def _unquoted(candidates: list[Item], shown: list[Item], scores: Mapping[str, fl
     """Those that a weightier answer does not quote anyway, as what it answers."""
     answered = defaultdict(list)
     for item in (*candidates, *shown):
-        if item.about and item.about.source != item.source:
-            answered[item.about.source.line].append((item.about.text, scores[item.id]))
+        if question := item.answered:
+            answered[question.source.line].append((question.text, scores[item.id]))
 
     def is_quoted(item: Item) -> bool:
         return any(item.text in text and scores[item.id] <= score for text, score in answered[item.source.line])

@@ -126,8 +126,8 @@ class _NoteWriter:
         self.said.add(excerpts.terms_of(item))
         if item.kind == "dead_end" and item.source.line:
             self.dead_ends[excerpts.exchange_of(item)] = item
-        if item.about and item.about.source != item.source:
-            self.said.add(subject(item.about.text))
+        if item.answered:
+            self.said.add(subject(item.answered.text))
 
     def _spare(self, share: float) -> int:
         """What must be left, if a part may take this share of the budget."""

@@ -6,6 +6,8 @@ from itertools import groupby
 
 from phoenix.model.item import Item, Quote, Source
 
+LATER = "Said later, and may change it"
+
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 _BOLD = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)")
 _SINGLE = str.maketrans(dict.fromkeys('"“”„‟＂', "'"))
@@ -103,24 +105,19 @@ class Dialogue:
 
 def _quotation(item: Item) -> object:
     """What the items within one pair of quotation marks have in common."""
-    stands_alone = item.why or item.others or item.later or _answers(item) or "lead_lost" in item.signals
+    stands_alone = item.why or item.others or item.later or item.answered or "lead_lost" in item.signals
     return item.id if stands_alone else (item.source.speaker, item.source.line, item.is_typed)
-
-
-def _answers(item: Item) -> bool:
-    """Whether its `about` is somebody else's words, and no lead-in of its own."""
-    return bool(item.about and item.about.source != item.source)
 
 
 def _message(items: list[Item], implied: str, user: str) -> str:
     first = items[0]
-    before, who = "", where(first.source, "" if _answers(first) else implied, user)
+    before, who = "", where(first.source, "" if first.answered else implied, user)
     if first.about and "refused" in first.signals:
         who += f", refusing {quoted(first.about.text) if first.about.text else 'a call'}"
     elif first.about and first.basis == "menu":
         before, who = f"Asked, {line_number(first.source)}: {quoted(first.about.text)} ", f"{user} chose"
-    elif first.about and _answers(first):
-        before = f"{cited(first.about, user)} "
+    elif first.answered:
+        before = f"{cited(first.answered, user)} "
     elif "pasted" in first.signals:
         who += ", pasted"
     elif "lead_lost" in first.signals and not first.basis:
@@ -136,7 +133,7 @@ def _body(items: list[Item]) -> str:
         text = "…" * ("rest" in item.signals) + item.text
         if _is_told_on(item) and item.why:
             text = f"{text} {item.why.text}"
-        own_lead = _plain(item.about.text, exact) if item.about and not _answers(item) else ""
+        own_lead = _plain(item.about.text, exact) if item.about and not item.answered else ""
         if own_lead and own_lead != lead and not (parts and parts[-1].endswith(own_lead)):
             text = f"{own_lead} {text}" if own_lead.endswith((":", "：")) else f"{own_lead} … {text}"
         elif own_lead and own_lead != lead:
@@ -163,5 +160,5 @@ def _afterword(item: Item, user: str) -> str:
             parts.append(f"Why: {quoted(why.text)}" if why.source == item.source else cited(why, user))
     if item.others:
         parts.append(f"over {', '.join(quoted(other.text) for other in item.others)}.")
-    parts += [f"Said later, and may change it. {cited(words, user)}" for words in item.later]
+    parts += [f"{LATER}. {cited(words, user)}" for words in item.later]
     return " ".join(parts)
