@@ -33,7 +33,9 @@ def review_guesses(ledger: Ledger) -> None:
         item.basis = _basis(item)
         if not item.basis:
             item.unlabel()
-        elif item.kind == "rule":
+            if item.about and item.signals.keys() >= {"refused", "rejection"}:
+                labels.label_refusal(item, item.about.text)
+        if item.kind == "rule":
             item.later = later_words(item, (new for new in ledger.items[place:] if new.source != item.source))
 
 
@@ -47,8 +49,6 @@ def _basis(item: Item) -> Basis | None:
         return "plan"
     if item.kind == "decision" and item.others and "pick" in signals and item.others[0].source.line == item.source.line:
         return "menu"
-    if "refused" in signals and "rejection" in signals:
-        return "refusal"
     return "stated" if is_stated(item.kind, item.source.speaker, item.text, item.why.text if item.why else "") else None
 
 

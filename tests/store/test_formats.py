@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from phoenix.extract.upgrade import upgraded
 from phoenix.lifecycle import indexing
 from phoenix.lifecycle.keeper import Keeper
 from phoenix.memory.unasked import Lookout
@@ -88,6 +89,27 @@ def test_show_moves_the_guesses_of_version_1_among_the_excerpts(user, what):
     assert [each["text"] for each in shown["paths_not_taken"]] == ["I tried an advisory lock."]
     assert "The cause is the proxy, not the cache." in [each["text"] for each in shown["key_insights"]]
     assert "bun" in next(each for each in shown["rules"] if "pnpm" in each["text"])["later"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("call", "reason", "stored_as", "kind"),
+    [
+        ("npm test", "wrong folder", "dead_end", "words"),
+        ("rm -rf build", "oops misclicked, run it again", "rule", "words"),
+        ("git push", "I do the pushing on this repo", "rule", "rule"),
+        ("pip install weasyprint", "it needs cairo, which prod lacks", "dead_end", "dead_end"),
+    ],
+)
+def test_a_refusal_of_version_1_gets_the_label_that_it_would_get_today(call, reason, stored_as, kind):
+    item = {
+        "id": "a",
+        "kind": stored_as,
+        "text": reason,
+        "source": {"speaker": "user", "line": 3},
+        "about": {"text": call, "source": {"speaker": "assistant", "line": 3}},
+        "signals": {"refused": 1, "rejection": 1},
+    }
+    assert [(each.kind, each.text) for each in upgraded({"items": [item]}).items] == [(kind, reason)]
 
 
 def test_an_entry_that_version_1_took_from_a_list_says_that_its_lead_in_is_lost(user):
