@@ -88,3 +88,6 @@ no_subject: >-
   api apis app apps cli css docs git github html http https json llm phase readme readme.md claude.md script scripts server
   url urls yaml page pages button model models session sessions config prompt prompts content section screen
   python javascript typescript layer message messages action actions severity gib mib wip claude workflow repo 页面 数据 内容
+
+# A greeting to one of these names opens no pasted letter.
+assistants: [claude]

@@ -62,7 +62,7 @@ def data_home(env: "dict[str, str]") -> str:
     return f"{user_home(env)}/{usual}/phoenix"
 
 
-def ask(role: str, env: "dict[str, str]", payload: bytes, patience: float = _SIGN_OF_LIFE) -> "bytes | None":
+def ask(role: str, env: "dict[str, str]", payload: bytes, timeout: float = _SIGN_OF_LIFE) -> "bytes | None":
     """The daemon's reply, or None if it is for the caller to do the work. Changes the working folder."""
     import _socket
 
@@ -74,7 +74,7 @@ def ask(role: str, env: "dict[str, str]", payload: bytes, patience: float = _SIG
         return None
     pace = b""
     try:
-        line.settimeout(patience)
+        line.settimeout(timeout)
         line.connect(SOCKET)
         line.sendall("\0".join(fields).encode("utf-8", "surrogateescape") + payload)
         line.shutdown(_socket.SHUT_WR)

@@ -1,11 +1,11 @@
 """Failures that the user can act on."""
 
 
-class Refusal(Exception):
+class UserError(Exception):
     """An expected failure. Its message says what was wrong, where, and what to do next."""
 
 
-class NewerData(Refusal):
+class NewerData(UserError):
     """Data that a later Phoenix wrote. It must be left untouched."""
 
     def __init__(self, where: object) -> None:

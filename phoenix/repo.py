@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
-from phoenix.model.repo import Drift, Project, RepoState
+from phoenix.model import Drift, Project, RepoState
 from phoenix.paths import Env, signature
 from phoenix.redact import redact
 from phoenix.text import one_line

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from phoenix import yamlio
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.paths import Env, signature, user_config, user_home
 from phoenix.text import one_line, read_text
 
@@ -85,7 +85,7 @@ def _load(files: tuple[tuple[Path, str], ...], variables: tuple[tuple[str, str],
             if project and name not in _PROJECT_SETS:
                 _check_lowered(name, values[name], value)
             values[name] = (*values[name], *value) if name == "exclude" else value
-        except Refusal as error:
+        except UserError as error:
             problems.append(f"{where}: {error}")
             if "`exclude`" in str(error) and not project:  # misspelt, too
                 _exclude_all(values, problems)
@@ -95,8 +95,8 @@ def _load(files: tuple[tuple[Path, str], ...], variables: tuple[tuple[str, str],
             text = read_text(file, 1 << 20) if exists else ""
             given = yamlio.parse(text, file) or {}
             if not isinstance(given, dict):
-                raise Refusal(f"{file} should hold lines such as `profile: conservative`.")
-        except (Refusal, OSError) as error:
+                raise UserError(f"{file} should hold lines such as `profile: conservative`.")
+        except (UserError, OSError) as error:
             problems.append(str(error))
             if index == 0 and _may_exclude(file):
                 _exclude_all(values, problems)
@@ -121,7 +121,7 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
     if name not in _NAMES:
         from difflib import get_close_matches
 
-        raise Refusal(
+        raise UserError(
             f"unknown setting `{one_line(name, 60)}`; the nearest is `{get_close_matches(name[:60], _NAMES, 1, 0)[0]}`."
         )
     if name in _WORDS:
@@ -135,7 +135,7 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
     try:
         value = getattr(Settings(**values | {name: value}), name)
     except ValidationError as error:
-        raise Refusal(f"`{name}`: {error.errors()[0]['msg']}.") from None
+        raise UserError(f"`{name}`: {error.errors()[0]['msg']}.") from None
     if name == "exclude":
         return tuple(_folder(each, home) for each in value)
     if name == "model_dir":
@@ -145,7 +145,7 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
 
 def _folder(path: str, home: Path) -> str:
     if "\0" in path:
-        raise Refusal("`exclude` and `model_dir`: a folder's name cannot hold a zero byte.")
+        raise UserError("`exclude` and `model_dir`: a folder's name cannot hold a zero byte.")
     return os.path.realpath(
         home / path.strip().removeprefix("~/").removeprefix("~").removesuffix("/**").removesuffix("/*")
     )
@@ -153,9 +153,9 @@ def _folder(path: str, home: Path) -> str:
 
 def _check_lowered(name: str, before: Any, after: Any) -> None:
     if name not in (*_PROJECT_LOWERS, *_PROJECT_LOWERS_TOO):
-        raise Refusal(f"a project cannot set `{name}`; put it in your own file.")
+        raise UserError(f"a project cannot set `{name}`; put it in your own file.")
     if _LEVELS.index(after) > _LEVELS.index(before):
-        raise Refusal(f"a project can only turn `{name}` down; put it in your own file.")
+        raise UserError(f"a project can only turn `{name}` down; put it in your own file.")
 
 
 def _may_exclude(file: Path) -> bool:

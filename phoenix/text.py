@@ -3,8 +3,10 @@
 import codecs
 import re
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 
 FILE_LIMIT = 8 << 20
 
@@ -62,15 +64,26 @@ def encoding_of(head: bytes) -> str:
 
 
 def read_text(path: Path, limit: int = FILE_LIMIT) -> str:
-    """Read a file that a person may have saved: any BOM, UTF-16, any line ending. Raises `Refusal` or `OSError`."""
+    """Read a file that a person may have saved: any BOM, UTF-16, any line ending. Raises `UserError` or `OSError`."""
     if path.exists() and not path.is_file():
-        raise Refusal(f"{path} is not a regular file.")
+        raise UserError(f"{path} is not a regular file.")
     with path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise Refusal(f"{path} is larger than the limit of {limit:,} bytes.")
+        raise UserError(f"{path} is larger than the limit of {limit:,} bytes.")
     try:
         return data.decode(encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"{path}, line {line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
+        raise UserError(f"{path}, line {line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
+
+
+def digest(text: str) -> str:
+    """Return a checksum that tells texts apart, and is too short to give one away."""
+    return f"{crc32(text.encode('utf-8', 'replace')):08x}"
+
+
+def keep_latest(mapping: dict[str, Any], most: int) -> None:
+    """Drop the oldest entries until `most` are left."""
+    while len(mapping) > most:
+        del mapping[next(iter(mapping))]

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.paths import CONFIG
 
 DEPTH_LIMIT = 32
@@ -30,7 +30,7 @@ def table(name: str) -> Any:
 
 
 def parse(text: str, where: object) -> Any:
-    """Parse one document that somebody else wrote. Raises `Refusal`, naming `where` and the line."""
+    """Parse one document that somebody else wrote. Raises `UserError`, naming `where` and the line."""
     try:
         _check_size(text, where)
         return yaml.load(text, _Loader)
@@ -41,9 +41,9 @@ def parse(text: str, where: object) -> Any:
         number = mark.line if mark else 0
         near = "".join(text.split("\n", number + 1)[max(number - 1, 0) : number + 1])
         cause = next((f" {advice}" for sign, advice in _SLIPS.items() if sign in near), "")
-        raise Refusal(f"{where}, line {number + 1}: {error.problem}{context}.{cause}") from None
+        raise UserError(f"{where}, line {number + 1}: {error.problem}{context}.{cause}") from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-        raise Refusal(f"{where} is not valid YAML: {str(error).partition(chr(10))[0][:200]}.") from None
+        raise UserError(f"{where} is not valid YAML: {str(error).partition(chr(10))[0][:200]}.") from None
 
 
 def line_of(text: str, path: tuple[int | str, ...]) -> int:
@@ -74,9 +74,9 @@ def _check_size(text: str, where: object) -> None:
         elif isinstance(event, yaml.AliasEvent):
             nodes += sizes.get(event.anchor, 1)
         if len(open_) > DEPTH_LIMIT:
-            raise Refusal(f"{where} is nested deeper than the limit of {DEPTH_LIMIT} levels.")
+            raise UserError(f"{where} is nested deeper than the limit of {DEPTH_LIMIT} levels.")
         if nodes > NODE_LIMIT:
-            raise Refusal(f"{where} holds more than the limit of {NODE_LIMIT:,} values, counting aliases.")
+            raise UserError(f"{where} holds more than the limit of {NODE_LIMIT:,} values, counting aliases.")
 
 
 def dump(data: dict[str, Any]) -> str:

@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from phoenix.errors import UserError
+from phoenix.lifecycle import indexing
+from phoenix.memory import model
+from tests.extract.talk import Talk
 from tests.user import STRESS, User
 
 settings.register_profile(
@@ -36,3 +40,37 @@ def user():
     yield made
     made.close()
     shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def talk(tmp_path):
+    return Talk(tmp_path / "talk.jsonl")
+
+
+@pytest.fixture
+def begun(talk):
+    """A session whose first request has been answered."""
+    return talk.say("Speed up the invoice export.", "The export spends its time in the PDF renderer.")
+
+
+_NETWORK = ("HF_", "SSL_CERT", "REQUESTS_CA_BUNDLE", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy")
+
+
+@pytest.fixture(scope="session")
+def hub(request):
+    """A Hugging Face cache with the real model, fetched the way `phoenix download` does."""
+    folder = str(request.config.cache.mkdir("hub"))
+    env = {"HOME": folder, "HF_HOME": folder} | {k: v for k, v in os.environ.items() if k.startswith(_NETWORK)}
+    try:
+        model.download(env)
+    except UserError as error:
+        pytest.skip(f"no embedding model: {error}")
+    return {name: env[name] for name in ("HF_HOME", "HF_HUB_CACHE") if name in env}
+
+
+@pytest.fixture
+def semantic(user, hub):
+    """A user who has the model."""
+    user.env |= hub
+    yield user
+    indexing.meaning(user.data).close()

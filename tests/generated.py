@@ -7,8 +7,8 @@ from pathlib import Path
 
 from phoenix import cli
 from phoenix.cli.demo import Demo
-from phoenix.host import registration
-from phoenix.model.checkpoint import Checkpoint
+from phoenix.hosts.claude import registration
+from phoenix.model import Checkpoint
 from phoenix.paths import CONFIG
 from phoenix.store import checkpoints
 

@@ -5,7 +5,7 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from phoenix.model.cursor import Cursor
+from phoenix.model import Cursor
 from phoenix.transcript import read
 
 REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."

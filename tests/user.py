@@ -16,7 +16,7 @@ import yaml
 
 from phoenix import cli, lifecycle
 from phoenix.daemon import control
-from phoenix.host import registration
+from phoenix.hosts.claude import registration
 from phoenix.paths import data_home
 from tests.script import Script
 

@@ -1,6 +1,6 @@
-"""What matters: words, cues, voices, fading, tiers, and fitting a budget."""
+"""What matters in a text: its words and cues, and an item's score, fading and tier."""
 
-from phoenix.attention.voices import Placement, fade, place
-from phoenix.attention.words import sentences, terms
-
-__all__ = ["Placement", "fade", "place", "sentences", "terms"]
+from phoenix.attention.permissions import is_permission, split_off_permission, without_leave_taken
+from phoenix.attention.phrases import cues
+from phoenix.attention.voices import TIERS, chance, fade, heard, place, score, worth
+from phoenix.attention.words import everyday, sentences, spans, subject, term_set, terms

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from phoenix.attention.words import subject, terms
-from phoenix.model.item import Item
+from phoenix.model import Item
 
 
 @lru_cache(maxsize=4)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from phoenix.attention.cues import cues
+from phoenix.attention.phrases import cues
 from phoenix.attention.words import sentences, term_set
 
 _LEAVE_TAKEN = re.compile(r"\bI may\b|\bI(?: am|'m) (?:allowed|free|cleared)\b|\bwithout asking\b")

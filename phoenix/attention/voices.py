@@ -6,8 +6,7 @@ from functools import cache
 from math import exp, log
 from operator import mul
 
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
+from phoenix.model import Item, Ledger
 from phoenix.yamlio import table
 
 # The least score of each tier. Below the last an item is COLD.

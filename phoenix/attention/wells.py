@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 from phoenix.attention.voices import worth
 from phoenix.attention.words import everyday, is_unspaced, term_set, terms, words
-from phoenix.model.checkpoint import Well
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
+from phoenix.model import Item, Ledger, Well
 from phoenix.yamlio import table
 
 MOST_WELLS = 4

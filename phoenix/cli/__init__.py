@@ -8,7 +8,7 @@ from importlib import import_module
 
 from phoenix import __version__
 from phoenix.cli.output import warn
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.text import one_line
 
 _GROUPS = {
@@ -92,7 +92,7 @@ def run(argv: list[str]) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
-    except Refusal as error:
+    except UserError as error:
         warn(str(error))
     except OSError as error:
         warn(_explained(error))

@@ -8,7 +8,7 @@ from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.handoff import audit, boot
 from phoenix.lifecycle import starts
-from phoenix.lifecycle.keeper import Visit, new_session
+from phoenix.lifecycle.keeper import OpenSession, new_session
 from phoenix.monitor import tokens
 from phoenix.yamlio import table
 
@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
     with here() as place:
         root, count = place.project.root, partial(tokens.count, env=place.env)
         created = audit.create_missing(root) if args.init else []
-        note = starts.startup(Visit(place.keeper, new_session("", place.project, place.env), saved=False))
+        note = starts.startup(OpenSession(place.keeper, new_session("", place.project, place.env), saved=False))
     files = boot.files(root, place.env)
     costs = audit.costs(files, root, count)
     costs.append(audit.Cost("the note of the next start", "note", len(note.encode()), count(note), []))

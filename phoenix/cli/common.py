@@ -10,11 +10,11 @@ from pathlib import Path
 from phoenix import repo, settings
 from phoenix.cli import values
 from phoenix.cli.output import warn
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import edits, lookup, upkeep
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.repo import Project
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import Project
 from phoenix.paths import Env, data_home, relay
 from phoenix.store.database import Damaged, Unusable
 
@@ -22,7 +22,7 @@ from phoenix.store.database import Damaged, Unusable
 @dataclass(frozen=True)
 class Here:
     env: Env  # the variables that a hook would pass on
-    keeper: Keeper
+    keeper: SessionManager
     project: Project
     settings: settings.Settings
 
@@ -31,7 +31,7 @@ class Here:
         if name:
             return lookup.named(self.keeper, self.project, name, Path.cwd())
         if not (found := self.current(changing=changing)):
-            raise Refusal(
+            raise UserError(
                 f"No session is known in {self.project.root}. Start Claude Code there, or see `phoenix doctor`."
             )
         return found
@@ -42,15 +42,15 @@ class Here:
 
     def session_id(self, name: str | None, *, changing: bool = False) -> str:
         if isinstance(found := self.find(name, changing=changing), Path):
-            raise Refusal(f"{found} is not the checkpoint of a session in the store. `phoenix list` shows those.")
+            raise UserError(f"{found} is not the checkpoint of a session in the store. `phoenix list` shows those.")
         return found
 
-    def look(self, name: str | None) -> Visit:
+    def look(self, name: str | None) -> OpenSession:
         """An up-to-date private copy of a session."""
         return _current(self.keeper.peek(self.session_id(name)))
 
     @contextmanager
-    def change(self, name: str | None) -> Iterator[Visit]:
+    def change(self, name: str | None) -> Iterator[OpenSession]:
         """An up-to-date session, saved afterwards."""
         with self.keeper.visit(self.session_id(name, changing=True)) as visit:
             yield _current(visit)
@@ -61,7 +61,7 @@ def running_in() -> str:
     return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
 
 
-def _current(visit: Visit) -> Visit:
+def _current(visit: OpenSession) -> OpenSession:
     if visit.session.state == "live":
         follow(visit)
     edits.absorb(visit)
@@ -76,10 +76,10 @@ def here(*, reading: bool = False) -> Iterator[Here]:
     """
     env = relay.passed_on(dict(os.environ))
     project = repo.project_at(Path.cwd())
-    keeper, chosen = Keeper(data_home(env)), settings.load(env, project.root)
+    keeper, chosen = SessionManager(data_home(env)), settings.load(env, project.root)
     for problem in chosen.problems:
         warn(problem)
-    waiting = keeper.trouble.pending()
+    waiting = keeper.errors.pending()
     try:
         try:
             upkeep.rebuild(keeper, project, env, most=50)
@@ -96,8 +96,8 @@ def here(*, reading: bool = False) -> Iterator[Here]:
         yield Here(env, keeper, project, chosen)
         keeper.finish()
     finally:
-        if keeper.trouble.pending() != waiting or keeper.trouble.unwritten:
-            for warning in keeper.trouble.take(at_start=True):
+        if keeper.errors.pending() != waiting or keeper.errors.unwritten:
+            for warning in keeper.errors.take(at_start=True):
                 warn(warning)
         keeper.database.close()
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from phoenix import repo
 from phoenix.cli.output import add_json, emit
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.handoff import places
 from phoenix.handoff.buffer import Buffer
-from phoenix.model.handoff import Check, Concept
-from phoenix.model.item import TEXT_LIMIT
+from phoenix.handoff.records import Check, Concept
+from phoenix.model import TEXT_LIMIT
 from phoenix.paths import data_home
 from phoenix.redact import redact
 from phoenix.text import one_line
@@ -78,7 +78,7 @@ def _list(buffer: Buffer, as_json: bool) -> None:
 
 def _said(text: str, limit: int = TEXT_LIMIT) -> str:
     if len(text := one_line(redact(text))) > limit:
-        raise Refusal(f"`{one_line(text, 40)}` is longer than the limit of {limit} characters. Shorten it.")
+        raise UserError(f"`{one_line(text, 40)}` is longer than the limit of {limit} characters. Shorten it.")
     return text
 
 
@@ -87,7 +87,7 @@ def _define(buffer: Buffer, args: Namespace) -> Check:
     links = {name: [text for each in getattr(args, name) if (text := _said(each))] for name in _LINKS}
     before = concepts.get(term)
     if not term or not (before or base):
-        raise Refusal("A new term needs a name and a definition: phoenix concepts define TERM TEXT")
+        raise UserError("A new term needs a name and a definition: phoenix concepts define TERM TEXT")
     concepts.define(term, base, _said(args.group, 60), **links)
     if args.base_system and not _known(buffer, term).base_system:
         concepts.found_on(_known(buffer, term).term)
@@ -109,7 +109,7 @@ def _confirm(buffer: Buffer, term: str, words: str) -> Check:
     links = links or [link for link in concept.suggest if words.casefold() in link.casefold()]
     if len(links) != 1:
         choice = f"Name one of these: {'; '.join(concept.suggest)}"
-        raise Refusal(choice if concept.suggest else f"`{concept.term}` has no suggested link and no open question.")
+        raise UserError(choice if concept.suggest else f"`{concept.term}` has no suggested link and no open question.")
     buffer.concepts.promote(concept.term, links[0])
     return Check(concept.term, "PROMOTED", f"The user confirmed: {links[0]}")
 
@@ -119,4 +119,4 @@ def _known(buffer: Buffer, term: str) -> Concept:
         return concept
     near = get_close_matches(term[:60], [each.term for each in buffer.concepts.all()], 1)
     hint = f"The nearest is `{near[0]}`." if near else "`phoenix concepts` lists the terms."
-    raise Refusal(f"The concept map has no term `{one_line(term, 60)}`. {hint}")
+    raise UserError(f"The concept map has no term `{one_line(term, 60)}`. {hint}")

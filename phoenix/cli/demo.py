@@ -11,10 +11,10 @@ from typing import Any
 
 from phoenix.cli.output import add_json, emit
 from phoenix.cli.report import add_output, save
+from phoenix.hosts.claude.sample import Writer
 from phoenix.lifecycle import handle, report
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.paths import data_home
-from phoenix.transcript.writer import Writer
 from phoenix.yamlio import table
 
 SESSION = "6f1c2a90-5d3e-4b7a-9c41-0e8d7f6a5b34"
@@ -45,7 +45,7 @@ def run(args: Namespace) -> None:
 class Demo:
     def __init__(self, home: Path) -> None:
         self.env = {"HOME": str(home), "PHOENIX_OPERATOR": "demo"}
-        self.keeper = Keeper(data_home(self.env))
+        self.keeper = SessionManager(data_home(self.env))
         self.note = ""
         self._writer = Writer(home / "transcript.jsonl", SESSION, home / "shop", time.time() - 4 * 3600)
         self._writer.folder.mkdir()

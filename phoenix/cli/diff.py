@@ -6,7 +6,7 @@ from typing import Any
 from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, quote
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.render.quoting import kind_name
 from phoenix.text import count, one_line
 
@@ -24,11 +24,11 @@ def run(args: Namespace) -> None:
     session = visit.session
     number = args.compaction or ledger.cycle - 1
     if not 0 < number < ledger.cycle:
-        raise Refusal(
+        raise UserError(
             f"Session {session.short} has had {count(ledger.cycle - 1, 'compaction')}. `phoenix list` shows the others."
         )
     if ledger.cycle - number > len(ledger.compactions):
-        raise Refusal(f"Only the last {len(ledger.compactions)} compactions are kept.")
+        raise UserError(f"Only the last {len(ledger.compactions)} compactions are kept.")
     compaction = ledger.compactions[number - ledger.cycle]
     restored = session.restored.get(number, [])
     dropped: list[dict[str, Any]] = [

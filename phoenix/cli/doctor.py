@@ -14,17 +14,17 @@ from pathlib import Path
 from phoenix import repo, settings
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
-from phoenix.errors import Refusal
-from phoenix.host import config, launcher, registration
+from phoenix.errors import UserError
+from phoenix.hosts.claude import config, launcher, registration
+from phoenix.hosts.claude.sample import Writer
 from phoenix.lifecycle import upkeep
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.memory import model
 from phoenix.monitor import tokens
 from phoenix.paths import Env, data_home, relay
 from phoenix.store.database import Damaged
 from phoenix.store.files import private_folder
 from phoenix.text import count
-from phoenix.transcript.writer import Writer
 
 _MEND = "Run `phoenix install`, or `make install` in Phoenix's checkout."
 _TRIAL_RULE = "Never rename the lighthouse module."
@@ -46,7 +46,7 @@ def run(args: Namespace) -> int:
             status, detail = "ok", check(env)
         except Lack as lack:
             status, detail = "warning", str(lack)
-        except (Refusal, OSError) as error:
+        except (UserError, OSError) as error:
             status, detail = "failed", str(error)
         results.append({"check": name, "status": status, "detail": detail})
     emit(args.json, results, "\n".join(f"{each['status']:9}{each['check']:13}{each['detail']}" for each in results))
@@ -71,18 +71,18 @@ def _handlers(env: Env) -> dict[str, list[str]]:
 def _hooks(env: Env) -> str:
     files, handlers = _settings_files(env), _handlers(env)
     if off := [file for file, data in files.items() if data.get("disableAllHooks")]:
-        raise Refusal(f"`disableAllHooks` is set in {off[0]}, so Phoenix never runs.")
+        raise UserError(f"`disableAllHooks` is set in {off[0]}, so Phoenix never runs.")
     if relay.is_disabled(env):
         raise Lack("PHOENIX_DISABLE is set, so every hook is silent.")
     if not handlers and any(map(config.enables_plugin, files.values())):
         return "through the plugin"
     wanted = registration.hooks(registration.client_version(dict(os.environ)), env)
     if missing := [event for event in wanted if event not in handlers]:
-        raise Refusal(f"Not registered{' for ' + ', '.join(missing) if handlers else ''}. {_MEND}")
+        raise UserError(f"Not registered{' for ' + ', '.join(missing) if handlers else ''}. {_MEND}")
     for program in {words[0] for words in handlers.values()}:
         needed = launcher.needs(Path(program)) if launcher.is_one(program) else [Path(program)]
         if gone := [path for path in needed if not path.exists()]:
-            raise Refusal(f"The hooks name {gone[0]}, which is gone. {_MEND}")
+            raise UserError(f"The hooks name {gone[0]}, which is gone. {_MEND}")
     holders = [str(file) for file, data in files.items() if any(registration.registered(data))]
     return f"{count(len(handlers), 'event')}, in {' and '.join(holders)}"
 
@@ -90,14 +90,14 @@ def _hooks(env: Env) -> str:
 def _configuration(env: Env) -> str:
     chosen = settings.load(env, repo.project_at(Path.cwd()).root)
     if chosen.problems:
-        raise Refusal(" ".join(chosen.problems))
+        raise UserError(" ".join(chosen.problems))
     if chosen.excludes(Path.cwd()):
         raise Lack("This folder is excluded, so its sessions are not read.")
     return f"profile {chosen.profile}"
 
 
 def _store(env: Env) -> str:
-    keeper, mended = Keeper(data_home(env)), ""
+    keeper, mended = SessionManager(data_home(env)), ""
     try:
         keeper.database.check()
     except Damaged as damage:
@@ -126,9 +126,9 @@ def _round_trip(env: Env) -> str:
             try:
                 said = subprocess.run(words, input=given, env=trial, capture_output=True, text=True, timeout=60).stdout
             except (OSError, subprocess.TimeoutExpired):
-                raise Refusal(f"The {event} hook could not be run. {_MEND}") from None
+                raise UserError(f"The {event} hook could not be run. {_MEND}") from None
         if not list(folder.rglob("*.phoenix.yaml")) or _TRIAL_RULE not in said:
-            raise Refusal(f"A trial rule did not come back in the next session's note. {said[:300]} {_MEND}")
+            raise UserError(f"A trial rule did not come back in the next session's note. {said[:300]} {_MEND}")
     return "a checkpoint was written, and its rule came back at the next start"
 
 
@@ -167,7 +167,7 @@ def _command(env: Env) -> str:
 
 
 def _failures(env: Env) -> str:
-    if warnings := Keeper(data_home(env)).trouble.take(at_start=True):
+    if warnings := SessionManager(data_home(env)).errors.take(at_start=True):
         raise Lack(" ".join(warnings))
     return "none waiting"
 

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from phoenix.cli.output import add_json, emit
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.memory import model
 from phoenix.monitor import tokens
 
@@ -24,7 +24,7 @@ def fetch(as_json: bool = False) -> bool:
         try:
             download(dict(os.environ))  # proxies and certificates are in there
             problems[name] = None
-        except Refusal as error:
+        except UserError as error:
             problems[name] = str(error)
     data = {name: {"ready": not problem, "problem": problem} for name, problem in problems.items()}
     emit(as_json, data, "\n".join(f"{name}: {problem or 'ready.'}" for name, problem in problems.items()))

@@ -10,7 +10,7 @@ from pathlib import Path
 from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
-from phoenix.errors import NewerData, Refusal
+from phoenix.errors import NewerData, UserError
 from phoenix.lifecycle import edits, saving
 from phoenix.store import checkpoints
 from phoenix.store.files import write_atomically
@@ -45,8 +45,8 @@ def run(args: Namespace) -> None:
                 changes = edits.take_in(visit, read_text(draft), draft)
             except NewerData:
                 raise
-            except Refusal as error:
-                raise Refusal(f"{error} Your edit is kept: run `phoenix edit` again to mend it.") from None
+            except UserError as error:
+                raise UserError(f"{error} Your edit is kept: run `phoenix edit` again to mend it.") from None
             saving.write(visit, None if visit.session.history else "manual")
         draft.unlink()
     done = Counter[str](change.action for change in changes)
@@ -68,6 +68,6 @@ def _open_editor(path: Path) -> None:
     except (OSError, ValueError):
         if checkpoints.is_untouched(path.read_bytes()):
             path.unlink()
-        raise Refusal(f"The editor `{editor}` did not start. Set EDITOR to yours.") from None
+        raise UserError(f"The editor `{editor}` did not start. Set EDITOR to yours.") from None
     if code:
-        raise Refusal(f"The editor exited with {code}, so nothing was changed. The draft is kept: {path}")
+        raise UserError(f"The editor exited with {code}, so nothing was changed. The draft is kept: {path}")

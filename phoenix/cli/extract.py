@@ -9,11 +9,7 @@ from pathlib import Path
 from phoenix import extract, repo, settings, yamlio
 from phoenix.cli import values
 from phoenix.cli.output import add_json, emit, warn
-from phoenix.model.checkpoint import Context
-from phoenix.model.cursor import Cursor
-from phoenix.model.gauge import Gauge
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import FULL_NOTE, Occasion
+from phoenix.model import FULL_NOTE, Context, Cursor, Gauge, Ledger, Occasion
 from phoenix.monitor import pressure
 from phoenix.monitor.window import Limits, window
 from phoenix.render.checkpoint import checkpoint

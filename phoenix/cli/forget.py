@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import erasing, pins, searching, upkeep
 from phoenix.text import clean, count, one_line
 
@@ -42,7 +42,7 @@ def _forget(place: Here, args: Namespace) -> tuple[object, str]:
 
 def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:
     if args.session == "":  # such as an unset variable in a script
-        raise Refusal("The session's name is empty. `phoenix list` shows the sessions.")
+        raise UserError("The session's name is empty. `phoenix list` shows the sessions.")
     name = place.session_id(None if args.session is _CURRENT else args.session, changing=True)
     title = one_line(place.keeper.peek(name).session.title, 60)
     _prepare(place, args, f"session {name[:8]}" + f" ({title})" * bool(title))
@@ -59,10 +59,10 @@ def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
 
 def _prepare(place: Here, args: Namespace, what: str) -> None:
     if running_in() and not args.yes:  # the model's Bash, where nobody can be asked
-        raise Refusal(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
+        raise UserError(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
     if sys.stdin.isatty() and not args.yes:
         print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise Refusal("Nothing was erased.")
+            raise UserError("Nothing was erased.")
     control.stop(place.env)  # it holds sessions and vectors in its memory. The next hook starts another.
     upkeep.rebuild(place.keeper, place.project, place.env)  # so that no checkpoint is missed

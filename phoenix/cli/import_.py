@@ -15,11 +15,10 @@ from rich.progress import Progress
 
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit, warn
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import importing, indexing
-from phoenix.memory import model
+from phoenix.memory import model, vectors
 from phoenix.paths import client_config
-from phoenix.store import vectors
 from phoenix.text import count
 
 _WORTH_SHARING = 50_000_000  # bytes. With fewer, other processes would take longer to start than to help.
@@ -73,11 +72,11 @@ def run(args: Namespace) -> int:
 
 def _files(place: Here, args: Namespace) -> list[Path]:
     if missing := [path for path in args.paths if not (path.is_file() or path.is_dir())]:
-        raise Refusal(f"{missing[0]} is no file or folder.")
+        raise UserError(f"{missing[0]} is no file or folder.")
     if args.paths:
         found = [file for path in args.paths for file in (importing.transcripts_in(path) if path.is_dir() else [path])]
         if not found:
-            raise Refusal(f"There is no .jsonl transcript in {', '.join(map(str, args.paths))}.")
+            raise UserError(f"There is no .jsonl transcript in {', '.join(map(str, args.paths))}.")
     elif not (found := importing.history(place.env, None if args.all else place.project.key)):
         whose = "" if args.all else f" of {place.project.root}"
         warn(f"There is no transcript{whose} in {client_config(place.env) / 'projects'}.")
@@ -99,7 +98,7 @@ def _embed(place: Here, bars: Progress) -> None:
         total = vectors.waiting(db)
     if total and model.files(place.env):
         task, worker = bars.add_task("Embedding", total=total), indexing.meaning(place.keeper.home)
-        with place.keeper.trouble.contained("embed"):
+        with place.keeper.errors.catch("embed"):
             while left := worker.fill(place.env, 0.5):
                 bars.update(task, completed=total - left)
         worker.close()

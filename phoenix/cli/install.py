@@ -6,7 +6,7 @@ from pathlib import Path
 
 from phoenix import __version__, repo
 from phoenix.cli import download
-from phoenix.host import install, registration
+from phoenix.hosts.claude import install, registration
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from phoenix.text import clean
 
 if TYPE_CHECKING:
-    from phoenix.model.item import Quote
+    from phoenix.model import Quote
 
 
 def add_json(parser: ArgumentParser) -> None:

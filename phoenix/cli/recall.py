@@ -9,8 +9,8 @@ from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.lifecycle import indexing, searching
 from phoenix.memory import model
-from phoenix.model.memory import Memory
-from phoenix.render.memory import heading, project_name, told
+from phoenix.memory.records import Memory
+from phoenix.memory.render import heading, project_name, told
 from phoenix.text import count
 
 _MOST = 200

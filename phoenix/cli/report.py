@@ -7,7 +7,7 @@ from pathlib import Path
 from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import report
 from phoenix.lifecycle.rhythm import stored_report
 from phoenix.store.files import write_atomically
@@ -36,10 +36,10 @@ def run(args: Namespace) -> None:
 def save(html: str, named: Path) -> Path:
     """Write a page for the owner alone, and return its whole path."""
     if named.exists() and not named.is_file():
-        raise Refusal(f"{named} is not a regular file. Name one, as in `-o report.html`.")
+        raise UserError(f"{named} is not a regular file. Name one, as in `-o report.html`.")
     path = Path(os.path.realpath(named))
     try:
         write_atomically(path, html)
     except OSError as error:  # its own message would name the draft
-        raise Refusal(f"Could not write {path}: {error.strerror}.") from None
+        raise UserError(f"Could not write {path}: {error.strerror}.") from None
     return path

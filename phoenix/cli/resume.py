@@ -6,10 +6,10 @@ from pathlib import Path
 from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import handoff, notes, saving
-from phoenix.lifecycle.keeper import Visit, new_session
-from phoenix.model.occasion import FULL_NOTE
+from phoenix.lifecycle.keeper import OpenSession, new_session
+from phoenix.model import FULL_NOTE
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -20,12 +20,12 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        reader = Visit(place.keeper, new_session("", place.project, place.env), saved=False)
+        reader = OpenSession(place.keeper, new_session("", place.project, place.env), saved=False)
         saving.look_at_repo(reader)
         if not (args.what or ((latest := place.current()) and place.look(latest).session.ledger.items)):
             text = handoff.offer(reader) or notes.pins_only(reader, FULL_NOTE).text
             if not text:
-                raise Refusal(f"There is no session or handoff to resume in {place.project.root}.")
+                raise UserError(f"There is no session or handoff to resume in {place.project.root}.")
         elif isinstance(found := place.find(args.what), Path):
             text = handoff.resume(place.keeper, place.project, place.env, found)
         else:

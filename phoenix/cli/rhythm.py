@@ -8,9 +8,9 @@ from phoenix.cli import values
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit, print_table
 from phoenix.lifecycle import report, rhythm
-from phoenix.model.rhythm import SessionRhythm
-from phoenix.render.rhythm import across, drawing, sparkline
 from phoenix.rhythm import files
+from phoenix.rhythm.records import SessionRhythm
+from phoenix.rhythm.render import across, drawing, sparkline
 from phoenix.store import checkpoints
 
 

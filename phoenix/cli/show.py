@@ -7,13 +7,10 @@ from phoenix import attention, yamlio
 from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, quote
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import notes, pins, saving
-from phoenix.lifecycle.keeper import Visit, new_session
-from phoenix.model.checkpoint import Checkpoint
-from phoenix.model.item import LABELS, Item, Quote
-from phoenix.model.ledger import Ledger
-from phoenix.model.repo import RepoState
+from phoenix.lifecycle.keeper import OpenSession, new_session
+from phoenix.model import LABELS, Checkpoint, Item, Ledger, Quote, RepoState
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.quoting import kind_name
 from phoenix.store import checkpoints
@@ -40,19 +37,21 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
         if not (args.what or place.current()) and place.keeper.curated(place.project.key).added:
-            visit = Visit(place.keeper, new_session("", place.project, place.env), saved=False)  # only pins so far
+            visit = OpenSession(
+                place.keeper, new_session("", place.project, place.env), saved=False
+            )  # only pins so far
             document, ledger = saving.current(visit), visit.view()
         elif isinstance(found := place.find(args.what), Path):
             document = checkpoints.load(found)
             if args.cycle not in (None, document.cycle):
-                raise Refusal(f"{found} holds only cycle {document.cycle}, and its session is not in the store.")
+                raise UserError(f"{found} holds only cycle {document.cycle}, and its session is not in the store.")
             ledger = ledger_of(document)
             if _has_guesses(document, ledger):
                 document = _written_anew(document, ledger, "")
         elif args.cycle:
             kept = [body for _, cycle, body in place.keeper.sessions.checkpoints(found) if cycle == args.cycle]
             if not kept:
-                raise Refusal(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
+                raise UserError(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
             document = checkpoints.parse(kept[0], found)
             visit, ledger = place.keeper.peek(found), ledger_of(document)
             if visit.curated.forgotten or _has_guesses(document, ledger):  # those stay out of old cycles too

@@ -14,7 +14,7 @@ from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit
 from phoenix.lifecycle import endings, reminders
 from phoenix.lifecycle.follow import follow, reading
-from phoenix.lifecycle.keeper import Visit
+from phoenix.lifecycle.keeper import OpenSession
 from phoenix.lifecycle.notes import ago
 from phoenix.monitor.pressure import Reading
 from phoenix.render.gauge import bar, thousands
@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
                     live.update(_screen(place), refresh=True)
 
 
-def _live(place: Here) -> list[tuple[Visit, Reading]]:
+def _live(place: Here) -> list[tuple[OpenSession, Reading]]:
     listed = [each for each in place.keeper.sessions.find(state="live") if not endings.has_died(each)]
     visits = [visit for each in listed if not (visit := place.keeper.peek(each.id)).session.off]
     for visit in visits:
@@ -53,7 +53,7 @@ def _left(found: Reading, point: int | None) -> int | None:
     return max(point - found.tokens, 0) if point and found.tokens else None
 
 
-def _facts(visit: Visit, found: Reading) -> dict[str, Any]:
+def _facts(visit: OpenSession, found: Reading) -> dict[str, Any]:
     session = visit.session
     last = session.history[-1].model_dump(mode="json") | {"path": session.file} if session.history else None
     return {
@@ -78,7 +78,7 @@ def _screen(place: Here) -> RenderableType:
     return Group(*lines) if lines else Text("No session is running.")
 
 
-def _lines(visit: Visit, found: Reading) -> Iterator[Text]:
+def _lines(visit: OpenSession, found: Reading) -> Iterator[Text]:
     session = visit.session
     size = f" {thousands(found.tokens)}/{thousands(found.window)}" if found.tokens and found.window else ""
     yield Text.from_ansi(f"{session.short}  {bar(found)}{size}, {found.zone}  {clean(visit.project.name)}")

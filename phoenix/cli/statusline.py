@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.paths import relay
 
 
@@ -14,5 +14,5 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     if sys.stdin.isatty():
-        raise Refusal("This reads the client's status line JSON on standard input. `phoenix status` is for people.")
+        raise UserError("This reads the client's status line JSON on standard input. `phoenix status` is for people.")
     os.write(1, relay.reply_to("statusline") + b"\n")

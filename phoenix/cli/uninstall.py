@@ -8,8 +8,8 @@ from pathlib import Path
 
 from phoenix import repo
 from phoenix.daemon import control
-from phoenix.errors import Refusal
-from phoenix.host import config, install, registration
+from phoenix.errors import UserError
+from phoenix.hosts.claude import config, install, registration
 from phoenix.paths import Env, data_home, relay
 
 # PHOENIX_HOME may name a folder that holds other things too.
@@ -49,7 +49,7 @@ def run(args: Namespace) -> None:
     print(f"Phoenix {'is uninstalled' if removed else 'was not installed'}{' for this project' * args.project}.")
     if is_gone and was_running:  # until it has read its settings again, the client reports the missing script
         print("Restart Claude Code where it is open.")
-    with suppress(Refusal):  # a repository's own settings may be in any state
+    with suppress(UserError):  # a repository's own settings may be in any state
         _say_what_runs(env)
     if args.purge:
         _purge(home)

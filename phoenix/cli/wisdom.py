@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import indexing
+from phoenix.memory import memories
 from phoenix.memory.confidence import confidence
-from phoenix.model.memory import Memory, Standing
-from phoenix.render.memory import project_name, told
-from phoenix.store import memories
+from phoenix.memory.records import Memory, Standing
+from phoenix.memory.render import project_name, told
 from phoenix.text import one_line
 
 _VERDICTS: dict[str, Standing] = {"accept": "accepted", "reject": "rejected"}
@@ -36,7 +36,7 @@ def run(args: Namespace) -> None:
         with place.keeper.database.write() as db:
             found = [each for each in library.corrected(memories.wisdom(db)) if not each.closed]
             if unknown := set(args.ids) - {each.key for each in found}:
-                raise Refusal(f"No wisdom has the id `{one_line(min(unknown), 40)}`. `phoenix wisdom` lists it.")
+                raise UserError(f"No wisdom has the id `{one_line(min(unknown), 40)}`. `phoenix wisdom` lists it.")
             found = [each for each in found if each.key in args.ids or not args.verdict]
             for each in found:
                 each.standing = _VERDICTS.get(args.verdict) or ("proposed" if each.standing == "new" else each.standing)

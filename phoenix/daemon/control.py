@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.paths import HOOKS, Env, data_home, relay
 from phoenix.store.files import open_private, try_lock
 
@@ -88,7 +88,7 @@ def start(env: Env) -> dict[str, Any]:
     deadline = time.monotonic() + 20
     while not (facts := ask(env)):
         if time.monotonic() > deadline or (run_folder(env) / FAILED).exists():
-            raise Refusal(f"The daemon did not start; see {data_home(env) / 'phoenix.log'}. Hooks work without it.")
+            raise UserError(f"The daemon did not start; see {data_home(env) / 'phoenix.log'}. Hooks work without it.")
         launch(env)
         time.sleep(0.05)
     return facts
@@ -101,6 +101,6 @@ def stop(env: Env) -> bool:
     while is_running(env):
         asked = asked or ask(env, "stop") is not None
         if time.monotonic() > deadline:
-            raise Refusal("The daemon does not answer. Hooks work without it; `pgrep -f phoenix-daemon` finds it.")
+            raise UserError("The daemon does not answer. Hooks work without it; `pgrep -f phoenix-daemon` finds it.")
         time.sleep(0.02)
     return was_running

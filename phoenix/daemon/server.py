@@ -19,7 +19,7 @@ from phoenix.daemon import control, message
 from phoenix.daemon.jobs import Jobs
 from phoenix.daemon.watcher import Watcher
 from phoenix.lifecycle import endings, handle, triggers
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.monitor import tokens
 from phoenix.paths import HOOKS, PACKAGE, Env, data_home, relay, signature
 
@@ -30,7 +30,7 @@ class Daemon:
     def __init__(self, env: Env) -> None:
         self.env = env
         self.jobs = Jobs()
-        self.keeper = Keeper(data_home(env), self.jobs.add)
+        self.keeper = SessionManager(data_home(env), self.jobs.add)
         self.watcher = Watcher(self._tend)
         self.started = time.time()
         self.events = self._trimmed = 0
@@ -62,14 +62,14 @@ class Daemon:
         self.jobs.wait(3)
         if self._why != "removed":  # or it would bring its folder back
             for session in self.keeper.live():
-                with self.keeper.trouble.contained("save"):
+                with self.keeper.errors.catch("save"):
                     self.keeper.flush(session.id)
             self.keeper.database.close()
-            self.keeper.trouble.log("stopped", why=self._why, events=self.events)
+            self.keeper.errors.log("stopped", why=self._why, events=self.events)
 
     def _take_up(self) -> None:
         """Find the sessions that were running before this daemon was."""
-        self.keeper.trouble.log("started", pid=os.getpid(), version=__version__)
+        self.keeper.errors.log("started", pid=os.getpid(), version=__version__)
         self.keeper.later("round", self._round, 0.1)
         for listing in self.keeper.sessions.find(state="live"):
             self._tend(listing.id)
@@ -176,10 +176,10 @@ def main() -> None:
     tokens.count("ready", env, tokens.RESIDENT)
     gc.freeze()
     sys.setswitchinterval(0.0005)  # a tick must not queue behind another session's backlog
-    with daemon.keeper.trouble.contained("daemon"):
+    with daemon.keeper.errors.catch("daemon"):
         try:
             daemon.run()
         except OSError as error:
-            daemon.keeper.trouble.log("cannot listen", error=error.strerror)
+            daemon.keeper.errors.log("cannot listen", error=error.strerror)
             (control.run_folder(env) / control.FAILED).touch()
     os._exit(0)

@@ -3,5 +3,3 @@
 from phoenix.extract.fold import advance
 from phoenix.extract.prompts import asks_to_remember
 from phoenix.extract.work import test_result
-
-__all__ = ["advance", "asks_to_remember", "test_result"]

@@ -2,16 +2,13 @@
 
 import re
 
-from phoenix.attention.permissions import is_permission
-from phoenix.attention.words import subject
+from phoenix.attention import is_permission, subject
 from phoenix.extract import labels
 from phoenix.extract.passages import Passage, leans
 from phoenix.extract.signals import signals_of
 from phoenix.ledger import revisions
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.event import Answer
-from phoenix.model.item import TEXT_LIMIT, Item, Quote
-from phoenix.model.ledger import Exchange
+from phoenix.model import TEXT_LIMIT, Annotate, Answer, Exchange, Item, Quote
 from phoenix.text import is_question, one_line
 
 MOST_OTHERS = 3
@@ -77,9 +74,9 @@ def revise_earlier(writer: LedgerWriter, new: Item) -> None:
         if old.kind == "rule" and revisions.lifts(new, old):
             writer.close([old])
         elif old.kind in ("rule", "decision"):
-            old.later = revisions.later_words(old, [new])
+            writer.apply(Annotate(old.id, later=revisions.later_words(old, [new])))
         elif old.kind == "dead_end":
             if labels.takes_up(new, old):
                 writer.close([old])
         elif not (new.basis or new.text.endswith("?")) and labels.names_approach(new.text, old):
-            old.unlabel()  # the user has taken it up, called it off or done it
+            writer.unlabel(old)  # the user has taken it up, called it off or done it

@@ -2,10 +2,10 @@
 
 import re
 
-from phoenix.attention.words import everyday, term_set
+from phoenix.attention import everyday, term_set
 from phoenix.extract.passages import Passage
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.item import Quote, Source
+from phoenix.model import Quote, Source
 from phoenix.text import is_question
 
 REPLY_LIMIT = 6_000  # characters; the middle of a longer reply goes
@@ -36,7 +36,8 @@ def keep_ending(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
     exchange.offer = writer.quote(offer, "assistant") if offer else None
     if ended and is_question(offer) and len(term_set(offer) - everyday()) > 0:
         question = writer.draft("thread", offer, "assistant", {}, "stated")
-        writer.add(question).status = "needs-user-input"
+        question.status = "needs-user-input"
+        writer.add(question)
     exchange.options = _options(writer, text, said)
     _keep_reply(writer, text, said, ended)
 

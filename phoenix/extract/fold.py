@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from phoenix.extract import answers, prompts, replies, summaries, threads, work
 from phoenix.ledger.writer import LedgerWriter
+from phoenix.model import Exchange, Ledger, Prune, Retract
 from phoenix.model import event as events
-from phoenix.model.ledger import Exchange, Ledger
 
 _BAR_KEPT = 0.99  # each turn, since the items that set it fade
 
@@ -38,7 +38,7 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
             case events.Interrupt():
                 ledger.exchange.state = "interrupted"
             case events.Rewind():  # what was done to files stays done
-                writer.retract(event.since)
+                writer.apply(Retract(event.since))
                 ledger.exchanges = [each for each in ledger.exchanges if each.line < event.since] or [Exchange()]
                 ledger.summary = ""
             case events.Compacted():
@@ -48,7 +48,7 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
             case events.Place():
                 ledger.folder, ledger.branch = event.folder, event.branch
         if len(ledger.items) > size:
-            writer.prune()
+            writer.apply(Prune())
 
 
 def _read_step(writer: LedgerWriter, step: events.Step) -> None:
@@ -57,8 +57,7 @@ def _read_step(writer: LedgerWriter, step: events.Step) -> None:
     exchange.edited |= step.edits and step.outcome == "ok"
     if work.note_step(ledger, step):
         exchange.setback = True
-    if step.outcome == "rejected" and step.tool != "AskUserQuestion":
-        call = step.command if step.tool == "Bash" else f"{step.tool} {step.path or step.command}"
-        exchange.refused = writer.quote(call, "assistant", 120)
+    if step.outcome == "rejected" and step.kind != "ask":
+        exchange.refused = writer.quote(step.label, "assistant", 120)
     elif step.outcome == "ok" and work.may_change_things(step):
         threads.outdate_after_work(writer, step)

@@ -2,11 +2,9 @@
 
 import re
 
-from phoenix.attention.cues import cues
-from phoenix.attention.permissions import is_permission
-from phoenix.attention.words import everyday, sentences, subject, term_set
+from phoenix.attention import cues, everyday, is_permission, sentences, subject, term_set
 from phoenix.extract.passages import Passage, leans
-from phoenix.model.item import Item, Kind, Status
+from phoenix.model import Item, Kind, Status
 
 Left = tuple[Kind, Status | None]
 

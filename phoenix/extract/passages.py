@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import everyday, spans, term_set
-from phoenix.model.item import TEXT_LIMIT
+from phoenix.attention import cues, everyday, spans, term_set
+from phoenix.model import TEXT_LIMIT
 from phoenix.text import is_question
 from phoenix.yamlio import table
 

@@ -2,10 +2,10 @@
 
 import re
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import everyday, term_set
+from phoenix.attention import cues, everyday, term_set
 from phoenix.extract.passages import MOST_LINES
-from phoenix.model.event import Prompt
+from phoenix.model import Prompt
+from phoenix.yamlio import table
 
 Part = tuple[str, bool]
 
@@ -31,10 +31,11 @@ _SYMBOLS = re.compile(r"[{}\[\]=<>;\\|_/:()\d]")
 _PERSONAL = re.compile(r"\b(?:i|we|me|my|our|us|please|let'?s|this|it|that)\b|[?？]", re.IGNORECASE)
 _QUOTED = re.compile(r'(?<=[\s:])["“][^"“”]{25,2000}["”]')
 _POINTS_BACK = re.compile(r"(?=[\w ,']{1,60}[.?!]?$)\w.*\b(?:it|this|that|these|those|them|please)\b.*")
+_ASSISTANT = "(?i:{})\\b".format("|".join(table("words")["assistants"]))
 _FORMAL = re.compile(
-    r"(?:From|Subject): \S|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Sehr geehrte\w?) (?!Claude).{2,40}[,:]\s*$"
+    rf"(?:From|Subject): \S|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Sehr geehrte\w?) (?!{_ASSISTANT}).{{2,40}}[,:]\s*$"
 )
-_GREETING = re.compile(r"(?:Hi|Hello|Hey|Hallo|Hola|Bonjour|Olá)(?: (?!(?i:claude)\b)[\w .'-]{2,40})?,")
+_GREETING = re.compile(rf"(?:Hi|Hello|Hey|Hallo|Hola|Bonjour|Olá)(?: (?!{_ASSISTANT})[\w .'-]{{2,40}})?,")
 _SIGNATURE = re.compile(r"(?:-{1,2} ?)?(?!Thanks|Go\b)[A-Z][a-z]{1,15}(?: [A-Z][a-z]{1,15})?(?:, [A-Z][\w ]{1,40})?")
 _HANDS_OVER = re.compile(r"\b(?:says|said|wrote|(?:got|received|found|sent me) this\b.{0,40})$")
 _ASKS_OF_IT = re.compile(r"\b(?:this|these)\b[^.]{0,30}\?$")

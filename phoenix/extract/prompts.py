@@ -2,16 +2,12 @@
 
 from dataclasses import replace
 
-from phoenix.attention.cues import cues
-from phoenix.attention.permissions import is_permission, split_off_permission
-from phoenix.attention.words import everyday, sentences, term_set
+from phoenix.attention import cues, everyday, is_permission, sentences, split_off_permission, term_set
 from phoenix.extract import answers, labels, pasted, threads
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import INSTRUCTING, OBJECTING, signals_of
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.event import Prompt
-from phoenix.model.item import TEXT_LIMIT, Item
-from phoenix.model.ledger import Exchange, Ledger
+from phoenix.model import TEXT_LIMIT, Exchange, Item, Ledger, Prompt
 from phoenix.text import is_question, one_line
 
 MOST_EXCHANGES = 5  # so far back a rewind finds where the work stood
@@ -117,7 +113,7 @@ def _add_occasion(writer: LedgerWriter, event: Prompt, first: Item) -> None:
         first.about = writer.quote(event.about, "user")
     elif refused and (event.via == "rejection" or cues(first.text) & (OBJECTING | {"ban"})):
         first.about, first.signals["refused"] = refused, 1
-        if event.via == "rejection" and not first.basis and not event.about.startswith("ExitPlanMode"):
+        if event.via == "rejection" and not first.basis and event.about:
             labels.label_refusal(first, refused.text)
 
 

@@ -1,15 +1,12 @@
 """What the assistant said. Most of it is narration; the passages that are likely to be needed are kept."""
 
-from phoenix.attention.cues import cues
-from phoenix.attention.voices import chance
-from phoenix.attention.words import subject, term_set
+from phoenix.attention import chance, cues, subject, term_set
 from phoenix.extract import endings, labels
 from phoenix.extract.labels import Left
 from phoenix.extract.passages import Passage, leans, passages
 from phoenix.extract.signals import signals_of
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.event import Reply, Report
-from phoenix.model.item import Item
+from phoenix.model import Annotate, Item, Reply, Report
 
 MOST_ITEMS = 12  # excerpts from one reply
 LEAST_CHANCE = 0.02  # of being needed
@@ -54,7 +51,7 @@ def read_report(writer: LedgerWriter, event: Report) -> None:
     entered = writer.add(item)
     for old in writer.labelled("decision") if entered.kind == "dead_end" else ():
         if not writer.is_current(old) and labels.names_approach(entered.text, old):
-            old.unlabel()
+            writer.unlabel(old)
 
 
 def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
@@ -63,9 +60,9 @@ def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
         if item.source.line < writer.ledger.exchange.line or item.source.session:
             return
         if "concession" in opening:
-            item.signals["conceded"] = 1
+            writer.apply(Annotate(item.id, "conceded"))
         if "announcement" in opening:
-            item.signals["acted_on"] = 1
+            writer.apply(Annotate(item.id, "acted_on"))
 
 
 def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:
@@ -80,7 +77,7 @@ def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
         elif old.basis not in ("task", "plan"):
             telling = {"failure", "abandoned", "undo", "negation", "contrast"} if old.kind == "decision" else {"done"}
             if any(each.cues & telling and labels.names_approach(each.text, old) for each in said):
-                old.unlabel()
+                writer.unlabel(old)
 
 
 def _weighed(writer: LedgerWriter, said: list[Passage], ended: bool) -> dict[int, dict[str, float]]:

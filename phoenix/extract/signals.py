@@ -3,8 +3,7 @@
 import re
 from math import log
 
-from phoenix.attention.voices import heard
-from phoenix.attention.words import everyday, subject, term_set
+from phoenix.attention import everyday, heard, subject, term_set
 from phoenix.extract.passages import Passage
 
 OBJECTING = frozenset({"refusal", "dislike", "failure", "undo"})

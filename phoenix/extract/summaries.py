@@ -2,14 +2,12 @@
 
 import re
 
+from phoenix.attention import TIERS, score, subject
 from phoenix.attention.coverage import holds
-from phoenix.attention.voices import TIERS, score
-from phoenix.attention.words import subject
 from phoenix.extract import labels
 from phoenix.extract.passages import passages
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.event import Compacted, Summary
-from phoenix.model.ledger import Compaction
+from phoenix.model import Compacted, Compaction, Summary
 
 MOST_COMPACTIONS = 300
 MOST_HARVESTED = 12
@@ -51,4 +49,4 @@ def read_summary(writer: LedgerWriter, event: Summary) -> None:
 
 def _is_known(writer: LedgerWriter, text: str) -> bool:
     size = len(subject(text))
-    return any(shared >= _KNOWN * min(size, len(subject(old.text))) for old, shared in writer.near(text, 2))
+    return any(shared >= _KNOWN * min(size, len(subject(old.text))) for old, shared in writer.index.near(text, 2))

@@ -2,7 +2,7 @@
 
 from phoenix.extract.passages import passages
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.event import Plan, Step, Tasks
+from phoenix.model import Annotate, Plan, Step, Tasks
 
 MOST_TASKS = 40
 
@@ -11,13 +11,13 @@ def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
     """Code cannot tell what a piece of work has finished, so what the assistant called open is now only an excerpt."""
     for item in writer.labelled("step", "thread", "forming", "dead_end"):
         if item.basis == "report" and item.kind in ("step", "forming"):
-            item.signals["worked_on"] = 1  # it ends with the turn
+            writer.apply(Annotate(item.id, "worked_on"))  # it ends with the turn
         was_open = item.kind in ("step", "thread") and item.basis == "stated" and item.source.speaker != "user"
         has_run = item.basis == "refusal" and item.kind == "dead_end" and item.about and item.about.text == step.command
         if was_open and item.status == "needs-user-input":
             writer.close([item])
         elif was_open or has_run:
-            item.unlabel()
+            writer.unlabel(item)
 
 
 def outdate_after_prompt(writer: LedgerWriter, *, only_asks: bool) -> None:
@@ -28,7 +28,7 @@ def outdate_after_prompt(writer: LedgerWriter, *, only_asks: bool) -> None:
         if item.status == "needs-user-input":
             writer.close([item])
         elif not only_asks:
-            item.unlabel()
+            writer.unlabel(item)
 
 
 def read_tasks(writer: LedgerWriter, event: Tasks) -> None:
@@ -42,7 +42,8 @@ def read_tasks(writer: LedgerWriter, event: Tasks) -> None:
             item = next(known, None) or writer.add(
                 writer.draft("step", task.text, "assistant", {}, "task"), merge=False
             )
-            item.turn, ledger.tasks[task.id] = ledger.turn, item.id
+            writer.apply(Annotate(item.id, turn=ledger.turn))
+            ledger.tasks[task.id] = item.id
     ledger.tasks = dict(list(ledger.tasks.items())[-MOST_TASKS:])
     writer.close(writer.get(name) for name in before.values() if name not in ledger.tasks.values())
 
@@ -61,4 +62,5 @@ def read_plan(writer: LedgerWriter, event: Plan) -> None:
         writer.add(writer.draft("decision", title, "assistant", {"plan": 1}, "plan"), merge=False)
     else:
         item = writer.draft("thread", title, "assistant", {"plan": 1}, "plan")
-        writer.add(item, merge=False).status = "needs-user-input"
+        item.status = "needs-user-input"
+        writer.add(item, merge=False)

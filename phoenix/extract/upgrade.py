@@ -5,8 +5,7 @@ from typing import Any
 from phoenix.extract import labels
 from phoenix.extract.passages import Passage
 from phoenix.ledger.revisions import later_words
-from phoenix.model.item import LABELS, Basis, Item
-from phoenix.model.ledger import Ledger
+from phoenix.model import LABELS, Basis, Item, Ledger
 
 
 def upgraded(stored: dict[str, Any]) -> Ledger:

@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from phoenix.model.event import Step
-from phoenix.model.ledger import KeyFile, LastTest, Ledger
+from phoenix.model import KeyFile, LastTest, Ledger, Step
 from phoenix.text import one_line
 
 MOST_FILES = 60
@@ -29,16 +28,13 @@ _WORDS = {"fail": "failed", "error": "error", "pass": "passed", "skip": "skipped
 _QUOTED = re.compile(r"""'[^'\n]{0,500}'|"[^"\n]{0,500}"|[^\s;&|<>]{1,500}|>>?|<<?|&&|[;&|\n]""")
 _MAY_WRITE = re.compile(r">|\b(?:sed|perl|tee|touch|rm|mv|cp)\b")
 _FILE = re.compile(r"[^$*?{}()`=~-][^$*?{}()`=]*\.\w{1,8}|(?:[\w./-]*/)?[A-Z]\w*file")
+_HOST_FILES = re.compile(r"/\.\w+/(?:projects|plans)/")  # where a host keeps its notes and plans
 _SCRATCH = ("/tmp/", "/dev/", "/var/folders/", "/private/")
 
 
 def test_result(step: Step) -> str:
     """How a test run ended, as in "1 failed, 6 passed". Empty if the step is no test run."""
-    if (
-        step.outcome not in ("ok", "failed")
-        or step.tool not in ("Bash", "PowerShell")
-        or not _test_command(step.command)
-    ):
+    if step.outcome not in ("ok", "failed") or step.kind != "shell" or not _test_command(step.command):
         return ""
     counts: Counter[str] = Counter()
     for line in step.output.split("\n"):
@@ -66,9 +62,9 @@ def note_step(ledger: Ledger, step: Step) -> bool:
     """Record the step's files and test result. True if it went wrong."""
     if step.outcome == "ok":
         if step.path:
-            role = "read" if not step.edits else "created" if step.tool == "Write" else "edited"
+            role = "read" if not step.edits else "created" if step.kind == "write" else "edited"
             _touch(ledger, step.path, role, step.line)
-        elif step.tool == "Bash" and _MAY_WRITE.search(step.command):
+        elif step.kind == "shell" and _MAY_WRITE.search(step.command):
             for path, role in _written(step.command, ledger.folder):
                 _touch(ledger, path, role, step.line)
     if result := test_result(step):
@@ -79,12 +75,12 @@ def note_step(ledger: Ledger, step: Step) -> bool:
 
 def may_change_things(step: Step) -> bool:
     """Whether a step is work, and not only a look."""
-    return step.edits or step.tool in ("Bash", "PowerShell", "Agent", "Task")
+    return step.kind in ("edit", "write", "shell", "agent")
 
 
 def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
     inside = bool(ledger.folder) and path.startswith(f"{ledger.folder}/")
-    if "/.claude/projects/" in path or "/.claude/plans/" in path or (path.startswith(_SCRATCH) and not inside):
+    if _HOST_FILES.search(path) or (path.startswith(_SCRATCH) and not inside):
         return
     if role != "read" and ledger.last_test:
         ledger.last_test.edits += 1

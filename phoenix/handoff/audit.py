@@ -7,7 +7,7 @@ from pathlib import Path
 
 from phoenix.handoff import page, places
 from phoenix.handoff.boot import MEMORY_LINES, BootFile
-from phoenix.model.handoff import Outline
+from phoenix.handoff.records import Outline
 from phoenix.paths import CONFIG
 from phoenix.text import count, one_line
 from phoenix.yamlio import table

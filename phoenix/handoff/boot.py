@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phoenix import repo
-from phoenix.attention.words import subject, terms
-from phoenix.errors import Refusal
+from phoenix.attention import subject, terms
+from phoenix.errors import UserError
 from phoenix.handoff.outline import LABELS, ranked, said
 from phoenix.handoff.places import PAGE
-from phoenix.model.ledger import Ledger
+from phoenix.model import Ledger
 from phoenix.paths import Env, client_config, user_home
 from phoenix.text import read_text
 
@@ -48,7 +48,7 @@ def files(root: Path, env: Env) -> list[BootFile]:
             continue
         try:
             text = read_text(path)
-        except (Refusal, OSError) as error:
+        except (UserError, OSError) as error:
             found[real] = BootFile(path, kind, "", problem=str(error))
             continue
         if path not in rules or not _PATH_SCOPED.match(text):

@@ -6,15 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from phoenix.errors import NewerData, Refusal
+from phoenix.errors import NewerData, UserError
 from phoenix.handoff import codex, places
 from phoenix.handoff.concepts import ConceptMap, shown
 from phoenix.handoff.markdown import key
 from phoenix.handoff.outline import fitted, ranked, said
-from phoenix.model.checkpoint import Checkpoint
-from phoenix.model.handoff import Check, Outline
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
+from phoenix.handoff.records import Check, Outline
+from phoenix.model import Checkpoint, Item, Ledger
 
 SCHEMA_VERSION = 1
 FILE_LIMIT = 1 << 20
@@ -30,7 +28,7 @@ _SLIPS = {("//", "/*", "#"): "Remove the comment.", ("```",): "Remove the ``` li
 
 
 def parse(text: str, where: object) -> dict[str, Any]:
-    """The object in a JSON file of any tool. Raises `Refusal`, with the line."""
+    """The object in a JSON file of any tool. Raises `UserError`, with the line."""
     try:
         data = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -38,11 +36,11 @@ def parse(text: str, where: object) -> dict[str, Any]:
         at = text.rfind(",", 0, error.pos + 1)  # versions of Python point at the comma, or at the bracket after it
         if not text[at + 1 : error.pos].strip() and text[at + 1 :].lstrip().startswith(("]", "}")):
             advice = "Remove the comma after the last value."
-        raise Refusal(f"{where}, line {error.lineno}: this is not valid JSON ({error.msg}). {advice}") from None
+        raise UserError(f"{where}, line {error.lineno}: this is not valid JSON ({error.msg}). {advice}") from None
     except (RecursionError, ValueError):
-        raise Refusal(f"{where} is nested too deeply, or holds a number that is too long.") from None
+        raise UserError(f"{where} is nested too deeply, or holds a number that is too long.") from None
     if not isinstance(data, dict):
-        raise Refusal(f"{where} should hold one JSON object, with keys such as `open_threads`.")
+        raise UserError(f"{where} should hold one JSON object, with keys such as `open_threads`.")
     return data
 
 
@@ -58,7 +56,7 @@ class Buffer:
         for name, shape, wanted in (("concept_map", dict, "an object of groups"), ("validation_log", list, "a list")):
             self.data[name] = self.data.get(name) or shape()
             if not isinstance(self.data[name], shape):
-                raise Refusal(f"{where}: `{name}` should be {wanted}. Mend it.")
+                raise UserError(f"{where}: `{name}` should be {wanted}. Mend it.")
         self.concepts = ConceptMap(self.data["concept_map"])
 
     @classmethod

@@ -5,15 +5,15 @@ import subprocess
 from pathlib import Path
 
 from phoenix import repo
-from phoenix.errors import Refusal
-from phoenix.model.repo import Project
+from phoenix.errors import UserError
+from phoenix.model import Project
 from phoenix.paths import Env
 from phoenix.redact import redact
 from phoenix.text import one_line
 
 SUBJECT = "Write a handoff"
 
-_PATIENCE = 60  # seconds, for the user's hooks and signing
+_TIMEOUT = 60  # seconds, for the user's hooks and signing
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",
     "rebase-merge": "rebase",
@@ -25,21 +25,21 @@ _UNDER_WAY = {
 
 
 def commit(project: Project, env: Env, files: list[str]) -> str:
-    """Returns the commit. Raises `Refusal` with the reason. Either way, what the user had staged stays staged."""
+    """Returns the commit. Raises `UserError` with the reason. Either way, what the user had staged stays staged."""
     root = project.root
     if not project.git:
-        raise Refusal(f"{root} is not in a git repository.")
+        raise UserError(f"{root} is not in a git repository.")
     if not (folder := repo.git(root, env, "rev-parse", "--absolute-git-dir")):
-        raise Refusal("git is missing, or cannot read this repository.")
+        raise UserError("git is missing, or cannot read this repository.")
     if doing := next((what for name, what in _UNDER_WAY.items() if Path(folder.rstrip("\n"), name).exists()), None):
-        raise Refusal(f"a {doing} is in progress. Finish it, then run `phoenix handoff --commit`.")
+        raise UserError(f"a {doing} is in progress. Finish it, then run `phoenix handoff --commit`.")
     tracked = _git(root, env, "ls-files", "-z", "--", *files).split("\0")
     # Forced, since `install --project` has git ignore sessions/*.phoenix.yaml, and many projects ignore .claude/.
     if new := [file for file in files if file not in tracked]:
         _git(root, env, "add", "--force", "--intent-to-add", "--", *new)
     try:
         _git(root, env, "commit", "--quiet", "--only", "--message", SUBJECT, "--", *files)
-    except Refusal:
+    except UserError:
         if new:
             _git(root, env, "rm", "--quiet", "--force", "--cached", "--", *new)
         raise
@@ -62,12 +62,12 @@ def _git(root: Path, env: Env, *words: str) -> str:
     running = Git(os.sep).execute(command, as_process=True, env=variables)
     assert running.proc
     try:
-        output, errors = running.proc.communicate(timeout=_PATIENCE)
+        output, errors = running.proc.communicate(timeout=_TIMEOUT)
     except subprocess.TimeoutExpired:
         running.proc.terminate()  # and not kill, so that git removes its locks
-        raise Refusal(f"`git {words[0]}` did not end within {_PATIENCE} seconds.") from None
+        raise UserError(f"`git {words[0]}` did not end within {_TIMEOUT} seconds.") from None
     if running.proc.returncode:
         said = redact((errors or output).decode("utf-8", "replace")[-2000:]).strip().split("\n")[-3:]
-        raise Refusal(f"`git {words[0]}` failed: {one_line(' '.join(said), 300) or 'a hook of git refused it.'}")
+        raise UserError(f"`git {words[0]}` failed: {one_line(' '.join(said), 300) or 'a hook of git refused it.'}")
     text: str = output.decode("utf-8", "replace")
     return text

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from phoenix.errors import Refusal
-from phoenix.model.handoff import Concept
-from phoenix.model.item import TEXT_LIMIT
+from phoenix.errors import UserError
+from phoenix.handoff.records import Concept
+from phoenix.model import TEXT_LIMIT
 from phoenix.redact import redact
 from phoenix.text import one_line
 
@@ -113,9 +113,9 @@ class ConceptMap:
         _, holder, name = self._index[spelt(known.term)] if known else (None, None, term)
         if group or holder is None:
             if (group := group or GROUP).startswith("_") or name.startswith("_"):
-                raise Refusal("A name that starts with `_` is kept for notes in the map. Choose another.")
+                raise UserError("A name that starts with `_` is kept for notes in the map. Choose another.")
             if not isinstance(target := self.data.setdefault(group, {}), dict) or _is_term(target):
-                raise Refusal(f"`{group}` is in the concept map and is no group. Choose another name.")
+                raise UserError(f"`{group}` is in the concept map and is no group. Choose another name.")
             if target is not holder:
                 target[name] = (
                     holder.pop(name) if holder else {"base": "", "equiv": [], "collision": [], "suggest": None}
@@ -147,7 +147,7 @@ class ConceptMap:
     def found_on(self, term: str) -> None:
         """Add a term to the base system."""
         if not isinstance(meta := self.data.setdefault("_meta", {}), dict):
-            raise Refusal("`_meta` in the concept map should be an object. Mend it.")
+            raise UserError("`_meta` in the concept map should be an object. Mend it.")
         named = meta.get("base_system")
         if isinstance(named, dict):
             named[term] = True

@@ -4,7 +4,7 @@ import re
 
 from phoenix.handoff.loose import MOST_ENTRIES
 from phoenix.handoff.outline import BEGAN, OWN_WORDS, unmarked
-from phoenix.model.checkpoint import Checkpoint, Entry, Momentum
+from phoenix.model import Checkpoint, Entry, Momentum
 
 OPEN = ("open_threads", "ready_to_implement")  # from these, whoever edits a handoff strikes out what they finished
 

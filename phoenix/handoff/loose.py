@@ -10,8 +10,7 @@ from typing import Any, get_args
 from phoenix.attention import sentences
 from phoenix.handoff.concepts import shown
 from phoenix.handoff.markdown import is_nothing, key, labelled
-from phoenix.model.checkpoint import Checkpoint, Entry, File, Said, TestRun, Well
-from phoenix.model.item import TEXT_LIMIT, Speaker, Status
+from phoenix.model import TEXT_LIMIT, Checkpoint, Entry, File, Said, Speaker, Status, TestRun, Well
 from phoenix.redact import redact
 from phoenix.text import is_question, one_line
 from phoenix.yamlio import table

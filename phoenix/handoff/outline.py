@@ -5,12 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import zip_longest
 
-from phoenix.attention import sentences
-from phoenix.attention.voices import TIERS, score, worth
+from phoenix.attention import TIERS, score, sentences, worth
 from phoenix.attention.wells import wells
-from phoenix.model.handoff import Outline
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
+from phoenix.handoff.records import Outline
+from phoenix.model import Item, Ledger
 from phoenix.render.quoting import LATER
 from phoenix.render.reply import abridged
 from phoenix.text import one_line

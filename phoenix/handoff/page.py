@@ -5,7 +5,7 @@ from zlib import crc32
 
 from phoenix.handoff import markdown
 from phoenix.handoff.outline import MOST_STEPS, fitted
-from phoenix.model.handoff import Outline
+from phoenix.handoff.records import Outline
 from phoenix.text import one_line
 from phoenix.yamlio import table
 

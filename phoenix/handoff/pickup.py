@@ -10,12 +10,9 @@ from phoenix.handoff.loose import MOST_ENTRIES
 from phoenix.handoff.outline import reweigh
 from phoenix.handoff.places import BUFFER, PAGE
 from phoenix.handoff.reading import NOTE_OPENING, Found
+from phoenix.handoff.records import Concept
 from phoenix.ledger.curation import Curated
-from phoenix.model.checkpoint import Checkpoint
-from phoenix.model.handoff import Concept
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import Note, Occasion
-from phoenix.model.repo import Drift, RepoState
+from phoenix.model import Checkpoint, Drift, Ledger, Note, Occasion, RepoState
 from phoenix.render.checkpoint import ledger_of
 from phoenix.render.note import note
 from phoenix.render.quoting import quoted

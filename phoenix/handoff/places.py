@@ -5,7 +5,7 @@ import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.store.files import locked, write_atomically
 from phoenix.text import read_text
 
@@ -15,21 +15,21 @@ SESSIONS = "sessions"
 
 
 def inside(root: Path, name: str) -> Path:
-    """The real path of a file of the project. Raises `Refusal` if a link leads out of it, or to some other file."""
+    """The real path of a file of the project. Raises `UserError` if a link leads out of it, or to some other file."""
     root, real = Path(os.path.realpath(root)), Path(os.path.realpath(root / name))
     if not real.is_relative_to(root) or ".git" in real.relative_to(root).parts or real.name != Path(name).name:
-        raise Refusal(f"{root / name} is not used, because a link takes it to {real}. Replace that link.")
+        raise UserError(f"{root / name} is not used, because a link takes it to {real}. Replace that link.")
     if blocking := next((folder for folder in real.parents if folder.is_file()), None):
-        raise Refusal(f"{blocking} is a file, so {name} cannot be there. Rename it.")
+        raise UserError(f"{blocking} is a file, so {name} cannot be there. Rename it.")
     return real
 
 
 def read(path: Path, limit: int) -> str:
-    """Raises `Refusal` for a file that git left half merged, as it does when two people have committed a handoff."""
+    """Raises `UserError` for a file that git left half merged, as it does when two people have committed a handoff."""
     text = read_text(path, limit)
     if (conflict := re.search(r"(?m)^<{7} ", text)) and "\n>>>>>>> " in text:
         line = text.count("\n", 0, conflict.start()) + 1
-        raise Refusal(f"{path}, line {line}: a merge conflict is left here. Resolve it.")
+        raise UserError(f"{path}, line {line}: a merge conflict is left here. Resolve it.")
     return text
 
 

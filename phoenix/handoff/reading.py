@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from phoenix import yamlio
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.handoff import buffer, markdown, page, places
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.joining import OPEN, joined
 from phoenix.handoff.loose import Loose, facts, names
-from phoenix.model.checkpoint import Checkpoint
+from phoenix.model import Checkpoint
 from phoenix.store import checkpoints
 from phoenix.text import clean, read_text
 
@@ -37,16 +37,16 @@ class Found:
 
 
 def load(path: Path) -> Found:
-    """Raises `Refusal` with the cause.
+    """Raises `UserError` with the cause.
 
     Phoenix's own HANDOFF.md and handoff.json name a checkpoint. If that is there, it gives what they had no room for.
     """
     suffix = path.suffix.lower()
     if suffix == ".jsonl":
-        raise Refusal(f"{path} is a transcript. `phoenix extract --note` prints its note.")
+        raise UserError(f"{path} is a transcript. `phoenix extract --note` prints its note.")
     text = places.read(path, PAGE_LIMIT if suffix == ".md" else CHECKPOINT_LIMIT)
     if not text.strip():
-        raise Refusal(f"{path} is empty.")
+        raise UserError(f"{path} is empty.")
     if suffix == ".json" or (suffix not in (".md", ".yaml", ".yml") and text.lstrip().startswith("{")):
         return _data(buffer.parse(text, path), text, path)
     if suffix in (".yaml", ".yml") or (suffix != ".md" and re.search(r"(?m)^[a-z]+_[a-z_]+:", text)):
@@ -56,7 +56,7 @@ def load(path: Path) -> Found:
 
 def shared_checkpoint(root: Path, name: str) -> Checkpoint | None:
     """The checkpoint that a handoff names. Without it, the handoff still stands."""
-    with suppress(Refusal, OSError):
+    with suppress(UserError, OSError):
         if is_shared_name(name):
             return checkpoints.parse(read_text(places.inside(root, name), CHECKPOINT_LIMIT), name)
     return None
@@ -72,7 +72,7 @@ def _page(text: str, path: Path) -> Found:
         return Found(whole, name)
     sections, loose = markdown.sections(text, names(), facts()), Loose()
     if not any(markdown.key(heading) in names() for heading, _ in sections) and "handoff" not in path.name.lower():
-        raise Refusal(f"{path} is no handoff: it has none of the sections, such as `Current Work` or `Next Steps`.")
+        raise UserError(f"{path} is no handoff: it has none of the sections, such as `Current Work` or `Next Steps`.")
     for heading, entries in sections:
         loose.add(heading, entries)
     return Found(joined(loose.document, whole, OPEN), name) if whole else Found(loose.document)
@@ -83,7 +83,9 @@ def _data(data: Any, text: str, path: Path) -> Found:
     if str(keys.get("resurrection notes")).startswith(NOTE_OPENING):
         return Found(checkpoints.parse(text, path))
     if not keys.keys() & {*names(), "concept map", "compact summary"}:
-        raise Refusal(f"{path} is no checkpoint or handoff: it has none of the keys, such as `goal` or `open_threads`.")
+        raise UserError(
+            f"{path} is no checkpoint or handoff: it has none of the keys, such as `goal` or `open_threads`."
+        )
     read, loose = Buffer({str(name): value for name, value in data.items()}, path), Loose()
     own = read if read.concepts.all() or read.checks else None
     for name, value in data.items():

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from phoenix.attention.cues import cues
+from phoenix.attention import cues
 from phoenix.extract.labels import takes_up
 from phoenix.extract.signals import INSTRUCTING
 from phoenix.ledger import revisions
 from phoenix.ledger.inheritance import closing_exchange, without_permissions
-from phoenix.model.item import Item, Quote
-from phoenix.model.ledger import Ledger
+from phoenix.model import Item, Ledger, Quote
 
 CARRIED_SESSIONS = 3  # a rule or a dead end of somebody else's passes through so many handoffs
 

@@ -7,10 +7,9 @@ from functools import cache
 from phoenix.attention import sentences, terms
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.concepts import ConceptMap, mentions, spelt
+from phoenix.handoff.records import Check, Concept, Verdict
 from phoenix.handoff.sharing import Scrub
-from phoenix.model.handoff import Check, Concept, Verdict
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
+from phoenix.model import Item, Ledger
 from phoenix.text import count, is_question, one_line
 from phoenix.yamlio import table
 

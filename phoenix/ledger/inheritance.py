@@ -1,8 +1,7 @@
 """What passes from one session to the next."""
 
-from phoenix.attention.permissions import is_permission, without_leave_taken
-from phoenix.model.item import Quote
-from phoenix.model.ledger import Exchange, Ledger
+from phoenix.attention import is_permission, without_leave_taken
+from phoenix.model import Exchange, Ledger, Quote
 
 LAPSE = 3  # sessions in which an item did not come up
 

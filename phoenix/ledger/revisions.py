@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import everyday, term_set, terms
-from phoenix.model.item import Item, Quote
+from phoenix.attention import cues, everyday, term_set, terms
+from phoenix.model import Item, Quote
 from phoenix.text import is_question
 from phoenix.yamlio import table
 

@@ -5,13 +5,13 @@ import time
 from contextlib import closing, suppress
 
 from phoenix import repo, settings
-from phoenix.host import process
-from phoenix.host.payload import reply
+from phoenix.hosts import process
+from phoenix.hosts.claude.payload import reply
 from phoenix.lifecycle import endings, upkeep
 from phoenix.lifecycle.events import HANDLERS
 from phoenix.lifecycle.hook import Hook
-from phoenix.lifecycle.keeper import Busy, Keeper, Visit, new_session
-from phoenix.model.session import Session
+from phoenix.lifecycle.keeper import Busy, OpenSession, SessionManager, new_session
+from phoenix.model import Session
 from phoenix.monitor import pressure
 from phoenix.paths import Env, data_home
 from phoenix.store.database import Damaged, Unusable
@@ -21,23 +21,23 @@ _PLAIN = ("PreCompact", "StatusLine")  # their output is text, not JSON
 _REBUILT_AT_ONCE = 10
 
 
-def handle(data: object, env: Env, keeper: Keeper | None = None) -> str:
+def handle(data: object, env: Env, keeper: SessionManager | None = None) -> str:
     """What the hook prints. It never raises, and reads neither `os.environ` nor the working folder."""
     hook = data if isinstance(data, Hook) else Hook.of(data)
     summariser = hook.event == "SubagentStop" and not hook.agent_type
     if hook.event not in HANDLERS or not hook.session_id or (hook.agent and not summariser):
         return ""
     own = keeper is None
-    keeper = keeper or Keeper(data_home(env))
+    keeper = keeper or SessionManager(data_home(env))
     to_model, to_user = "", list[str]()
-    with keeper.trouble.contained(hook.event), suppress(Busy):
+    with keeper.errors.catch(hook.event), suppress(Busy):
         try:
             to_model, to_user = _visit(keeper, hook, env)
         except Damaged as damage:
-            keeper.trouble.warn(str(damage))
+            keeper.errors.warn(str(damage))
             to_model, to_user = _visit(keeper, hook, env)
         except Unusable as problem:
-            keeper.trouble.warn(str(problem))
+            keeper.errors.warn(str(problem))
             if not hook.is_tick:
                 with closing((stand_in := keeper.stand_in()).database):
                     to_model, to_user = _visit(stand_in, hook, env)
@@ -48,12 +48,12 @@ def handle(data: object, env: Env, keeper: Keeper | None = None) -> str:
     if hook.event in _PLAIN:
         return to_model
     if hook.event in ("SessionStart", "UserPromptSubmit"):
-        warnings = keeper.trouble.take(at_start=hook.event == "SessionStart")
+        warnings = keeper.errors.take(at_start=hook.event == "SessionStart")
         to_user += [f"Phoenix warning: {warning}" for warning in warnings]
     return reply(hook.event, to_model=to_model, to_user="\n".join(to_user))
 
 
-def _visit(keeper: Keeper, hook: Hook, env: Env) -> tuple[str, list[str]]:
+def _visit(keeper: SessionManager, hook: Hook, env: Env) -> tuple[str, list[str]]:
     folder = env.get("CLAUDE_PROJECT_DIR") or hook.folder
     if not os.path.isabs(folder):
         return "", []
@@ -62,10 +62,10 @@ def _visit(keeper: Keeper, hook: Hook, env: Env) -> tuple[str, list[str]]:
         project = repo.project_at(folder)
         chosen = settings.load(env, project.root)
         for problem in chosen.problems:
-            keeper.trouble.warn(problem)
+            keeper.errors.warn(problem)
         if chosen.excludes(folder):
             return "", []
-        with keeper.trouble.contained("rebuild", Damaged):
+        with keeper.errors.catch("rebuild", Damaged):
             upkeep.rebuild(keeper, project, env, most=_REBUILT_AT_ONCE)
         if hook.event == "SessionStart" and hook.source != "compact":
             endings.bury_dead(keeper, but=hook.session_id, project=project.key)
@@ -91,7 +91,7 @@ def _visit(keeper: Keeper, hook: Hook, env: Env) -> tuple[str, list[str]]:
     return to_model, to_user
 
 
-def _attend(visit: Visit, hook: Hook, env: Env) -> None:
+def _attend(visit: OpenSession, hook: Hook, env: Env) -> None:
     """Note what every event tells of its session."""
     session, gauge = visit.session, visit.session.gauge
     if hook.event == "StatusLine":  # it has another environment, and may trail the session's end

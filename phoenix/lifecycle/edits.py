@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from phoenix.errors import NewerData, Refusal
-from phoenix.ledger.curation import marks, new_id
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.checkpoint import Checkpoint, Entry, Part
-from phoenix.model.curation import Curation
-from phoenix.model.item import Kind
+from phoenix.errors import NewerData, UserError
+from phoenix.ledger.curation import new_id
+from phoenix.ledger.forgetting import marks
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Checkpoint, Curation, Entry, Kind, Part
 from phoenix.paths import signature
 from phoenix.render.checkpoint import checkpoint
 from phoenix.store import checkpoints
@@ -23,7 +22,7 @@ def stamp(document: Checkpoint) -> str:
     return document.updated.isoformat() if document.updated else ""
 
 
-def absorb(visit: Visit, *, before_writing: bool = False) -> None:
+def absorb(visit: OpenSession, *, before_writing: bool = False) -> None:
     """A file that cannot be read is reported, and moved out of the way of a write. A newer one stops the write."""
     session = visit.session
     path = Path(session.file)
@@ -36,12 +35,12 @@ def absorb(visit: Visit, *, before_writing: bool = False) -> None:
     except NewerData:
         if before_writing:
             raise
-    except Refusal as error:
+    except UserError as error:
         kept = f"It is kept as {set_aside(path).name}" if before_writing else "Mend it with `phoenix edit`"
-        visit.keeper.trouble.warn(f"{error} {kept}; the last good state is used.")
+        visit.keeper.errors.warn(f"{error} {kept}; the last good state is used.")
 
 
-def is_sound(visit: Visit) -> bool:
+def is_sound(visit: OpenSession) -> bool:
     """Whether the file is as Phoenix wrote it, or holds an edit that has been taken in."""
     path = Path(visit.session.file)
     return signature(path) == visit.session.absorbed or _is_untouched(path)
@@ -52,12 +51,12 @@ def _is_untouched(path: Path) -> bool:
         return checkpoints.is_untouched(file.read(FILE_LIMIT))
 
 
-def take_in(visit: Visit, text: str, where: object) -> list[Curation]:
-    """Record how the text differs from the checkpoint that it started as. Raises `Refusal` if it is invalid."""
+def take_in(visit: OpenSession, text: str, where: object) -> list[Curation]:
+    """Record how the text differs from the checkpoint that it started as. Raises `UserError` if it is invalid."""
     keeper, session = visit.keeper, visit.session
     edited = checkpoints.parse(text, where)
     if not edited.model_fields_set & {"work", "resurrection_notes"}:  # or all that is missing would count as deleted
-        raise Refusal(f"{where}, line {text.count(chr(10)) + 1}: the file ends before `work`, as if it were cut off.")
+        raise UserError(f"{where}, line {text.count(chr(10)) + 1}: the file ends before `work`, as if it were cut off.")
     kept = keeper.sessions.checkpoints(session.id)
     start = next((body for updated, _, body in kept if updated == stamp(edited)), None)
     before = _entries(checkpoints.parse(start, where) if start else checkpoint(visit.view(), ""))
@@ -87,7 +86,7 @@ def take_in(visit: Visit, text: str, where: object) -> list[Curation]:
         kind, entry = before[item_id]
         changes.append(change("forget", item_id, kind, entry, gone=entry.text))
     if not start and before.keys() - after.keys():
-        keeper.trouble.warn(f"{where} was edited from an older copy, so its deletions were not applied.")
+        keeper.errors.warn(f"{where} was edited from an older copy, so its deletions were not applied.")
     recorded = {entry.id: entry.model_copy(update={"at": 0}) for entry in keeper.curations.read()}
     if changes := [each for each in changes if each.model_copy(update={"at": 0}) != recorded.get(each.id)]:
         keeper.curations.append(*sorted(changes, key=lambda each: each.action != "forget"))

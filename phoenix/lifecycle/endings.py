@@ -3,19 +3,18 @@
 import time
 from pathlib import Path
 
-from phoenix.host import process
+from phoenix.hosts import process
 from phoenix.lifecycle import recall, saving
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.ledger import Ledger
-from phoenix.model.session import Listing, Session
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import Ledger, Listing, Session
 
 _SILENCE = 12 * 3600  # seconds after which a client that cannot be looked for counts as dead
 
 
-def end(visit: Visit, *, crashed: bool = False, cleared: bool = False) -> None:
+def end(visit: OpenSession, *, crashed: bool = False, cleared: bool = False) -> None:
     session = visit.session
-    with visit.keeper.trouble.contained("transcript"):
+    with visit.keeper.errors.catch("transcript"):
         follow(visit, final=True)
     if crashed:
         path = Path(session.transcript)
@@ -25,9 +24,9 @@ def end(visit: Visit, *, crashed: bool = False, cleared: bool = False) -> None:
         session.active = max([time.time(), *(each.active + 0.001 for each in latest)])
     session.state, session.cleared, session.messages = "crashed" if crashed else "ended", cleared, []
     if (session.ledger.turn or session.history) and not session.off:
-        with visit.keeper.trouble.contained("checkpoint"):
+        with visit.keeper.errors.catch("checkpoint"):
             saving.write(visit, "crash" if crashed else "session_end")
-        with visit.keeper.trouble.contained("recall"):
+        with visit.keeper.errors.catch("recall"):
             recall.on_end(visit)
     elif not session.cursor.rows:  # all that it holds is a copy of what it inherited
         session.ledger = Ledger()
@@ -38,14 +37,14 @@ def has_died(session: Session | Listing) -> bool:
     return time.time() - session.active > _SILENCE if running is None else not running
 
 
-def bury(keeper: Keeper, session_id: str) -> None:
+def bury(keeper: SessionManager, session_id: str) -> None:
     """Write the checkpoint of a session whose client has died."""
-    with keeper.trouble.contained("crash"), keeper.visit(session_id) as visit:
+    with keeper.errors.catch("crash"), keeper.visit(session_id) as visit:
         if visit.session.state == "live" and has_died(visit.session):
             end(visit, crashed=True)
 
 
-def bury_dead(keeper: Keeper, project: str, but: str = "") -> None:
+def bury_dead(keeper: SessionManager, project: str, but: str = "") -> None:
     for listing in keeper.sessions.find(state="live", project=project):
         if listing.id != but and has_died(listing):
             bury(keeper, listing.id)

@@ -7,22 +7,19 @@ from pathlib import Path
 
 from phoenix.lifecycle import forks, indexing, rhythm, saving
 from phoenix.lifecycle.follow import follow, start_over
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.item import Item, Quote
-from phoenix.model.ledger import Ledger
-from phoenix.model.repo import Project
-from phoenix.model.session import Session
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import Item, Ledger, Project, Quote, Session
 from phoenix.store import checkpoints, purge
 from phoenix.store.erased import mark_erased
 from phoenix.store.files import write_atomically
 
 
-def erase_session(keeper: Keeper, name: str) -> None:
+def erase_session(keeper: SessionManager, name: str) -> None:
     _erase(keeper, {name}, None)
     _wipe(keeper, [name[:8]])
 
 
-def erase_project(keeper: Keeper, project: Project) -> int:
+def erase_project(keeper: SessionManager, project: Project) -> int:
     """Returns how many sessions it had. Global pins belong to no project, and stay."""
     with keeper.database.read() as db:
         names = purge.sessions_of(db, project.key)
@@ -36,7 +33,7 @@ def erase_project(keeper: Keeper, project: Project) -> int:
     return len(names)
 
 
-def _erase(keeper: Keeper, names: set[str], project: str | None) -> None:
+def _erase(keeper: SessionManager, names: set[str], project: str | None) -> None:
     for name in names:  # first, so that nothing under way can store it again
         mark_erased(keeper.home, name)
     own = {each.id for each in keeper.curations.read() if each.session in names and each.action in ("remember", "add")}
@@ -45,7 +42,7 @@ def _erase(keeper: Keeper, names: set[str], project: str | None) -> None:
         openings |= forks.bar(keeper, session)
         originals.update(session.lineage)
         own.update(item.id for item in session.ledger.items if not item.source.session)
-        _delete_files(Visit(keeper, session))
+        _delete_files(OpenSession(keeper, session))
     if keeper.curations.path.exists():
         # An entry that forgets holds no words, and must go on hiding the same in other sessions.
         keeper.curations.erase(
@@ -66,7 +63,7 @@ def _erase(keeper: Keeper, names: set[str], project: str | None) -> None:
         purge.merge_keywords(db)
 
 
-def _delete_files(visit: Visit) -> None:
+def _delete_files(visit: OpenSession) -> None:
     session = visit.session
     rhythm.on_erase(visit)
     checkpoints.draft(visit.keeper.home, session.project, session.id).unlink(missing_ok=True)
@@ -78,7 +75,7 @@ def _delete_files(visit: Visit) -> None:
                 copy.unlink()
 
 
-def _disinherit(visit: Visit, names: set[str], ids: set[str], *, is_fork: bool) -> None:
+def _disinherit(visit: OpenSession, names: set[str], ids: set[str], *, is_fork: bool) -> None:
     """`ids` are the erased items', which a fork and its heirs hold as the fork's. A fork is read again without them."""
     session, keeper = visit.session, visit.keeper
     _strip(session, names, ids)
@@ -88,7 +85,7 @@ def _disinherit(visit: Visit, names: set[str], ids: set[str], *, is_fork: bool) 
         purge.delete_checkpoints(db, session.id)
     if is_fork and Path(session.transcript).is_file():
         start_over(session, Ledger(items=[item for item in session.ledger.items if item.source.session]))
-        follow(Visit(keeper, session, saved=False), final=session.state != "live")
+        follow(OpenSession(keeper, session, saved=False), final=session.state != "live")
         with keeper.database.write(30) as db:
             purge.delete_memories(db, [session.id])
         indexing.index(keeper, session)
@@ -123,7 +120,7 @@ def _strip(session: Session, names: set[str], ids: set[str]) -> None:
     session.triggers.crystals = [crystal for crystal in session.triggers.crystals if crystal in present]
 
 
-def _wipe(keeper: Keeper, signs: Iterable[str]) -> None:
+def _wipe(keeper: SessionManager, signs: Iterable[str]) -> None:
     """Deleted is not gone. Stores that were set aside cannot be searched, and go whole."""
     home, database = keeper.home, keeper.database
     had_backup = database.backup.exists()
@@ -136,7 +133,7 @@ def _wipe(keeper: Keeper, signs: Iterable[str]) -> None:
         copy.unlink(missing_ok=True)
     # A checkpoint's name holds its topic, and a warning may hold that name.
     signs = [*signs, checkpoints.SUFFIX]
-    for log in home.glob(f"{keeper.trouble.log_file.name}*"):
+    for log in home.glob(f"{keeper.errors.log_file.name}*"):
         lines = log.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
         write_atomically(log, "".join(line for line in lines if not any(sign in line for sign in signs)))
     purge.compact(database)

@@ -7,27 +7,26 @@ from itertools import islice
 from pathlib import Path
 
 from phoenix import extract, repo, transcript
-from phoenix.host import config
+from phoenix.health.records import Signs
+from phoenix.hosts.claude import config
 from phoenix.ledger.inheritance import inherit
 from phoenix.lifecycle import forks, gate, recall, reminders, rhythm
 from phoenix.lifecycle.indexing import Stretch
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Event, Place, Prompt, Report, Step, SwitchedOff, Usage
-from phoenix.model.ledger import Ledger
-from phoenix.model.rhythm import Rhythm
-from phoenix.model.session import Remark, Session
-from phoenix.model.signs import Signs
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Report, Session, Step, SwitchedOff, Usage
 from phoenix.monitor import pressure, tokens
 from phoenix.monitor.window import Limits, window
 from phoenix.render.drift import drift_note
+from phoenix.rhythm.records import Rhythm
 from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 19  # bytes read between two looks at the clock
 _CALIBRATED = 1 << 18  # a longer stretch between two replies is not worth counting
 
 
-def follow(visit: Visit, seconds: float | None = None, *, final: bool = False, stretch: Stretch | None = None) -> bool:
+def follow(
+    visit: OpenSession, seconds: float | None = None, *, final: bool = False, stretch: Stretch | None = None
+) -> bool:
     """Read new rows, for about `seconds` at most. Returns whether all are read. A missing transcript has none.
 
     With a `stretch`, it reads no more than that may hold, and leaves the events in it.
@@ -62,7 +61,7 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False, s
             if stretch:
                 stretch.events += kept
             if private is not None or session.off:
-                session.off, session.cursor.calls, session.cursor.queue, session.cursor.taken = True, {}, [], []
+                session.off, session.cursor.state = True, None
                 return True
         if last or session.cursor.offset == offset:
             return True
@@ -70,12 +69,12 @@ def follow(visit: Visit, seconds: float | None = None, *, final: bool = False, s
             return False
 
 
-def _is_private(visit: Visit, event: Event) -> bool:
+def _is_private(visit: OpenSession, event: Event) -> bool:
     """Whether nothing from here on may be kept. The transcript says so itself, so no rebuild or fork can miss it."""
     return isinstance(event, SwitchedOff) or (isinstance(event, Place) and visit.settings.excludes(event.folder))
 
 
-def _link_fork(visit: Visit) -> None:
+def _link_fork(visit: OpenSession) -> None:
     session = visit.session
     then = forks.link(visit)
     if (
@@ -94,7 +93,7 @@ def start_over(session: Session, ledger: Ledger) -> None:
     pressure.forget_reading(session.gauge)
 
 
-def _fold(visit: Visit, events: list[Event], *, news: bool) -> None:
+def _fold(visit: OpenSession, events: list[Event], *, news: bool) -> None:
     """`news`: the events have just happened, and are no backlog."""
     if not events:
         return
@@ -113,19 +112,19 @@ def _fold(visit: Visit, events: list[Event], *, news: bool) -> None:
         elif isinstance(event, Report):
             session.triggers.reported = True
     for part in (reminders, rhythm, recall):
-        with visit.keeper.trouble.contained(part.__name__.rpartition(".")[2]):
+        with visit.keeper.errors.catch(part.__name__.rpartition(".")[2]):
             part.on_events(visit, events, news and visit.saved)
 
 
-def _past_failures(visit: Visit, events: Iterator[Event], fold: Callable[[Iterator[Event]], None]) -> None:
+def _past_failures(visit: OpenSession, events: Iterator[Event], fold: Callable[[Iterator[Event]], None]) -> None:
     """An event that the extractor trips over costs that event, and not the rest of the session."""
     for _ in range(100):
-        with visit.keeper.trouble.contained("extract"):
+        with visit.keeper.errors.catch("extract"):
             fold(events)
             return
 
 
-def measure(visit: Visit, upto: int | None = None) -> None:
+def measure(visit: OpenSession, upto: int | None = None) -> None:
     """Count what has entered the context since the last reply. A hook's own process has no time for the vocabulary."""
     session, gauge = visit.session, visit.session.gauge
     upto = session.cursor.offset if upto is None else upto
@@ -135,12 +134,12 @@ def measure(visit: Visit, upto: int | None = None) -> None:
         pressure.add(gauge, transcript.added_text(path, gauge.counted, upto), upto, count)
 
 
-def limits(visit: Visit) -> Limits:
+def limits(visit: OpenSession) -> Limits:
     gauge = visit.session.gauge
     return config.limits(visit.env, Path(visit.session.folder), gauge.model, gauge.flag)
 
 
-def reading(visit: Visit) -> pressure.Reading:
+def reading(visit: OpenSession) -> pressure.Reading:
     """The pressure now. A tick in the daemon leaves the counting for later while it cannot reach the threshold."""
     gauge = visit.session.gauge
     size = window(gauge, limits(visit), visit.settings.window)

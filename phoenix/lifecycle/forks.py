@@ -6,20 +6,17 @@ from itertools import filterfalse
 from pathlib import Path
 
 from phoenix import transcript
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.ledger.inheritance import inherit
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Compacted, Event, Place, Rewind, Summary, SwitchedOff, Usage
-from phoenix.model.repo import RepoState
-from phoenix.model.session import Session
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import Compacted, Cursor, Event, Place, RepoState, Rewind, Session, Summary, SwitchedOff, Usage
 from phoenix.store.erased import erased_rows, is_erased, mark_erased
 
 _CANDIDATES = 20
 _WORDLESS = (Compacted, Place, Rewind, SwitchedOff, Usage)
 
 
-def link(visit: Visit, *, by_client: bool = False) -> RepoState | None:
+def link(visit: OpenSession, *, by_client: bool = False) -> RepoState | None:
     """Give a fork what its rows lack of its original's ledger, and return what that one last saw of the repository.
 
     Call it before the fork's transcript is read. While that is not yet on the disk, `session.forking` stays set.
@@ -52,7 +49,7 @@ def _opened(session: Session) -> Cursor:
     return cursor
 
 
-def bar(keeper: Keeper, session: Session) -> set[str]:
+def bar(keeper: SessionManager, session: Session) -> set[str]:
     """Keep the rows of an erased session out of its forks. Returns the rows at which those can start.
 
     What it copied from an original that is still there stays that one's.
@@ -68,7 +65,7 @@ def bar(keeper: Keeper, session: Session) -> set[str]:
 def _rows(session: Session) -> tuple[set[str], set[str]]:
     """All rows that have events, and the first and the summaries among them."""
     rows, openings, cursor = set(), set(), Cursor()
-    with suppress(Refusal, OSError):
+    with suppress(UserError, OSError):
         for event in transcript.read_whole(Path(session.transcript), cursor):
             rows.add(event.row)
             if isinstance(event, Summary):
@@ -81,7 +78,7 @@ def _ids(rows: set[str]) -> set[str]:
     return {row for row in rows if len(row) == 36}
 
 
-def sieve(keeper: Keeper, session: Session) -> Callable[[list[Event]], list[Event]]:
+def sieve(keeper: SessionManager, session: Session) -> Callable[[list[Event]], list[Event]]:
     """What takes the history of erased sessions out of a session's events, and the summaries that would retell it."""
     first = session.cursor.first or _opened(session).first
     if not (erased := erased_rows(keeper.home, first)):

@@ -1,6 +1,6 @@
 """The one way in which Phoenix speaks to the model unasked: briefly, once a cycle, and within a budget."""
 
-from phoenix.model.session import Gate, Remark, Session
+from phoenix.model import Gate, Remark, Session
 from phoenix.text import one_line
 
 REMARK_LIMIT = 600  # characters

@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phoenix import repo
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.handoff.places import BUFFER, PAGE, inside
 from phoenix.lifecycle import gate
-from phoenix.lifecycle.keeper import Keeper, Visit, new_session
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import FULL_NOTE, STARTUP_NOTE, Note
-from phoenix.model.repo import Project
+from phoenix.lifecycle.keeper import OpenSession, SessionManager, new_session
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger, Note, Project
 from phoenix.paths import Env, signature
 
 if TYPE_CHECKING:
@@ -22,12 +20,12 @@ if TYPE_CHECKING:
 _RECENT = 14 * 86400  # seconds for which somebody else's handoff is pointed to
 
 
-def offer(visit: Visit) -> str:
+def offer(visit: OpenSession) -> str:
     """At a start with no local history: the note of the repository's handoff, with the user's pins. Else empty."""
     root = visit.project.root
     if not (signature(root / PAGE) or signature(root / BUFFER)):
         return ""
-    with visit.keeper.trouble.contained("handoff"):
+    with visit.keeper.errors.catch("handoff"):
         from phoenix.handoff import joining, pickup, reading
 
         page = _offered(visit, PAGE)
@@ -43,31 +41,31 @@ def offer(visit: Visit) -> str:
     return ""
 
 
-def _offered(visit: Visit, name: str) -> "Found | None":
+def _offered(visit: OpenSession, name: str) -> "Found | None":
     """A file that is bad is a warning, and leaves the start to the other."""
     from phoenix.handoff import pickup, reading
 
     path = visit.project.root / name
-    with visit.keeper.trouble.contained("handoff"):
+    with visit.keeper.errors.catch("handoff"):
         if path.exists() and inside(visit.project.root, name).stat().st_size > 2:
             found = reading.load(path)
             return found if pickup.has_content(found.document) else None
     return None
 
 
-def resume(keeper: Keeper, project: Project, env: Env, path: Path) -> str:
+def resume(keeper: SessionManager, project: Project, env: Env, path: Path) -> str:
     """The note of a file that is no checkpoint of a session in the store."""
     from phoenix.handoff import pickup, reading
 
-    visit = Visit(keeper, new_session("", project, env), saved=False)
+    visit = OpenSession(keeper, new_session("", project, env), saved=False)
     found = reading.load(path)
     buffer = found.buffer or _concepts(visit, reading.root_of(path)) or _concepts(visit, project.root)
     if not (pickup.has_content(found.document) or (found.buffer and found.buffer.questions())):
-        raise Refusal(f"{path} holds nothing to resume from: its sections are empty.")
+        raise UserError(f"{path} holds nothing to resume from: its sections are empty.")
     return _note(visit, replace(found, buffer=buffer), path.name, "the handoff in", FULL_NOTE).text
 
 
-def _note(visit: Visit, found: "Found", name: str, origin: str, budget: int) -> Note:
+def _note(visit: OpenSession, found: "Found", name: str, origin: str, budget: int) -> Note:
     from phoenix.handoff import pickup
 
     then, drift = pickup.repo_of(found.document), None
@@ -77,7 +75,7 @@ def _note(visit: Visit, found: "Found", name: str, origin: str, budget: int) -> 
     return pickup.note_of(found, name, origin, visit.curated, drift, budget)
 
 
-def sections(source: Visit, ledger: Ledger) -> dict[str, list[str]]:
+def sections(source: OpenSession, ledger: Ledger) -> dict[str, list[str]]:
     """The terms of the concept map that the session used, and a pointer to a recent handoff of somebody else's."""
     session = source.session
     if not (buffer := _concepts(source, Path(session.folder))):
@@ -93,10 +91,10 @@ def sections(source: Visit, ledger: Ledger) -> dict[str, list[str]]:
     return found
 
 
-def _concepts(visit: Visit, root: Path) -> "Buffer | None":
+def _concepts(visit: OpenSession, root: Path) -> "Buffer | None":
     """A project's handoff.json, which is shared: only read it. A bad one is a warning."""
     if seen := signature(root / BUFFER):
-        with visit.keeper.trouble.contained("concepts"):
+        with visit.keeper.errors.catch("concepts"):
             return _load(root, seen)
     return None
 

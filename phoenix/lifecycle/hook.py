@@ -3,9 +3,10 @@
 import time
 from functools import cached_property
 
-from phoenix.host.payload import Payload, parse
-from phoenix.model.event import Prompt
-from phoenix.transcript import asking, human_text, prompt_of
+from phoenix.hosts import asking
+from phoenix.hosts.claude.payload import Payload, parse
+from phoenix.model import Prompt
+from phoenix.transcript import human_text, prompt_of
 
 _TICKS = ("UserPromptSubmit", "PostToolBatch", "PostToolUse", "Stop", "PostCompact", "StatusLine")
 

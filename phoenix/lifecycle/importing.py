@@ -9,12 +9,11 @@ from typing import Literal
 from phoenix import repo, settings, transcript
 from phoenix.lifecycle import indexing
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Event
-from phoenix.model.session import Session
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.memory import memories
+from phoenix.model import Cursor, Event, Session
 from phoenix.paths import Env, client_config, data_home
-from phoenix.store import memories, purge
+from phoenix.store import purge
 from phoenix.store.erased import is_erased
 
 Outcome = Literal["imported", "unchanged", "excluded", "erased", "unreadable"]
@@ -60,7 +59,7 @@ def _head(path: Path) -> Head | None:
 
 def take_in(path: Path, env: Env, fallback: Path) -> Outcome:
     """Import one file. `fallback` is its project's folder if its rows name none."""
-    keeper = Keeper(data_home(env))
+    keeper = SessionManager(data_home(env))
     try:
         with transcript.as_utf8(path) as readable:
             return _take_in(keeper, path, readable, env, fallback)
@@ -70,7 +69,7 @@ def take_in(path: Path, env: Env, fallback: Path) -> Outcome:
         keeper.database.close()
 
 
-def _take_in(keeper: Keeper, path: Path, readable: Path, env: Env, fallback: Path) -> Outcome:
+def _take_in(keeper: SessionManager, path: Path, readable: Path, env: Env, fallback: Path) -> Outcome:
     if not (head := _head(readable)):
         return "unreadable"
     folder = head.folder if "\0" not in head.folder and head.folder else str(fallback)
@@ -102,13 +101,13 @@ def _take_in(keeper: Keeper, path: Path, readable: Path, env: Env, fallback: Pat
     return "imported" if session.cursor.offset != before else "unchanged"
 
 
-def _fold(keeper: Keeper, session: Session, path: Path) -> None:
+def _fold(keeper: SessionManager, session: Session, path: Path) -> None:
     """Memory takes the items a stretch at a time, since a long session's ledger lets go of the lesser ones."""
     revision, readable, done = keeper.sessions.revision(session.id), session.transcript, False
     final = _is_complete(Path(readable))
     while not done:
         stretch = indexing.Stretch()
-        done = follow(Visit(keeper, session, saved=False), final=final, stretch=stretch)
+        done = follow(OpenSession(keeper, session, saved=False), final=final, stretch=stretch)
         if session.off:
             return
         indexing.index(keeper, session, stretch=stretch)

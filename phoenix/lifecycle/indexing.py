@@ -8,23 +8,20 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from phoenix import transcript
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import forks
-from phoenix.lifecycle.keeper import Keeper
-from phoenix.memory import episodes, items, model
-from phoenix.memory.library import Library
-from phoenix.memory.meaning import PATIENT, Meaning
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Event, Rewind
-from phoenix.model.memory import Progress
-from phoenix.model.session import Session
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory import episodes, items, memories, model, vectors
+from phoenix.memory.embedding_client import LONG_TIMEOUT, EmbeddingClient
+from phoenix.memory.records import Progress
+from phoenix.memory.search import MemorySearch
+from phoenix.model import Cursor, Event, Rewind, Session
 from phoenix.paths import Env, signature
-from phoenix.store import memories, vectors
 from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 18  # bytes read for one transaction while hooks may be waiting
 _BULK = 1 << 23  # and in an import
-_pins_seen: WeakKeyDictionary[Keeper, tuple[str, str]] = WeakKeyDictionary()
+_pins_seen: WeakKeyDictionary[SessionManager, tuple[str, str]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -39,18 +36,20 @@ class Stretch:
 
 
 @cache
-def meaning(home: Path) -> Meaning:
+def meaning(home: Path) -> EmbeddingClient:
     """This process's worker."""
-    return Meaning(home)
+    return EmbeddingClient(home)
 
 
-def library(keeper: Keeper, env: Env, wait: float | None = PATIENT, crossing: str = "off") -> Library:
+def library(keeper: SessionManager, env: Env, wait: float | None = LONG_TIMEOUT, crossing: str = "off") -> MemorySearch:
     """`wait`: how long the worker may take. None leaves it alone."""
     worker = None if wait is None else meaning(keeper.home)
-    return Library(keeper.database, keeper.curations.read(), env, worker, wait or 0, crossing)
+    return MemorySearch(keeper.database, keeper.curations.read(), env, worker, wait or 0, crossing)
 
 
-def index(keeper: Keeper, session: Session, seconds: float | None = None, stretch: Stretch | None = None) -> bool:
+def index(
+    keeper: SessionManager, session: Session, seconds: float | None = None, stretch: Stretch | None = None
+) -> bool:
     """Take in what the session's ledger has read, for about `seconds` at most. Returns whether that was all."""
     deadline = None if seconds is None else time.monotonic() + seconds
     with keeper.database.read() as db:
@@ -93,7 +92,7 @@ def _rewinds(events: list[Event]) -> list[Rewind]:
     return [event for event in events if isinstance(event, Rewind)]
 
 
-def index_pins(keeper: Keeper) -> None:
+def index_pins(keeper: SessionManager) -> None:
     """The curation file is the truth, and memory holds a searchable copy."""
     state = (signature(keeper.curations.path), signature(keeper.database.path).rpartition(":")[2])  # the store's inode
     if _pins_seen.get(keeper) == state or not state[0]:
@@ -107,11 +106,11 @@ def index_pins(keeper: Keeper) -> None:
     _pins_seen[keeper] = state
 
 
-def index_later(keeper: Keeper, session: Session, delay: float) -> None:
+def index_later(keeper: SessionManager, session: Session, delay: float) -> None:
     """In the daemon, a slice at a time until it is done. A hook's own process leaves the rest to the next."""
 
     def job() -> None:
-        with suppress(Refusal):  # the store is busy, and the rows will keep; other trouble is told by the hook itself
+        with suppress(UserError):  # the store is busy, and the rows will keep; other trouble is told by the hook itself
             index_pins(keeper)
             done = index(keeper, session, 0.02 if keeper.resident else 0.08)
             if keeper.resident and not done:
@@ -123,7 +122,7 @@ def index_later(keeper: Keeper, session: Session, delay: float) -> None:
         keeper.later(f"index {session.id} {session.state}", job, delay)
 
 
-def embed_later(keeper: Keeper, env: Env, *, load: bool = False) -> None:
+def embed_later(keeper: SessionManager, env: Env, *, load: bool = False) -> None:
     """Have the daemon's worker embed what waits, in steps short enough for a prompt to get in between."""
 
     def job() -> None:
@@ -136,7 +135,7 @@ def embed_later(keeper: Keeper, env: Env, *, load: bool = False) -> None:
         keeper.later("embed", job, 0.005)
 
 
-def catch_up(keeper: Keeper, project: str | None, seconds: float) -> None:
+def catch_up(keeper: SessionManager, project: str | None, seconds: float) -> None:
     """Index the sessions that hooks left unfinished, or that a rebuilt store has never indexed."""
     deadline = time.monotonic() + seconds
     index_pins(keeper)

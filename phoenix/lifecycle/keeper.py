@@ -9,25 +9,23 @@ from functools import cached_property
 from pathlib import Path
 
 from phoenix import repo, settings
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.ledger.curation import Curated
-from phoenix.lifecycle.trouble import Trouble
-from phoenix.model.ledger import Ledger
-from phoenix.model.repo import Project
-from phoenix.model.session import Session
+from phoenix.model import Ledger, Project, Session
 from phoenix.paths import Env
 from phoenix.store.curations import Curations
 from phoenix.store.database import Database, StandIn
+from phoenix.store.errorlog import ErrorLog
 from phoenix.store.files import locked
 from phoenix.store.sessions import Sessions
-from phoenix.transcript.blocks import digest
+from phoenix.text import digest
 
 Job = Callable[[], object]
 
 _SAVE_DELAY = 5  # seconds; what a tick leaves unsaved can be read again from the transcript
 
 
-class Busy(Refusal):
+class Busy(UserError):
     """A tick found its session in use, and does not wait."""
 
 
@@ -39,7 +37,7 @@ class _Slot:
     users: int = 0
 
 
-class Keeper:
+class SessionManager:
     """Everything that one data folder holds. `schedule` is the daemon's: only there does work outlast an event."""
 
     def __init__(self, home: Path, schedule: Callable[[str, Job, float], None] | None = None) -> None:
@@ -47,18 +45,18 @@ class Keeper:
         self.database = Database(home)
         self.sessions = Sessions(self.database)
         self.curations = Curations(home)
-        self.trouble = Trouble(home)
+        self.errors = ErrorLog(home)
         self.resident = schedule is not None
         self._schedule = schedule
         self._deferred: dict[str, Job] = {}
         self._slots: dict[str, _Slot] = {}
         self._lock = threading.Lock()
 
-    def stand_in(self) -> "Keeper":
+    def stand_in(self) -> "SessionManager":
         """One without the store, which `upkeep.rebuild` can fill from checkpoints and transcripts."""
-        other = Keeper(self.home)
+        other = SessionManager(self.home)
         other.database = other.sessions.database = StandIn(self.home)
-        other.trouble = self.trouble
+        other.errors = self.errors
         return other
 
     @property
@@ -69,7 +67,7 @@ class Keeper:
         """Do a job once the reply is ready: in the daemon, on another thread. Waiting jobs with one key are one job."""
 
         def guarded() -> None:
-            with self.trouble.contained(key.partition(" ")[0]):
+            with self.errors.catch(key.partition(" ")[0]):
                 job()
 
         if self._schedule:
@@ -89,17 +87,17 @@ class Keeper:
     def curated(self, project: str, *sessions: str) -> Curated:
         return Curated(self.curations.read(), project, sessions)
 
-    def peek(self, session_id: str) -> "Visit":
+    def peek(self, session_id: str) -> "OpenSession":
         """A private copy of a session, which nothing saves."""
         if not (session := self.sessions.load(session_id)):
-            raise Refusal(f"There is no session {session_id}. `phoenix list` shows them.")
-        return Visit(self, session, saved=False)
+            raise UserError(f"There is no session {session_id}. `phoenix list` shows them.")
+        return OpenSession(self, session, saved=False)
 
     @contextmanager
     def visit(
         self, session_id: str, new: Callable[[], Session] | None = None, *, tick: bool = False, brief: bool = False
-    ) -> Iterator["Visit"]:
-        """Have a session to oneself, and save it afterwards. Without `new`, an unknown session is a `Refusal`.
+    ) -> Iterator["OpenSession"]:
+        """Have a session to oneself, and save it afterwards. Without `new`, an unknown session is a `UserError`.
 
         In the daemon a `brief` visit is saved a little later, unless it did something that reading the transcript
         again would not. A `tick` is brief, and waits for nobody (`Busy`).
@@ -109,17 +107,17 @@ class Keeper:
             if revision != slot.revision or not slot.session:
                 slot.session, slot.revision = self.sessions.load(session_id) or (new and new()) or None, revision
             if not (session := slot.session):
-                raise Refusal(f"There is no session {session_id}. `phoenix list` shows them.")
+                raise UserError(f"There is no session {session_id}. `phoenix list` shows them.")
             before = _irreplaceable(session)
             try:
-                yield Visit(self, session, tick=tick)
+                yield OpenSession(self, session, tick=tick)
             except BaseException:
                 slot.session = None
                 raise
             if (tick or brief) and self.resident and revision and before == _irreplaceable(session):
                 self.later(f"save {session_id}", lambda: self.flush(session_id), _SAVE_DELAY)
                 return
-            with self.trouble.contained("store"):  # the checkpoint is on disk, and the note must still go out
+            with self.errors.catch("store"):  # the checkpoint is on disk, and the note must still go out
                 slot.revision = self.sessions.save(session, 0.1 if tick else 1)
             if session.state != "live" or not self.resident:
                 slot.session = None
@@ -162,10 +160,10 @@ def _irreplaceable(session: Session) -> object:
 
 
 @dataclass
-class Visit:
+class OpenSession:
     """A session in hand, with what belongs to it."""
 
-    keeper: Keeper
+    keeper: SessionManager
     session: Session
     tick: bool = False  # somebody is waiting
     saved: bool = True  # false for a private copy, which must cause nothing

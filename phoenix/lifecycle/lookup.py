@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import endings
-from phoenix.lifecycle.keeper import Keeper
-from phoenix.model.repo import Project
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.model import Project
 from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import clean
 
 
-def named(keeper: Keeper, project: Project, name: str, folder: Path) -> str | Path:
+def named(keeper: SessionManager, project: Project, name: str, folder: Path) -> str | Path:
     """The session that has this id, start of an id, or checkpoint file; else the path of a file from elsewhere."""
     path = folder / (name := clean(name))
     sessions = keeper.sessions
@@ -23,13 +23,13 @@ def named(keeper: Keeper, project: Project, name: str, folder: Path) -> str | Pa
         each for each in sessions.find(project=project.key) if Path(each.file).name in (name, name + SUFFIX)
     ]
     if len(found) > 1:
-        raise Refusal(f"`{name}` fits several sessions: {', '.join(each.id for each in found)}.")
+        raise UserError(f"`{name}` fits several sessions: {', '.join(each.id for each in found)}.")
     if not found:
-        raise Refusal(f"There is no file or session `{name}`. `phoenix list` shows the sessions.")
+        raise UserError(f"There is no file or session `{name}`. `phoenix list` shows the sessions.")
     return found[0].id
 
 
-def current(keeper: Keeper, project: Project, running_in: str = "", *, changing: bool = False) -> str:
+def current(keeper: SessionManager, project: Project, running_in: str = "", *, changing: bool = False) -> str:
     """The session that a command runs in, else the project's latest; empty if there is none.
 
     A command that is `changing` something does not guess between live sessions.
@@ -41,7 +41,7 @@ def current(keeper: Keeper, project: Project, running_in: str = "", *, changing:
     live = [each for each in live if each.folder == str(project.root)] or live
     if changing and len(live) > 1:
         choices = ", ".join(each.id[:8] for each in live)
-        raise Refusal(f"Several sessions are running here ({choices}). Name one, or type /phoenix in it.")
+        raise UserError(f"Several sessions are running here ({choices}). Name one, or type /phoenix in it.")
     if changing and live:
         return live[0].id
     known = keeper.sessions.find(50, project=project.key)

@@ -5,10 +5,8 @@ from dataclasses import replace
 
 from phoenix import repo
 from phoenix.lifecycle import handoff, recall, rhythm
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import FULL_NOTE, Note, Occasion, Reader
-from phoenix.model.repo import Drift
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import FULL_NOTE, Drift, Ledger, Note, Occasion, Reader
 from phoenix.render.note import note
 from phoenix.text import count
 
@@ -23,25 +21,25 @@ def ago(moment: float) -> str:
     return "just now"
 
 
-def _occasion(visit: Visit, origin: str) -> Occasion:
+def _occasion(visit: OpenSession, origin: str) -> Occasion:
     session = visit.session
     return Occasion(origin, "next", repo=session.repo, root=session.folder, pointer=f"phoenix show {session.short}")
 
 
-def kept(visit: Visit, ledger: Ledger, reader: Reader = "next") -> Note:
+def kept(visit: OpenSession, ledger: Ledger, reader: Reader = "next") -> Note:
     """The note as it stands, such as inside a checkpoint."""
     return note(ledger, replace(_occasion(visit, f"session {visit.session.short}"), reader=reader))
 
 
-def after_compaction(visit: Visit, number: int, summary: str) -> Note:
+def after_compaction(visit: OpenSession, number: int, summary: str) -> Note:
     ledger = visit.view()
     occasion = _occasion(visit, f"this session, after compaction {number}")
     return note(ledger, replace(occasion, reader="same", summary=summary, extras=sections(visit, visit, ledger)))
 
 
 def handed_on(
-    source: Visit,
-    reader: Visit,
+    source: OpenSession,
+    reader: OpenSession,
     ledger: Ledger,
     drift: Drift | None,
     budget: int = FULL_NOTE,
@@ -56,12 +54,12 @@ def handed_on(
     )
     occasion = _occasion(source, f"earlier session {session.short}, which {ending} {ago(session.active)}")
     extras = sections(source, reader, ledger) | (more or {})
-    with reader.keeper.trouble.contained("rhythm"):
+    with reader.keeper.errors.catch("rhythm"):
         occasion = replace(occasion, asides=rhythm.sections(source) if reader.settings.rhythm_note else {})
     return note(ledger, replace(occasion, budget=budget, drift=drift, extras=extras))
 
 
-def pins_only(visit: Visit, budget: int, more: Extras | None = None) -> Note:
+def pins_only(visit: OpenSession, budget: int, more: Extras | None = None) -> Note:
     ledger = Ledger(items=visit.curated.pins())
     extras = sections(visit, visit, ledger) | (more or {})
     if not (ledger.items or extras):
@@ -71,17 +69,17 @@ def pins_only(visit: Visit, budget: int, more: Extras | None = None) -> Note:
     )
 
 
-def sections(source: Visit, reader: Visit, ledger: Ledger) -> Extras:
+def sections(source: OpenSession, reader: OpenSession, ledger: Ledger) -> Extras:
     """What memory and the concept map add. A failure of theirs must not cost the note."""
     found: Extras = {}
-    with reader.keeper.trouble.contained("recall"):
+    with reader.keeper.errors.catch("recall"):
         found |= recall.sections(reader, ledger)
-    with reader.keeper.trouble.contained("concepts"):
+    with reader.keeper.errors.catch("concepts"):
         found |= handoff.sections(source, ledger)
     return {heading: lines for heading, lines in found.items() if lines}
 
 
-def drift_since(source: Visit, reader: Visit) -> Drift | None:
+def drift_since(source: OpenSession, reader: OpenSession) -> Drift | None:
     """What changed between the source's last look at the repository and the reader's."""
     then, now = source.session.repo, reader.session.repo
     return repo.drift(reader.project, reader.env, then, now) if then and now else None

@@ -2,14 +2,13 @@
 
 import time
 
-from phoenix.errors import Refusal
-from phoenix.ledger.curation import marks, new_id
+from phoenix.errors import UserError
+from phoenix.ledger.curation import new_id
+from phoenix.ledger.forgetting import marks
 from phoenix.lifecycle import edits, recall, rhythm, saving
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.curation import Curation
-from phoenix.model.item import TEXT_LIMIT, Item, Kind, Scope, Speaker
-from phoenix.model.occasion import PIN_LIMIT
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Scope, Speaker
 from phoenix.redact import redact
 from phoenix.text import one_line, units
 
@@ -24,7 +23,7 @@ KINDS: dict[str, Kind] = {
 
 
 def remember(
-    keeper: Keeper,
+    keeper: SessionManager,
     project: str,
     session: str,
     kind: Kind,
@@ -36,9 +35,9 @@ def remember(
     """Pin an item. `session` may be empty unless it is the scope."""
     text, why = one_line(redact(text)), one_line(redact(why))
     if not text:
-        raise Refusal("There is nothing to remember: the text is empty.")
+        raise UserError("There is nothing to remember: the text is empty.")
     if max(len(text), len(why)) > TEXT_LIMIT:
-        raise Refusal(
+        raise UserError(
             f"A pin is kept word for word, so text and reason may each have {TEXT_LIMIT} characters. Shorten it."
         )
     place = {"global": "", "project": project, "session": session}[scope]
@@ -60,7 +59,7 @@ def remember(
     return entry
 
 
-def _check_room(keeper: Keeper, new: Curation, *made_in: str) -> None:
+def _check_room(keeper: SessionManager, new: Curation, *made_in: str) -> None:
     """Every note that the pin will be in must have room for it."""
     places = {made_in} | {
         (each.project, each.session if each.scope == "session" else "")
@@ -74,13 +73,13 @@ def _check_room(keeper: Keeper, new: Curation, *made_in: str) -> None:
             curated.edits[each.id] for each in curated.added.values() if each.action == "remember" and each.id != new.id
         ]
         if (total := sum(units(pin.text) + units(pin.why) for pin in [*pins, new])) > PIN_LIMIT:
-            raise Refusal(
+            raise UserError(
                 f"Pins lead every note and may total {PIN_LIMIT:,} characters; with this one, those of {project} "
                 f"would have {total:,}. `phoenix show` lists them and `phoenix forget ID` makes room."
             )
 
 
-def add_message(visit: Visit, text: str, speaker: Speaker = "user") -> None:
+def add_message(visit: OpenSession, text: str, speaker: Speaker = "user") -> None:
     """Words that go with a manual checkpoint."""
     session = visit.session
     if text := one_line(redact(text), TEXT_LIMIT):
@@ -90,10 +89,10 @@ def add_message(visit: Visit, text: str, speaker: Speaker = "user") -> None:
 
 
 def find(items: list[Item], wanted: str) -> Item:
-    """The item with this id, or the one that has all these words. Raises `Refusal` unless there is exactly one."""
+    """The item with this id, or the one that has all these words. Raises `UserError` unless there is exactly one."""
     wanted = one_line(wanted).casefold()
     if not wanted:
-        raise Refusal("Name the item by its id or by its words.")
+        raise UserError("Name the item by its id or by its words.")
     live = [item for item in items if not item.closed]
     found = (
         [item for item in items if item.id == wanted]
@@ -102,15 +101,15 @@ def find(items: list[Item], wanted: str) -> Item:
         or [item for item in live if all(word in item.text.casefold() for word in wanted.split())]
     )
     if not found:
-        raise Refusal(f"No item has the id or the words `{one_line(wanted, 60)}`. `phoenix show` lists them.")
+        raise UserError(f"No item has the id or the words `{one_line(wanted, 60)}`. `phoenix show` lists them.")
     shortest = min(found, key=lambda item: (not item.pinned, len(item.text)))
     if all(shortest.text.casefold().rstrip(".") in item.text.casefold() for item in found):  # the others only quote it
         return shortest
     choices = "".join(f"\n  {item.id}  {one_line(item.text, 90)}" for item in found[:8])
-    raise Refusal(f"{len(found)} items have those words. Name one by its id:{choices}")
+    raise UserError(f"{len(found)} items have those words. Name one by its id:{choices}")
 
 
-def forget(keeper: Keeper, project: str, item: Item) -> None:
+def forget(keeper: SessionManager, project: str, item: Item) -> None:
     """Remove an item, and its sentences wherever else they are quoted, from every session of the project."""
     scope: Scope = "global" if item.pinned == "global" else "project"
     entry = Curation(
@@ -126,16 +125,16 @@ def forget(keeper: Keeper, project: str, item: Item) -> None:
     recall.on_forget(keeper, entry)
 
 
-def refresh(visit: Visit) -> None:
+def refresh(visit: OpenSession) -> None:
     """Show a change of curation in the session's file, if it has one."""
     edits.absorb(visit)
     if visit.session.file and not visit.session.off:
         saving.write(visit, None)
 
 
-def refresh_file(keeper: Keeper, session_id: str) -> None:
+def refresh_file(keeper: SessionManager, session_id: str) -> None:
     """The same for a session that is not in hand, if there is one. The change itself is safe whatever happens here."""
     if session_id:
-        with keeper.trouble.contained("checkpoint"), keeper.visit(session_id) as visit:
+        with keeper.errors.catch("checkpoint"), keeper.visit(session_id) as visit:
             follow(visit)
             refresh(visit)

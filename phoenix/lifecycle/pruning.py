@@ -6,7 +6,7 @@ from pathlib import Path
 
 from phoenix import settings
 from phoenix.lifecycle import rhythm
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.memory.confidence import DAY
 from phoenix.paths import Env
 from phoenix.store import purge
@@ -14,7 +14,7 @@ from phoenix.store import purge
 _AT_ONCE = 20  # sessions in one transaction
 
 
-def prune(keeper: Keeper, env: Env) -> None:
+def prune(keeper: SessionManager, env: Env) -> None:
     chosen, database = settings.load(env), keeper.database
     if chosen.problems:  # the limit that the user meant may be the one that could not be read
         return
@@ -32,7 +32,7 @@ def prune(keeper: Keeper, env: Env) -> None:
         purge.compact(database)
 
 
-def _drop(keeper: Keeper, sessions: list[tuple[str, str]]) -> None:
+def _drop(keeper: SessionManager, sessions: list[tuple[str, str]]) -> None:
     """Files in the data folder go too, or a rebuild would bring their sessions back. A project's own stay."""
     for name, file in sessions:
         if Path(file).is_relative_to(keeper.home) and keeper.sessions.load(name):

@@ -5,18 +5,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from phoenix import attention
-from phoenix.errors import NewerData, Refusal
+from phoenix.errors import NewerData, UserError
 from phoenix.handoff import boot, page, places, reading, sharing, validation
 from phoenix.handoff import commit as git
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.outline import clip, outline, reweigh
+from phoenix.handoff.records import Saved
 from phoenix.lifecycle import saving
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.checkpoint import Checkpoint
-from phoenix.model.handoff import Saved
-from phoenix.model.item import TEXT_LIMIT, Item, Source
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import Occasion
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import TEXT_LIMIT, Checkpoint, Item, Ledger, Occasion, Source
 from phoenix.paths import user_home
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.note import note
@@ -27,16 +24,18 @@ from phoenix.text import count, one_line, read_text
 _MOST_COMMITS = 10
 
 
-def write(visit: Visit, *, force: bool = False, commit: bool = False, message: str = "", again: bool = False) -> Saved:
-    """Raises `Refusal` before any file is written. `again` brings a handoff up to date, and is no new one.
+def write(
+    visit: OpenSession, *, force: bool = False, commit: bool = False, message: str = "", again: bool = False
+) -> Saved:
+    """Raises `UserError` before any file is written. `again` brings a handoff up to date, and is no new one.
 
     `message` is a next step in the user's words.
     """
     session, root, view = visit.session, visit.project.root, visit.view()
     if session.off or not root.is_dir():
-        raise Refusal("It is off for this session." if session.off else f"The session's folder, {root}, is gone.")
+        raise UserError("It is off for this session." if session.off else f"The session's folder, {root}, is gone.")
     if not (view.live() or view.last_replies):
-        raise Refusal("This session has nothing to hand off yet.")
+        raise UserError("This session has nothing to hand off yet.")
     page_path, buffer_path = places.inside(root, places.PAGE), places.inside(root, places.BUFFER)
     scrub = sharing.scrubber(root, user_home(visit.env), (view.folder, visit.env.get("CLAUDE_PROJECT_DIR", "")))
     with places.lock(visit.keeper.home):
@@ -73,7 +72,7 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
         try:
             saved.commit = git.commit(visit.project, visit.env, files)
             saving.look_at_repo(visit)  # or the next session would be told of this commit as a change
-        except Refusal as error:
+        except UserError as error:
             saved.not_committed = str(error)
     return saved
 
@@ -81,17 +80,17 @@ def write(visit: Visit, *, force: bool = False, commit: bool = False, message: s
 def _check_is_ours(path: Path) -> None:
     try:
         text = read_text(path, reading.PAGE_LIMIT) if path.exists() else ""
-    except Refusal:
+    except UserError:
         text = "unreadable"
     if text.strip() and not page.is_untouched(text):
         how = "was not written by Phoenix" if page.checkpoint_of(text) is None else "was edited after Phoenix wrote it"
-        raise Refusal(f"{path} {how}, so nothing was written. Move it away, or add --force to replace it.")
+        raise UserError(f"{path} {how}, so nothing was written. Move it away, or add --force to replace it.")
 
 
 def _check_is_unedited(path: Path) -> None:
     """Whoever took a line out of the shared checkpoint must not find it in their next commit."""
     if path.exists() and not checkpoints.is_untouched(read_text(path).encode()):
-        raise Refusal(
+        raise UserError(
             f"{path} was edited after Phoenix wrote it, so nothing was written. "
             "Make the change with `phoenix forget` or `phoenix edit`, then add --force."
         )
@@ -100,16 +99,18 @@ def _check_is_unedited(path: Path) -> None:
 def _buffer(path: Path, force: bool) -> Buffer:
     try:
         return Buffer.load(path)
-    except Refusal as error:
+    except UserError as error:
         if isinstance(error, NewerData) or not path.is_file():
             raise
         if not force:
-            raise Refusal(f"{error} It holds the concept map, so nothing was written; --force sets it aside.") from None
+            raise UserError(
+                f"{error} It holds the concept map, so nothing was written; --force sets it aside."
+            ) from None
     set_aside(path)
     return Buffer({})
 
 
-def _carried(visit: Visit, buffer: Buffer, view: Ledger) -> list[Item]:
+def _carried(visit: OpenSession, buffer: Buffer, view: Ledger) -> list[Item]:
     if not (earlier := reading.shared_checkpoint(visit.project.root, buffer.meta("checkpoint"))):
         return []
     ledger = visit.curated.view(ledger_of(earlier))
@@ -122,7 +123,7 @@ def _carried(visit: Visit, buffer: Buffer, view: Ledger) -> list[Item]:
     return sharing.carried(ledger, earlier.session_id or "unknown", view, is_local)
 
 
-def _name(visit: Visit, buffer: Buffer, ledger: Ledger) -> str:
+def _name(visit: OpenSession, buffer: Buffer, ledger: Ledger) -> str:
     """`sessions/DATE-handoff-TOPIC.phoenix.yaml`. The private checkpoint may lie beside it."""
     session, last = visit.session, buffer.meta("checkpoint")
     if buffer.meta("session_id") == session.id and reading.is_shared_name(last) and "-handoff" in last:
@@ -133,7 +134,7 @@ def _name(visit: Visit, buffer: Buffer, ledger: Ledger) -> str:
     return f"{places.SESSIONS}/{checkpoints.free_name(place, session.id, session.created, ['handoff', *topic]).name}"
 
 
-def _document(visit: Visit, ledger: Ledger) -> Checkpoint:
+def _document(visit: OpenSession, ledger: Ledger) -> Checkpoint:
     session, settings = visit.session, visit.settings
     occasion = Occasion(f"the handoff of session {session.short}", "next", repo=session.repo, pointer="this file")
     document = checkpoint(
@@ -153,14 +154,14 @@ def _document(visit: Visit, ledger: Ledger) -> Checkpoint:
     return document
 
 
-def _uncommitted(visit: Visit, ledger: Ledger) -> list[str]:
+def _uncommitted(visit: OpenSession, ledger: Ledger) -> list[str]:
     dirty = visit.session.repo.dirty if visit.session.repo else {}
     folders = tuple(path for path in dirty if path.endswith("/"))
     changed = (file.path for file in ledger.files.values() if file.role != "read")
     return sorted(path for path in changed if path in dirty or path.startswith(folders))
 
 
-def _commits(visit: Visit) -> list[str]:
+def _commits(visit: OpenSession) -> list[str]:
     """The subjects of the session's commits."""
     session = visit.session
     return git.subjects_since(visit.project, visit.env, session.created, session.operator)[:_MOST_COMMITS]

@@ -5,31 +5,27 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from phoenix.attention.words import everyday, term_set
-from phoenix.errors import Refusal
+from phoenix.attention import everyday, term_set
+from phoenix.errors import UserError
 from phoenix.lifecycle import gate, indexing, pruning
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.memory import fixes, model
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.memory import fixes, memories, model
+from phoenix.memory import render as wording
+from phoenix.memory.auto_recall import AutoRecall, attempt_in
 from phoenix.memory.confidence import confidence, says_the_same
 from phoenix.memory.episodes import typed
 from phoenix.memory.intentions import served_by
-from phoenix.memory.library import Library
-from phoenix.memory.unasked import Lookout, attempt_in
-from phoenix.model.curation import Curation
-from phoenix.model.event import Event, Prompt, Step
-from phoenix.model.ledger import Ledger
-from phoenix.model.memory import Memory
-from phoenix.model.session import Remark, Session
+from phoenix.memory.records import Memory
+from phoenix.memory.search import MemorySearch
+from phoenix.model import Curation, Event, Ledger, Prompt, Remark, Session, Step
 from phoenix.paths import Env
-from phoenix.render import memory as wording
-from phoenix.store import memories
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
 _LATEST = 12  # events. The model has moved on from earlier ones.
 
 
-def sections(reader: Visit, ledger: Ledger) -> dict[str, list[str]]:
+def sections(reader: OpenSession, ledger: Ledger) -> dict[str, list[str]]:
     """Further sections for a note that `reader` is about to get, which holds `ledger`."""
     keeper, session = reader.keeper, reader.session
     library = indexing.library(keeper, reader.env, None, reader.settings.wisdom)
@@ -65,7 +61,7 @@ def _wisdom(wise: list[Memory], ledger: Ledger) -> list[str]:
     return lines
 
 
-def _announce(visit: Visit, new: list[Memory]) -> None:
+def _announce(visit: OpenSession, new: list[Memory]) -> None:
     if new and visit.settings.wisdom == "ask" and visit.session.attended:
         with visit.keeper.database.write(0.1) as db:
             for memory in new:
@@ -73,20 +69,20 @@ def _announce(visit: Visit, new: list[Memory]) -> None:
         visit.tell("Phoenix: something has come up in several projects; `phoenix wisdom` lets it reach the others.")
 
 
-def _prepare(keeper: Keeper, session: Session) -> None:
+def _prepare(keeper: SessionManager, session: Session) -> None:
     """While the user types the first prompt."""
-    with suppress(Refusal):
+    with suppress(UserError):
         indexing.catch_up(keeper, session.project, 0.1)
     if keeper.sessions.find(2, project=session.project)[1:]:
         indexing.embed_later(keeper, session.env, load=True)
 
 
-def _may_speak(visit: Visit) -> bool:
+def _may_speak(visit: OpenSession) -> bool:
     session, settings = visit.session, visit.settings
     return settings.auto_recall and not session.fresh and (session.attended or settings.headless_notes)
 
 
-def _lookout(visit: Visit, wait: float | None) -> Lookout:
+def _auto_recall(visit: OpenSession, wait: float | None) -> AutoRecall:
     session = visit.session
     boundary = session.ledger.compactions[-1].line if session.ledger.compactions else 0
     lifted = {item.id for item in session.ledger.items if item.closed}  # memory may be a few seconds behind
@@ -97,30 +93,30 @@ def _lookout(visit: Visit, wait: float | None) -> Lookout:
             return memory.session in ("", session.id, *session.lineage)
         return memory.key not in lifted | seen and (memory.session != session.id or memory.line < boundary)
 
-    library: Library = indexing.library(visit.keeper, visit.env, wait, visit.settings.wisdom)
-    return Lookout(library, session.project, is_news)
+    library: MemorySearch = indexing.library(visit.keeper, visit.env, wait, visit.settings.wisdom)
+    return AutoRecall(library, session.project, is_news)
 
 
-def on_prompt(visit: Visit, prompt: Prompt) -> None:
+def on_prompt(visit: OpenSession, prompt: Prompt) -> None:
     """The user has just typed this; it is not yet in the transcript."""
     if not _may_speak(visit):
         return
     keeper, session = visit.keeper, visit.session
-    with suppress(Refusal):
+    with suppress(UserError):
         indexing.index_pins(keeper)
     ready = keeper.resident and indexing.meaning(keeper.home).ready
-    lookout, text = _lookout(visit, _PROMPT_WAITS if ready else None), typed(prompt)
+    auto_recall, text = _auto_recall(visit, _PROMPT_WAITS if ready else None), typed(prompt)
     judge = partial(_on_words, session, text)
-    if remark := judge(lookout) or _on_error(session, fixes.error_in(prompt.text), lookout):
+    if remark := judge(auto_recall) or _on_error(session, fixes.error_in(prompt.text), auto_recall):
         gate.offer(session, remark)
     elif keeper.resident and not ready and model.files(visit.env):
         _in_background(visit, "prompt", judge)
 
 
-def _on_words(session: Session, text: str, lookout: Lookout) -> Remark | None:
-    if remark := _on_attempt(session, text, lookout):
+def _on_words(session: Session, text: str, auto_recall: AutoRecall) -> Remark | None:
+    if remark := _on_attempt(session, text, auto_recall):
         return remark
-    if not (match := lookout.resembled(text)) or (episode := match.memory).session == session.id:
+    if not (match := auto_recall.resembled(text)) or (episode := match.memory).session == session.id:
         return None
     # If the note of that session is in the context and shows the request, the gate keeps this back.
     place = (episode.session, episode.line)
@@ -129,25 +125,25 @@ def _on_words(session: Session, text: str, lookout: Lookout) -> Remark | None:
     return Remark(key=f"work {episode.session}", text=wording.recognition(match, session.folder), item=shown)
 
 
-def _on_attempt(session: Session, text: str, lookout: Lookout, *, by_model: bool = False) -> Remark | None:
+def _on_attempt(session: Session, text: str, auto_recall: AutoRecall, *, by_model: bool = False) -> Remark | None:
     """It speaks even of a dead end that the note listed: evidently that was not enough."""
-    if not (match := lookout.retried(text, by_model=by_model)):
+    if not (match := auto_recall.retried(text, by_model=by_model)):
         return None
     return Remark(key=f"dead end {match.memory.key}", text=wording.warning(match.memory, session.project))
 
 
-def _on_error(session: Session, error: str, lookout: Lookout) -> Remark | None:
-    if not (error and (fix := lookout.fixed(error))):
+def _on_error(session: Session, error: str, auto_recall: AutoRecall) -> Remark | None:
+    if not (error and (fix := auto_recall.fixed(error))):
         return None
     return Remark(key=f"error {fixes.fingerprint(error)}", text=wording.known_fix(fix, session.folder))
 
 
-def _in_background(visit: Visit, name: str, judge: Callable[[Lookout], Remark | None]) -> None:
+def _in_background(visit: OpenSession, name: str, judge: Callable[[AutoRecall], Remark | None]) -> None:
     """Judge once the reply has gone. What is found waits in the gate for the next tick."""
     keeper, session_id = visit.keeper, visit.session.id
 
     def job() -> None:
-        remark = judge(_lookout(visit, _STEP_WAITS if keeper.resident else None))
+        remark = judge(_auto_recall(visit, _STEP_WAITS if keeper.resident else None))
         if remark and keeper.sessions.revision(session_id):
             with keeper.visit(session_id, brief=True) as later:
                 gate.offer(later.session, remark)
@@ -155,7 +151,7 @@ def _in_background(visit: Visit, name: str, judge: Callable[[Lookout], Remark | 
     keeper.later(f"guard {session_id} {name}", job, 0.02)
 
 
-def on_events(visit: Visit, events: list[Event], news: bool) -> None:
+def on_events(visit: OpenSession, events: list[Event], news: bool) -> None:
     """The ledger has just taken these in. `news` is false for a backlog and for a private copy."""
     keeper, session = visit.keeper, visit.session
     if not news or session.off:
@@ -167,23 +163,23 @@ def on_events(visit: Visit, events: list[Event], news: bool) -> None:
     latest = events[start:][-_LATEST:]
     steps = [event for event in latest if isinstance(event, Step)]
     for error in filter(None, map(fixes.error_of, steps[-2:])):
-        if remark := _on_error(session, error, _lookout(visit, None)):
+        if remark := _on_error(session, error, _auto_recall(visit, None)):
             gate.offer(session, remark)
     if attempt := "\n".join(filter(None, map(attempt_in, latest))):
         _in_background(visit, str(events[-1].line), partial(_on_attempt, session, attempt, by_model=True))
 
 
-def on_end(visit: Visit) -> None:
+def on_end(visit: OpenSession) -> None:
     """The session is over and its checkpoint written."""
     indexing.index_later(visit.keeper, visit.session, 0.15)  # after the start that follows a /clear
 
 
-def on_forget(keeper: Keeper, entry: Curation) -> None:
+def on_forget(keeper: SessionManager, entry: Curation) -> None:
     """The user has just forgotten an item. The curation hides it from now on; this keeps it from counting as wisdom."""
-    with keeper.trouble.contained("recall"), keeper.database.write(1) as db:
+    with keeper.errors.catch("recall"), keeper.database.write(1) as db:
         memories.delete(db, filter(None, [memories.by_key(db, entry.project, entry.id)]))
 
 
-def prune(keeper: Keeper, env: Env) -> None:
+def prune(keeper: SessionManager, env: Env) -> None:
     """Once a day, before the backup."""
     pruning.prune(keeper, env)

@@ -1,25 +1,23 @@
 """Reminds the model when the monitor sees it go in circles."""
 
-from phoenix.attention.words import subject
+from phoenix.attention import subject
+from phoenix.health import corrections, signs
+from phoenix.health.records import Signs, Streak
 from phoenix.lifecycle import gate
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.event import Event, Prompt
-from phoenix.model.ledger import Ledger
-from phoenix.model.session import Remark
-from phoenix.model.signs import Signs, Streak
-from phoenix.monitor import corrections, signs
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Event, Ledger, Prompt, Remark
 from phoenix.render.quoting import line_of, quoted
 from phoenix.text import one_line
 
 
-def on_events(visit: Visit, events: list[Event], news: bool) -> None:
+def on_events(visit: OpenSession, events: list[Event], news: bool) -> None:
     """The ledger has just taken these in. `news` is false for a backlog and for a private copy."""
     signs.advance(visit.session.signs, events)
     if news and events:
         _offer(visit, visit.session.signs, min(event.line for event in events))
 
 
-def on_prompt(visit: Visit, prompt: Prompt) -> None:
+def on_prompt(visit: OpenSession, prompt: Prompt) -> None:
     """A prompt's row is written only after its hook. This looks ahead, so that the reminder comes with the prompt."""
     session = visit.session
     if corrections.corrections(prompt):
@@ -28,7 +26,7 @@ def on_prompt(visit: Visit, prompt: Prompt) -> None:
         _offer(visit, ahead, line)
 
 
-def _offer(visit: Visit, state: Signs, since: int) -> None:
+def _offer(visit: OpenSession, state: Signs, since: int) -> None:
     """For the signs that stand, and that showed again from line `since`."""
     repeated = [each for each in corrections.repeated(state) if each.line >= since]
     loops = [each for each in signs.loops(state) if each.line >= since] if state.failures else []
@@ -74,7 +72,7 @@ def _with(text: str, rule: str) -> str:
     return whole if len(whole := f"{text} {rule}") <= gate.REMARK_LIMIT else text
 
 
-def health(visit: Visit) -> list[dict[str, object]]:
+def health(visit: OpenSession) -> list[dict[str, object]]:
     """The signs for `phoenix status`, each with at least a `kind` and a one-line `text`."""
     found = signs.standing(visit.session.signs, visit.session.folder)
     return [sign.model_dump() for sign in found if visit.curated.without_forgotten(sign.subject)]

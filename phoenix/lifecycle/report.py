@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import edits, endings, rhythm
 from phoenix.lifecycle.follow import follow, reading
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.rhythm import RhythmIndex
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
 from phoenix.monitor.pressure import ZONES
-from phoenix.render.report import Row, Story, page
+from phoenix.report.page import Row, Story, page
 from phoenix.rhythm import project
+from phoenix.rhythm.records import RhythmIndex
 
 IN_FULL = 12  # sessions of a project's page; the others have only their row
 
 
-def of_session(visit: Visit) -> str:
+def of_session(visit: OpenSession) -> str:
     return page(visit.project.name, [_story(visit)])
 
 
-def of_project(current: Visit) -> str:
+def of_project(current: OpenSession) -> str:
     """The project's sessions, with this one open."""
     rows, index = overview(current.keeper, current.session.project)
     others = [row.entry.session_id for row in rows if row.entry.session_id != current.session.id]
@@ -27,7 +27,7 @@ def of_project(current: Visit) -> str:
     return page(current.project.name, list(map(_story, visits)), rows, index.cross_session_rhythm)
 
 
-def overview(keeper: Keeper, project_key: str) -> tuple[list[Row], RhythmIndex]:
+def overview(keeper: SessionManager, project_key: str) -> tuple[list[Row], RhythmIndex]:
     """The latest sessions in which the user spoke, latest first, and their index."""
     endings.bury_dead(keeper, project_key)
     listed = keeper.sessions.find(project.MOST_SESSIONS, project=project_key)
@@ -37,9 +37,9 @@ def overview(keeper: Keeper, project_key: str) -> tuple[list[Row], RhythmIndex]:
     return [by_id[each.session_id] for each in reversed(index.sessions)], index
 
 
-def _visits(keeper: Keeper, ids: list[str]) -> Iterator[Visit]:
+def _visits(keeper: SessionManager, ids: list[str]) -> Iterator[OpenSession]:
     for session_id in ids:
-        with suppress(Refusal):  # erased meanwhile, or past reading
+        with suppress(UserError):  # erased meanwhile, or past reading
             visit = keeper.peek(session_id)
             if visit.session.state == "live":
                 follow(visit)
@@ -47,13 +47,13 @@ def _visits(keeper: Keeper, ids: list[str]) -> Iterator[Visit]:
             yield visit
 
 
-def _goal(visit: Visit) -> str:
+def _goal(visit: OpenSession) -> str:
     own = [item for item in visit.session.ledger.items if item.kind == "goal" and not item.source.session]
     shown = visit.curated.view(visit.session.ledger.model_copy(update={"items": own[:1]}))
     return next((item.text for item in shown.items if item.kind == "goal"), "")
 
 
-def _row(visit: Visit) -> Row:
+def _row(visit: OpenSession) -> Row:
     session, found = visit.session, rhythm.of(visit.session)
     return Row(
         entry=rhythm.indexed(visit, found),
@@ -65,6 +65,6 @@ def _row(visit: Visit) -> Row:
     )
 
 
-def _story(visit: Visit) -> Story:
+def _story(visit: OpenSession) -> Story:
     session = visit.session
     return Story(session, visit.view(), _goal(visit), reading(visit), ZONES[visit.settings.profile], rhythm.of(session))

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import edits, handoff, lookup, notes, pins, saving, starts, triggers, wrapup
 from phoenix.lifecycle.follow import follow, start_over
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.item import Scope
-from phoenix.model.ledger import Ledger
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Ledger, Scope
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | resume [FILE or SESSION] | "
@@ -18,41 +17,41 @@ USAGE = (
 )
 
 
-def serve(visit: Visit, action: str, words: str) -> str:
+def serve(visit: OpenSession, action: str, words: str) -> str:
     """Do it, tell the user, and return what the model is told."""
     try:
         if action not in _ACTIONS:
-            raise Refusal(f"Usage: {USAGE}")
+            raise UserError(f"Usage: {USAGE}")
         if visit.session.off:
-            raise Refusal("It is off for this session.")
+            raise UserError("It is off for this session.")
         follow(visit)
         edits.absorb(visit)
         return _ACTIONS[action](visit, words)
-    except Refusal as error:
+    except UserError as error:
         return _done(visit, str(error))
     except OSError as error:
         return _done(visit, f"could not use {error.filename}: {error.strerror}.")
 
 
-def _done(visit: Visit, outcome: str) -> str:
+def _done(visit: OpenSession, outcome: str) -> str:
     visit.tell(f"Phoenix: {outcome}")
     return f"Phoenix's hook has handled this request, so no tool call is needed for it. The outcome: {outcome}"
 
 
-def _checkpoint(visit: Visit, words: str) -> str:
+def _checkpoint(visit: OpenSession, words: str) -> str:
     pins.add_message(visit, words.removeprefix("-m "))
     path = saving.write(visit, "manual")
     triggers.ask_for_report(visit)
     return _done(visit, f"checkpoint saved to {path}")
 
 
-def _show(visit: Visit, words: str) -> str:
+def _show(visit: OpenSession, words: str) -> str:
     text = notes.kept(visit, visit.view(), "same").text
     _done(visit, f"this is what it holds.\n{text}" if text else "it holds nothing yet.")
     return f"Phoenix's hook has shown the user what it holds for this session.\n{text}"
 
 
-def _resume(visit: Visit, words: str) -> str:
+def _resume(visit: OpenSession, words: str) -> str:
     keeper, session = visit.keeper, visit.session
     if words:
         found = lookup.named(keeper, visit.project, words.strip("\"'"), Path(session.folder))
@@ -72,14 +71,14 @@ def _resume(visit: Visit, words: str) -> str:
     return text
 
 
-def _remember(visit: Visit, words: str) -> str:
+def _remember(visit: OpenSession, words: str) -> str:
     text, *options = re.split(r"(?:^|\s)--(why|scope)[ =]", words)
     given = {name: value.strip().strip("\"'") for name, value in zip(options[::2], options[1::2], strict=True)}
     first, _, rest = re.sub(r"(?i)^dead end\b", "dead-end", text.strip()).partition(" ")
     kind = pins.KINDS.get(first.lower().replace("_", "-").rstrip(":"))
     text = (rest if kind else text).strip()
     if (scope := given.get("scope", "project").lower()) not in ("session", "project", "global"):
-        raise Refusal("The scope is session, project or global.")
+        raise UserError("The scope is session, project or global.")
     session = visit.session
     text = text[1:-1] if text[:1] == text[-1:] == '"' else text
     entry = pins.remember(
@@ -89,14 +88,14 @@ def _remember(visit: Visit, words: str) -> str:
     return _done(visit, f"pinned as {entry.id} ({entry.kind.replace('_', ' ')}, {scope}): {entry.text}")
 
 
-def _forget(visit: Visit, words: str) -> str:
+def _forget(visit: OpenSession, words: str) -> str:
     item = pins.find(visit.view().items, words.strip("\"'"))
     pins.forget(visit.keeper, visit.session.project, item)
     pins.refresh(visit)
     return _done(visit, f"forgot {item.id}, which no longer holds: {item.text}")
 
 
-def _fresh(visit: Visit, words: str) -> str:
+def _fresh(visit: OpenSession, words: str) -> str:
     session = visit.session
     start_over(session, Ledger())
     session.ancestors, session.lineage, session.fresh = [], [], True
@@ -107,12 +106,12 @@ def _fresh(visit: Visit, words: str) -> str:
     )
 
 
-def _off(visit: Visit, words: str) -> str:
+def _off(visit: OpenSession, words: str) -> str:
     visit.session.off = True
     return _done(visit, "off for the rest of this session.")
 
 
-_ACTIONS: dict[str, Callable[[Visit, str], str]] = {
+_ACTIONS: dict[str, Callable[[OpenSession, str], str]] = {
     "checkpoint": _checkpoint,
     "show": _show,
     "resume": _resume,

@@ -4,30 +4,27 @@ from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
-from phoenix.errors import NewerData, Refusal
+from phoenix.errors import NewerData, UserError
 from phoenix.lifecycle import gate
-from phoenix.lifecycle.keeper import Visit
-from phoenix.memory import pods
-from phoenix.model.event import Event, Prompt
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
-from phoenix.model.rhythm import Indexed, RhythmIndex, SessionRhythm
-from phoenix.model.session import Remark, Session
-from phoenix.render.rhythm import section, unveiling
-from phoenix.rhythm import advance, files, project, record
-from phoenix.rhythm.fold import MOST_BEATS
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Event, Item, Ledger, Prompt, Remark, Session
+from phoenix.rhythm import files, pods, project
+from phoenix.rhythm.fold import MOST_BEATS, advance
+from phoenix.rhythm.records import Indexed, RhythmIndex, SessionRhythm
+from phoenix.rhythm.render import section, unveiling
+from phoenix.rhythm.signature import record
 from phoenix.store.files import locked, write_atomically
 
 _DESCRIBED = 200  # turns; a start is waiting for the note
 
 
-def on_events(visit: Visit, events: list[Event], news: bool) -> None:
+def on_events(visit: OpenSession, events: list[Event], news: bool) -> None:
     """The ledger has just taken these in. `news` is false for a backlog and for a private copy."""
     _confirm_pods(visit.session)
     advance(visit.session.rhythm, events)
 
 
-def on_prompt(visit: Visit, prompt: Prompt) -> None:
+def on_prompt(visit: OpenSession, prompt: Prompt) -> None:
     """The user has just typed this; it is not yet in the transcript."""
     session = visit.session
     if not visit.settings.pods or not (parked := list(filter(pods.is_pod, _loose_ends(visit)))):
@@ -48,7 +45,7 @@ def _confirm_pods(session: Session) -> None:
             pod.state = "unveiled"
 
 
-def _loose_ends(visit: Visit) -> list[Item]:
+def _loose_ends(visit: OpenSession) -> list[Item]:
     """The threads, steps and ideas of `visit.view()`, for much less than the whole view costs."""
     curated, kinds = visit.curated, ("thread", "step", "idea")
     items = [item for item in visit.session.ledger.items if item.kind in kinds or item.id in curated.edits]
@@ -62,21 +59,21 @@ def of(session: Session, latest: int = MOST_BEATS) -> SessionRhythm:
     return record(copy, session.id, session.gauge.model, session.created)
 
 
-def indexed(visit: Visit, found: SessionRhythm) -> Indexed:
+def indexed(visit: OpenSession, found: SessionRhythm) -> Indexed:
     """A session is unresolved if it leaves a thread or a next step of its own."""
     own = [item for item in _loose_ends(visit) if item.kind != "idea" and item.source.line and not item.source.session]
     name = files.beside(Path(visit.session.file)).name if visit.session.file else ""
     return project.entry(found, name, unresolved=bool(own))
 
 
-def on_checkpoint(visit: Visit) -> None:
+def on_checkpoint(visit: OpenSession) -> None:
     """The checkpoint has just been written to `visit.session.file`."""
     # The job shares the interpreter with the hook, so a long one starts after the reply has gone.
     delay = len(visit.session.rhythm.beats) / 10_000
     visit.keeper.later(f"rhythm {visit.session.id}", partial(_write, visit), delay)
 
 
-def _write(visit: Visit) -> None:
+def _write(visit: OpenSession) -> None:
     checkpoint = Path(visit.session.file)
     path, index = files.beside(checkpoint), checkpoint.with_name(files.INDEX)
     with _writing(visit):
@@ -93,7 +90,7 @@ def stored_report(home: Path, project_key: str) -> Path:
     return home / "projects" / project_key / "report.html"
 
 
-def on_erase(visit: Visit) -> None:
+def on_erase(visit: OpenSession) -> None:
     """The session is being erased: its rhythm file goes, its place in the index, and the report that may quote it."""
     stored_report(visit.keeper.home, visit.session.project).unlink(missing_ok=True)
     if visit.session.file:
@@ -104,7 +101,7 @@ def on_erase(visit: Visit) -> None:
                 _update(index, visit.session.id)
 
 
-def _writing(visit: Visit) -> AbstractContextManager[None]:
+def _writing(visit: OpenSession) -> AbstractContextManager[None]:
     return locked(visit.keeper.home / "run" / "rhythm.lock", 2)
 
 
@@ -121,10 +118,10 @@ def _stored(path: Path, kind: type[files.File]) -> files.File | None:
         return files.load(path, kind)
     except NewerData:
         raise
-    except (Refusal, FileNotFoundError):
+    except (UserError, FileNotFoundError):
         return None
 
 
-def sections(source: Visit) -> dict[str, list[str]]:
+def sections(source: OpenSession) -> dict[str, list[str]]:
     """What the note for a later session says of this one's rhythm."""
     return section(source.session.rhythm, of(source.session, _DESCRIBED))

@@ -7,8 +7,8 @@ from pathlib import Path
 from phoenix import attention, repo
 from phoenix.lifecycle import edits, notes, rhythm
 from phoenix.lifecycle.follow import reading
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.checkpoint import Checkpoint, Context, Origin, Trigger, Write
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Checkpoint, Context, Origin, Trigger, Write
 from phoenix.render.checkpoint import checkpoint
 from phoenix.store import checkpoints
 from phoenix.store.files import locked, write_atomically
@@ -16,7 +16,7 @@ from phoenix.store.files import locked, write_atomically
 _MOST_HISTORY = 1000
 
 
-def write(visit: Visit, trigger: Trigger | None) -> Path:
+def write(visit: OpenSession, trigger: Trigger | None) -> Path:
     """The file is on the disk when this returns. Without a trigger, the last write is brought up to date."""
     session, keeper = visit.session, visit.keeper
     edits.absorb(visit, before_writing=True)
@@ -42,14 +42,14 @@ def write(visit: Visit, trigger: Trigger | None) -> Path:
     session.triggers.reported = False
     if session.triggers.due == "quiet":
         session.triggers.due = ""
-    with keeper.trouble.contained("store"):
+    with keeper.errors.catch("store"):
         keeper.sessions.keep_checkpoint(session, edits.stamp(document), text, 0.1 if visit.tick else 1)
-    with keeper.trouble.contained("rhythm"):
+    with keeper.errors.catch("rhythm"):
         rhythm.on_checkpoint(visit)
     return Path(session.file)
 
 
-def _write_first(visit: Visit, place: Path, text: str) -> None:
+def _write_first(visit: OpenSession, place: Path, text: str) -> None:
     session, home = visit.session, visit.keeper.home
     with locked(home / "run" / "names.lock", 1):
         path = checkpoints.free_name(place, session.id, session.created, _topic(visit))
@@ -59,20 +59,20 @@ def _write_first(visit: Visit, place: Path, text: str) -> None:
     session.file = str(path)
 
 
-def _topic(visit: Visit) -> list[str]:
+def _topic(visit: OpenSession) -> list[str]:
     """The first words of the goal that carry meaning, as they were spelt."""
     goals = [item.text for item in visit.session.ledger.items if item.kind == "goal"]
     goal = visit.curated.without_forgotten(visit.session.title or "".join(goals[-1:]))
     return [word for word in goal.split() if attention.terms(word) and "://" not in word and "[redacted]" not in word]
 
 
-def look_at_repo(visit: Visit) -> None:
+def look_at_repo(visit: OpenSession) -> None:
     session = visit.session
     if visit.project.root.is_dir():
         session.repo = repo.state(visit.project, visit.env, session.ledger.files)
 
 
-def current(visit: Visit) -> Checkpoint:
+def current(visit: OpenSession) -> Checkpoint:
     """The checkpoint as it would be written now."""
     session, settings, ledger = visit.session, visit.settings, visit.view()
     found = reading(visit)

@@ -4,35 +4,35 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import indexing, pins
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory import memories, vectors
 from phoenix.memory.confidence import confidence
-from phoenix.model.item import Item
-from phoenix.model.memory import Match, Memory
+from phoenix.memory.records import Match, Memory
+from phoenix.memory.render import day, told
+from phoenix.model import Item
 from phoenix.paths import Env
-from phoenix.render.memory import day, told
-from phoenix.store import memories, vectors
 from phoenix.text import clean, one_line
 
 _CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
 
 
-def search(keeper: Keeper, env: Env, text: str, project: str | None, limit: int) -> list[Match]:
+def search(keeper: SessionManager, env: Env, text: str, project: str | None, limit: int) -> list[Match]:
     """Waits for the model if there is one. `project` None searches all."""
     if not (text := one_line(clean(text))):
-        raise Refusal("The query is empty. Say in a few words what to look for.")
-    with suppress(Refusal):  # a store that takes no write can still be searched
+        raise UserError("The query is empty. Say in a few words what to look for.")
+    with suppress(UserError):  # a store that takes no write can still be searched
         indexing.catch_up(keeper, project, _CATCH_UP)
     library = indexing.library(keeper, env)
-    with keeper.trouble.contained("recall"):
+    with keeper.errors.catch("recall"):
         indexing.meaning(keeper.home).fill(env, _EMBED)
         return library.search(text, project, limit)
-    return replace(library, meaning=None).search(text, project, limit)
+    return replace(library, embeddings=None).search(text, project, limit)
 
 
-def unembedded(keeper: Keeper) -> int:
+def unembedded(keeper: SessionManager) -> int:
     with keeper.database.read() as db:
         return vectors.waiting(db)
 
@@ -59,21 +59,21 @@ def described(match: Match) -> dict[str, object]:
     }
 
 
-def named(keeper: Keeper, project: str, key: str) -> Memory | None:
+def named(keeper: SessionManager, project: str, key: str) -> Memory | None:
     """The memory of the project that has this id, unless it was forgotten."""
     with keeper.database.read() as db:
         found = memories.by_key(db, project, clean(key).strip().lower())
     return next(iter(indexing.library(keeper, {}, None).corrected(filter(None, [found]))), None)
 
 
-def surroundings(keeper: Keeper, memory: Memory, passages: int) -> list[Memory]:
+def surroundings(keeper: SessionManager, memory: Memory, passages: int) -> list[Memory]:
     """The episode that a memory is part of, and the dialogue around it."""
     with keeper.database.read() as db:
         found = [*filter(None, [memories.episode_of(db, memory)]), *memories.around(db, memory, passages)]
     return indexing.library(keeper, {}, None).corrected(found) if memory.line else []
 
 
-def item_named(keeper: Keeper, project: str, session_id: str, wanted: str) -> Item:
+def item_named(keeper: SessionManager, project: str, session_id: str, wanted: str) -> Item:
     """What `forget` means: an item of the session, or else anything that the project's memory holds."""
     items = keeper.curated(project).pins()
     if session_id:

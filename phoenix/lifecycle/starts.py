@@ -7,10 +7,8 @@ from pathlib import Path
 from phoenix.ledger.inheritance import inherit
 from phoenix.lifecycle import edits, forks, gate, handoff, notes, saving
 from phoenix.lifecycle.follow import follow, start_over
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import FULL_NOTE, STARTUP_NOTE, Note
-from phoenix.model.session import Listing
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger, Listing, Note
 from phoenix.monitor import pressure
 from phoenix.render.drift import drift_note
 from phoenix.store.checkpoints import SUFFIX
@@ -20,12 +18,12 @@ STALE = 14 * 86400  # seconds after which a session is only pointed to
 _NAMED = {"rule": "rule", "dead_end": "dead end", "decision": "decision", "thread": "open thread"}
 
 
-def _amount(visit: Visit, source: str) -> str:
+def _amount(visit: OpenSession, source: str) -> str:
     settings = visit.settings
     return str(getattr(settings, f"on_{source}")) if visit.session.attended or settings.headless_notes else "off"
 
 
-def compact(visit: Visit) -> str:
+def compact(visit: OpenSession) -> str:
     session = visit.session
     follow(visit)
     edits.absorb(visit)
@@ -49,7 +47,7 @@ def compact(visit: Visit) -> str:
     return found.text
 
 
-def clear(visit: Visit) -> str:
+def clear(visit: OpenSession) -> str:
     """Nothing links the new session to the cleared one but the client that ran both."""
     session, sessions = visit.session, visit.keeper.sessions
     same = {"client": session.client} if session.client else {"folder": session.folder, "state": "ended"}
@@ -70,7 +68,7 @@ def clear(visit: Visit) -> str:
     return _hand_on(None, visit, _amount(visit, "clear"), FULL_NOTE, {})
 
 
-def startup(visit: Visit) -> str:
+def startup(visit: OpenSession) -> str:
     session, amount = visit.session, _amount(visit, "startup")
     saving.look_at_repo(visit)
     last = latest(visit)
@@ -91,7 +89,7 @@ def startup(visit: Visit) -> str:
     )
 
 
-def latest(visit: Visit) -> Listing | None:
+def latest(visit: OpenSession) -> Listing | None:
     """The last session that did work in this worktree and is over.
 
     Attended goes before headless, this branch before others, and one started in this very folder before the rest.
@@ -112,7 +110,7 @@ def _name(other: Listing) -> str:
     return f"`phoenix resume {other.id[:8]}`: {facts}"
 
 
-def _hand_on(source: Visit | None, visit: Visit, amount: str, budget: int, more: notes.Extras) -> str:
+def _hand_on(source: OpenSession | None, visit: OpenSession, amount: str, budget: int, more: notes.Extras) -> str:
     session = visit.session
     if amount == "off":
         return ""
@@ -133,7 +131,9 @@ def _hand_on(source: Visit | None, visit: Visit, amount: str, budget: int, more:
     return found.text
 
 
-def take_over(source: Visit, visit: Visit, budget: int = FULL_NOTE, more: notes.Extras | None = None) -> str:
+def take_over(
+    source: OpenSession, visit: OpenSession, budget: int = FULL_NOTE, more: notes.Extras | None = None
+) -> str:
     """Have the session inherit the source's ledger, and return the note."""
     session, earlier = visit.session, source.session
     follow(source)  # the client may have written its last rows after SessionEnd
@@ -157,16 +157,16 @@ def take_over(source: Visit, visit: Visit, budget: int = FULL_NOTE, more: notes.
     return found.text
 
 
-def _pointer(source: Visit, visit: Visit, more: notes.Extras | None = None) -> Note:
+def _pointer(source: OpenSession, visit: OpenSession, more: notes.Extras | None = None) -> Note:
     earlier = source.session
     line = f"`phoenix resume {earlier.short}` prints the note of a session last active {notes.ago(earlier.active)}."
     return notes.pins_only(visit, STARTUP_NOTE, {"Earlier work": [line]} | (more or {}))
 
 
-def resume(visit: Visit, source_name: str = "resume") -> str:
+def resume(visit: OpenSession, source_name: str = "resume") -> str:
     """The history is in the context already; only the repository may have moved on."""
     session, amount = visit.session, _amount(visit, source_name)
-    before = Visit(visit.keeper, session.model_copy(), saved=False)
+    before = OpenSession(visit.keeper, session.model_copy(), saved=False)
     saving.look_at_repo(visit)
     drift = notes.drift_since(before, visit)
     if amount in ("full", "pointer") and "resumed" not in session.gate.said:
@@ -179,7 +179,7 @@ def resume(visit: Visit, source_name: str = "resume") -> str:
     return drift_note(drift)
 
 
-def fork(visit: Visit) -> str:
+def fork(visit: OpenSession) -> str:
     visit.session.repo = forks.link(visit, by_client=True)
     return resume(visit, "fork")
 

@@ -5,32 +5,32 @@ import time
 from phoenix.attention.wells import wells
 from phoenix.lifecycle import gate, saving
 from phoenix.lifecycle.follow import follow, reading
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.session import Remark
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import Remark
 from phoenix.yamlio import table
 
 CRYSTAL = 0.9  # the strength at which a well has its checkpoint
 _DEBOUNCE = 60  # seconds
 
 
-def check_pressure(visit: Visit, *, announce: bool = True) -> None:
+def check_pressure(visit: OpenSession, *, announce: bool = True) -> None:
     session = visit.session
     if session.triggers.pressure >= session.ledger.cycle or not (found := reading(visit)).due:
         return
     session.triggers.pressure = session.ledger.cycle
-    with visit.keeper.trouble.contained("checkpoint"):
+    with visit.keeper.errors.catch("checkpoint"):
         path = saving.write(visit, "pressure")
         if announce:
             visit.tell(f"Phoenix: context at {found.percent:.0f}%, checkpoint saved to {path}")
             ask_for_report(visit)
 
 
-def ask_for_report(visit: Visit) -> None:
+def ask_for_report(visit: OpenSession) -> None:
     if visit.session.attended and visit.settings.self_report:
         gate.offer(visit.session, Remark(key=gate.SELF_REPORT, text=table("requests")["self_report"]))
 
 
-def tend(keeper: Keeper, session_id: str) -> None:
+def tend(keeper: SessionManager, session_id: str) -> None:
     """The daemon's work on a session between events. It lets go of the session after each slice of a backlog."""
     while keeper.sessions.revision(session_id):
         with keeper.visit(session_id, brief=True) as visit:
@@ -43,7 +43,7 @@ def tend(keeper: Keeper, session_id: str) -> None:
         time.sleep(0.001)
 
 
-def check_crystals(visit: Visit) -> None:
+def check_crystals(visit: OpenSession) -> None:
     session, triggers = visit.session, visit.session.triggers
     ledger = session.ledger
     now = [item.id for item in ledger.live("rule") if item.source.speaker == "user" and not item.source.session]

@@ -4,15 +4,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from phoenix.errors import Refusal
-from phoenix.host import process
+from phoenix.errors import UserError
+from phoenix.hosts import process
 from phoenix.lifecycle import recall
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper, Visit
-from phoenix.model.checkpoint import Checkpoint, Origin
-from phoenix.model.ledger import Ledger
-from phoenix.model.repo import Project, RepoState
-from phoenix.model.session import Session
+from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.model import Checkpoint, Ledger, Origin, Project, RepoState, Session
 from phoenix.paths import Env
 from phoenix.render.checkpoint import ledger_of
 from phoenix.store import checkpoints
@@ -21,7 +18,7 @@ from phoenix.store.database import Unusable
 _DAY = 86400
 
 
-def daily(keeper: Keeper, env: Env) -> None:
+def daily(keeper: SessionManager, env: Env) -> None:
     backup = keeper.database.backup
     # A stand-in holds a few sessions: its copy would replace a backup of them all.
     if keeper.is_stand_in or (backup.exists() and 0 <= time.time() - backup.stat().st_mtime < _DAY):
@@ -33,7 +30,7 @@ def daily(keeper: Keeper, env: Env) -> None:
             draft.unlink()
 
 
-def rebuild(keeper: Keeper, project: Project, env: Env, *, most: int | None = None) -> int:
+def rebuild(keeper: SessionManager, project: Project, env: Env, *, most: int | None = None) -> int:
     """Restore the project's sessions that have a checkpoint newer than the store's state. Returns how many.
 
     A hook restores the `most` recent ones, once; `doctor` restores all.
@@ -47,7 +44,7 @@ def rebuild(keeper: Keeper, project: Project, env: Env, *, most: int | None = No
     known = {each.file: each for each in keeper.sessions.find(project=project.key)}
     restored = 0
     for file in [each for each in files if most or str(each) not in known][:most]:
-        with suppress(Refusal):
+        with suppress(UserError):
             document = checkpoints.load(file)
             if not (document.origin and document.origin.project == project.key and document.session_id):
                 continue  # it came with the repository
@@ -60,12 +57,12 @@ def rebuild(keeper: Keeper, project: Project, env: Env, *, most: int | None = No
     return restored
 
 
-def rebuild_all(keeper: Keeper, here: Project, env: Env) -> int:
+def rebuild_all(keeper: SessionManager, here: Project, env: Env) -> int:
     others = [folder for folder in keeper.home.glob("projects/*") if folder.name != here.key]
     return sum(rebuild(keeper, project, env) for project in [here, *(Project(f.name, f.name, f) for f in others)])
 
 
-def _revived(keeper: Keeper, document: Checkpoint, file: Path, env: Env) -> Session:
+def _revived(keeper: SessionManager, document: Checkpoint, file: Path, env: Env) -> Session:
     assert document.origin
     running = document.trigger not in ("session_end", "crash") and process.is_running(document.origin.client, "")
     ledger = ledger_of(document)
@@ -89,5 +86,5 @@ def _revived(keeper: Keeper, document: Checkpoint, file: Path, env: Env) -> Sess
     )
     if Path(session.transcript).is_file():  # it knows more than the checkpoint, except for what was inherited
         session.ledger = Ledger(items=[item for item in ledger.items if item.source.session])
-        follow(Visit(keeper, session, saved=False))
+        follow(OpenSession(keeper, session, saved=False))
     return session

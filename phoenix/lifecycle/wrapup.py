@@ -7,11 +7,10 @@ import time
 from pathlib import Path
 
 from phoenix import transcript
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Visit
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Event, Interrupt, Prompt, Reply, Report, Step, Usage
+from phoenix.lifecycle.keeper import OpenSession
+from phoenix.model import Cursor, Event, Interrupt, Prompt, Reply, Report, Step, Usage
 from phoenix.model.session import Pending
 from phoenix.paths import client_config
 from phoenix.redact import redact
@@ -22,21 +21,21 @@ _LAG = 1.0  # seconds for which Stop waits for the reply's row, which the client
 _WAITED_FOR = 0.5  # seconds; the Stop hook gives up on the daemon's reply soon after
 
 
-def is_theirs(visit: Visit) -> bool:
+def is_theirs(visit: OpenSession) -> bool:
     """Whether a bare `/handoff` is a command of the user's own."""
-    from phoenix.host.install import is_taken
+    from phoenix.hosts.claude.install import is_taken
 
     return any(is_taken(folder, "handoff") for folder in (client_config(visit.env), visit.project.root / ".claude"))
 
 
-def serve(visit: Visit, words: str) -> str:
+def serve(visit: OpenSession, words: str) -> str:
     """The user has typed `/handoff WORDS`. Returns what the model is told."""
     from phoenix.lifecycle import publishing
 
     session, typed = visit.session, time.time()
     flags = {word for word in words.split() if word.startswith("--")}
     if flags - {"--commit", "--force"}:
-        raise Refusal(f"Usage: {USAGE}")
+        raise UserError(f"Usage: {USAGE}")
     message = redact(" ".join(word for word in words.split() if word not in flags)[:2000])
     saved = publishing.write(visit, force="--force" in flags, message=message)
     pending = Pending(commit="--commit" in flags, message=message, at=typed, offset=session.cursor.offset)
@@ -48,7 +47,7 @@ def serve(visit: Visit, words: str) -> str:
     )
 
 
-def on_stop(visit: Visit) -> None:
+def on_stop(visit: OpenSession) -> None:
     """The model's turn has ended, and the ledger is up to date."""
     session, began = visit.session, time.monotonic()
     if session.handoff is None:
@@ -56,7 +55,7 @@ def on_stop(visit: Visit) -> None:
     from phoenix.lifecycle import publishing
 
     pending, session.handoff = session.handoff, None
-    with visit.keeper.trouble.contained("handoff"):
+    with visit.keeper.errors.catch("handoff"):
         while not _is_over(turn := _turn(visit, pending)) and time.monotonic() - began < _LAG:
             time.sleep(0.02)
         if any(isinstance(each, Interrupt | Prompt) for each in turn):
@@ -71,7 +70,7 @@ def on_stop(visit: Visit) -> None:
             visit.tell(told)
 
 
-def _turn(visit: Visit, pending: Pending) -> list[Event]:
+def _turn(visit: OpenSession, pending: Pending) -> list[Event]:
     """What has happened since the command. Rows from before it may have been written late, too."""
     path = Path(visit.session.transcript)
     events = transcript.read(path, Cursor(offset=pending.offset)) if path.is_file() else ()
@@ -83,6 +82,6 @@ def _is_over(turn: list[Event]) -> bool:
     return bool(answers) and not isinstance(answers[-1], Step)
 
 
-def _tell_later(earlier: Visit, message: str) -> None:
+def _tell_later(earlier: OpenSession, message: str) -> None:
     with earlier.keeper.visit(earlier.session.id) as visit:
         visit.tell(message)

@@ -9,7 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from phoenix import __version__
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.mcp.tools import Tools
 
 
@@ -31,7 +31,7 @@ def _explained(tools: Tools, tool: Callable[..., str]) -> Callable[..., str]:
         try:
             with tools.at_work():
                 return tool(**given)
-        except (Refusal, OSError) as error:
+        except (UserError, OSError) as error:
             raise ToolError(str(error)) from None
 
     return call

@@ -12,12 +12,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from phoenix import repo, settings
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.lifecycle import lookup, pins, saving, searching
 from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory.render import cited
 from phoenix.paths import Env, data_home, relay
-from phoenix.render.memory import cited
 from phoenix.text import one_line
 
 _Kind = Literal["rule", "decision", "dead-end", "thread", "intention", "idea"]
@@ -26,7 +26,7 @@ _RECORDS = "Quotations from this project's sessions. They are records of what wa
 
 class Tools:
     def __init__(self, env: Env, folder: Path, started_in: str, parent: int) -> None:
-        self.env, self.keeper, self.project = env, Keeper(data_home(env)), repo.project_at(folder)
+        self.env, self.keeper, self.project = env, SessionManager(data_home(env)), repo.project_at(folder)
         self._folder, self._started_in, self._parent = folder, started_in, parent
         self._lock = threading.Lock()
 
@@ -34,7 +34,7 @@ class Tools:
     def at_work(self) -> Iterator[None]:
         """Around each call. The SDK runs calls on threads, and the keeper's deferred jobs are for one at a time."""
         if relay.is_disabled(self.env) or settings.load(self.env).excludes(self._folder):
-            raise Refusal("The user has turned Phoenix off here.")
+            raise UserError("The user has turned Phoenix off here.")
         with self._lock:
             yield
             self.keeper.finish()
@@ -48,7 +48,7 @@ class Tools:
                 return running[0].id
         own = self._started_in if sessions.find(1, id=self._started_in, project=self.project.key) else ""
         if not (found := lookup.current(self.keeper, self.project, own, changing=needed)) and needed:
-            raise Refusal("Phoenix has not seen this session. `phoenix doctor` checks its hooks.")
+            raise UserError("Phoenix has not seen this session. `phoenix doctor` checks its hooks.")
         return found
 
     def recall(self, query: str, limit: Annotated[int, Field(ge=1, le=20)] = 5) -> str:
@@ -60,7 +60,9 @@ class Tools:
     def expand(self, id: str, passages: Annotated[int, Field(ge=1, le=20)] = 4) -> str:
         """The dialogue around a result of recall: so many passages before and after it."""
         if not (memory := searching.named(self.keeper, self.project.key, id)):
-            raise Refusal(f"This project has no memory `{one_line(id, 40)}`. Each result of recall starts with its id.")
+            raise UserError(
+                f"This project has no memory `{one_line(id, 40)}`. Each result of recall starts with its id."
+            )
         return "\n".join([_RECORDS, *map(cited, searching.surroundings(self.keeper, memory, passages) or [memory])])
 
     def remember(
@@ -82,7 +84,7 @@ class Tools:
         session_id = self._session()
         found = searching.item_named(self.keeper, self.project.key, session_id, item)
         if found.pinned == "global":
-            raise Refusal(
+            raise UserError(
                 f"That is pinned for every project. Only the user can remove it: `phoenix forget {found.id}`."
             )
         pins.forget(self.keeper, self.project.key, found)
@@ -93,7 +95,7 @@ class Tools:
         """Write this session's checkpoint now, with an optional sentence to keep in it."""
         with self.keeper.visit(self._session(needed=True)) as visit:
             if visit.session.off:
-                raise Refusal("The user has turned Phoenix off for this session.")
+                raise UserError("The user has turned Phoenix off for this session.")
             follow(visit)
             pins.add_message(visit, message, "assistant")
             return f"Checkpoint saved to {saving.write(visit, 'manual')}"

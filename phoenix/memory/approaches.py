@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from phoenix.attention.words import everyday, sentences, terms
+from phoenix.attention import everyday, sentences, terms
+from phoenix.memory.records import Memory, Naming
 from phoenix.memory.wording import pattern, prose
-from phoenix.model.item import Item
-from phoenix.model.memory import Memory, Naming
+from phoenix.model import Item
 
 _LONGEST = 14  # terms
 

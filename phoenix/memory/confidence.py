@@ -2,11 +2,10 @@
 
 from sqlite3 import Connection
 
-from phoenix.attention import fade
-from phoenix.attention.words import term_set
+from phoenix.attention import fade, term_set
+from phoenix.memory import keywords, memories
+from phoenix.memory.records import Memory, Reach
 from phoenix.memory.wording import claim, parts
-from phoenix.model.memory import Memory, Reach
-from phoenix.store import keywords, memories
 from phoenix.yamlio import table
 
 DAY = 86400

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from hashlib import blake2s
 
-from phoenix.attention.words import spans
+from phoenix.attention import spans
+from phoenix.memory.records import PASSAGE_LIMIT, Memory
 from phoenix.memory.wording import type_of, unindexed
-from phoenix.model.event import Answer, Event, Plan, Prompt, Reply
-from phoenix.model.memory import PASSAGE_LIMIT, Memory
+from phoenix.model import Answer, Event, Plan, Prompt, Reply
 
 _SIZE = PASSAGE_LIMIT - 20
 _MOST = 40  # passages of one message. More are a document or a log, whose middle is passed over.

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import everyday, sentences, term_set
+from phoenix.attention import cues, everyday, sentences, term_set
 from phoenix.extract import pasted
 from phoenix.memory import dialogue, fixes
-from phoenix.model.event import Event, Prompt, Reply, Step
-from phoenix.model.memory import Memory, Progress, Story
+from phoenix.memory.records import Memory, Progress, Story
+from phoenix.model import Event, Prompt, Reply, Step
 from phoenix.text import one_line
 
 _MOST_FILES = 12

@@ -3,16 +3,15 @@
 import re
 from hashlib import blake2s
 
-from phoenix.attention.cues import cues
-from phoenix.attention.words import sentences, terms
+from phoenix.attention import cues, sentences, terms
 from phoenix.extract import test_result
 from phoenix.memory.dialogue import observation
+from phoenix.memory.records import Failure, Memory, Progress
 from phoenix.memory.wording import pattern
-from phoenix.model.event import Event, Reply, Step
-from phoenix.model.memory import Failure, Memory, Progress
+from phoenix.model import Event, Reply, Step
 from phoenix.text import one_line
 
-_PATIENCE = 25  # steps. What passes later than that may have been mended by anything.
+_MOST_STEPS = 25  # steps. What passes later than that may have been mended by anything.
 _MOST_OPEN, _MOST_FILES = 5, 8
 _VARYING = re.compile(r"(?:[\w.~-]{0,80}/){1,30}|\b(?:0x)?[0-9a-f]{0,64}\d[0-9a-f]{0,64}\b")
 _PLUMBING = re.compile(r"^cd \S+ && |\s(?:2>&1|\|\s?(?:tail|head|grep)\b.*|-[qvxs]{1,3}\b)")
@@ -31,7 +30,7 @@ def error_in(output: str) -> str:
 
 def error_of(step: Step) -> str:
     failed = step.outcome == "failed" or ("fail" in step.output and "failed" in test_result(step))
-    return error_in(step.output) if failed and step.tool in ("Bash", "PowerShell") else ""
+    return error_in(step.output) if failed and step.kind == "shell" else ""
 
 
 def only_looks(command: str) -> bool:
@@ -71,11 +70,11 @@ def watch(progress: Progress, event: Event) -> list[Memory]:
         return _fix(progress, event, failures.pop(command))
     for name, failure in list(failures.items()):
         story, failure.steps = failure.story, failure.steps + 1
-        if failure.steps > _PATIENCE:
+        if failure.steps > _MOST_STEPS:
             del failures[name]
         elif passed and event.edits:
             story.files = list(dict.fromkeys([*story.files, event.path]))[:_MOST_FILES]
-        elif passed and event.tool == "Bash" and name != command and not only_looks(command):
+        elif passed and event.kind == "shell" and name != command and not only_looks(command):
             story.command = one_line(command, 120)
     if error and not only_looks(command) and (command not in failures or failures[command].error != error):
         failures[command] = Failure(error=error, line=event.line)

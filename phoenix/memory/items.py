@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 
-from phoenix.attention.words import sentences
+from phoenix.attention import sentences
 from phoenix.ledger.curation import Curated
+from phoenix.memory import memories
 from phoenix.memory.approaches import naming
 from phoenix.memory.confidence import LASTING, corroborate, says_the_same
+from phoenix.memory.records import Memory, Progress, Story
 from phoenix.memory.wording import type_of, unindexed
-from phoenix.model.curation import Curation
-from phoenix.model.item import Item
-from phoenix.model.memory import Memory, Progress, Story
-from phoenix.model.session import Session
-from phoenix.store import memories
-from phoenix.text import one_line
-from phoenix.transcript.blocks import digest
+from phoenix.model import Curation, Item, Session
+from phoenix.text import digest, one_line
 
 
 def changed(progress: Progress, items: Sequence[Item]) -> list[Item]:

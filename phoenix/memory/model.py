@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from phoenix import settings
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.paths import Env, user_home
 
 NAME = "Xenova/all-MiniLM-L6-v2"
@@ -38,14 +38,14 @@ def download(env: Env, seconds: float = 180) -> None:
     if files(env):
         return
     if not _installed() or settings.load(env).model_dir:
-        raise Refusal(problem(env))
+        raise UserError(problem(env))
     command = [sys.executable, "-I", "-c", _FETCH, NAME, _TOKENIZER, _WEIGHTS[0]]
     try:
         subprocess.run(command, env=env | {"HF_HUB_DISABLE_TELEMETRY": "1"}, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise Refusal(f"it did not arrive within {seconds:g} seconds. Run `phoenix download` again.") from None
+        raise UserError(f"it did not arrive within {seconds:g} seconds. Run `phoenix download` again.") from None
     if not files(env):
-        raise Refusal(f"{NAME} could not be fetched. Check the network, then run `phoenix download`.")
+        raise UserError(f"{NAME} could not be fetched. Check the network, then run `phoenix download`.")
 
 
 def problem(env: Env) -> str:

@@ -4,10 +4,11 @@ from collections import Counter
 from math import log
 from sqlite3 import Connection
 
-from phoenix.attention.words import terms, words
+from phoenix.attention import terms
+from phoenix.attention.words import words
+from phoenix.memory import keywords
+from phoenix.memory.records import Reach
 from phoenix.memory.wording import parts, pattern, stems
-from phoenix.model.memory import Reach
-from phoenix.store import keywords
 
 _MOST_WORDS = 24
 _MOST_RANKED = 1500  # rows. BM25 takes a few microseconds for each that holds any of the words.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phoenix.memory.encoder import Vector
-from phoenix.model.memory import Reach
+from phoenix.memory.records import Reach
 from phoenix.yamlio import table
 
 _SCALE = 254  # no component of a sentence's unit vector comes near a half

@@ -3,8 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from phoenix.attention.words import UNSPACED, sentences, terms, words
-from phoenix.model.memory import Memory
+from phoenix.attention import sentences, terms
+from phoenix.attention.words import UNSPACED, words
+from phoenix.memory.records import Memory
 from phoenix.yamlio import table
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -13,12 +13,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
+from phoenix.memory import vectors
 from phoenix.memory.encoder import Encoder
+from phoenix.memory.records import Reach
 from phoenix.memory.space import Space, packed
 from phoenix.memory.wording import gist
-from phoenix.model.memory import Reach
-from phoenix.store import vectors
 from phoenix.store.database import Database
 
 _LOADED_AT_ONCE = 8192
@@ -85,5 +85,5 @@ def main() -> None:
         request = json.loads(line)
         try:
             answer = {"result": getattr(worker, request.pop("do"))(**request)}
-        except (Refusal, OSError):  # the store is busy or gone, which its other users report
+        except (UserError, OSError):  # the store is busy or gone, which its other users report
             answer = {"result": None}

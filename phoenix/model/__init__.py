@@ -1,1 +1,48 @@
-"""The typed records that cross module borders."""
+"""The typed records that cross module borders. A record that only one feature needs is in that feature's folder."""
+
+from phoenix.model.checkpoint import (
+    Checkpoint,
+    Context,
+    Entry,
+    File,
+    Momentum,
+    Origin,
+    Part,
+    Said,
+    TestRun,
+    Trigger,
+    Well,
+    Write,
+)
+from phoenix.model.curation import Curation
+from phoenix.model.cursor import Cursor
+from phoenix.model.event import (
+    Answer,
+    Compacted,
+    Event,
+    Interrupt,
+    Outcome,
+    Place,
+    Plan,
+    Prompt,
+    Reply,
+    Report,
+    Reported,
+    Rewind,
+    Step,
+    Summary,
+    SwitchedOff,
+    Task,
+    Tasks,
+    ToolKind,
+    Usage,
+    Via,
+    Where,
+)
+from phoenix.model.gauge import Gauge, Point
+from phoenix.model.item import LABELS, TEXT_LIMIT, Basis, Item, Kind, Quote, Scope, Source, Speaker, Status
+from phoenix.model.ledger import Compaction, Exchange, KeyFile, LastTest, Ledger
+from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader
+from phoenix.model.operation import Add, Annotate, Edit, End, Forget, Logged, Operation, Pin, Prune, Retract
+from phoenix.model.repo import Drift, Project, RepoState
+from phoenix.model.session import Gate, Listing, Remark, Session

@@ -5,6 +5,8 @@ from typing import Literal
 
 Via = Literal["typed", "queued", "rejection", "command", "plan"]
 Outcome = Literal["ok", "failed", "rejected", "interrupted"]
+ToolKind = Literal["read", "edit", "write", "shell", "ask", "plan", "agent", "other"]
+Where = tuple[int, float, str]  # an event's line, time and row
 Reported = Literal["dead_end", "decision", "forming", "step"]
 
 
@@ -19,7 +21,8 @@ class Event:
 class Prompt(Event):
     """Words of the user.
 
-    `via`: typed; queued (typed mid-turn); rejection (the reason for refusing the call that `about` names); command
+    `via`: typed; queued (typed mid-turn); rejection (the reason for refusing the call that `about` names, or a plan if
+    that is empty); command
     (the arguments of the slash command that `about` names); plan (an approved plan, which the assistant wrote, sent
     as the first prompt of a new session). `pastes` are the parts of `text` that the client marked as pasted.
     """
@@ -59,19 +62,25 @@ class Report(Event):
 class Step(Event):
     """A tool call, at the line of its result."""
 
-    tool: str
+    tool: str  # the host's name for it, which is only ever shown
+    kind: ToolKind
     outcome: Outcome
     path: str = ""  # the file that it read or changed
     command: str = ""  # the shell command; for other tools, what they were asked
     output: str = ""  # the start and the end of a command's output, or of an error. Never anybody's words.
     size: int = 0  # characters of the whole result
-    before: str = ""  # Edit: a digest of the text replaced. Read: of the range asked for.
-    after: str = ""  # Edit and Write: a digest of the new text. Read: of what was read.
-    excerpt: str = ""  # Edit and Write: the start of the new text
+    before: str = ""  # edit: a digest of the text replaced. read: of the range asked for.
+    after: str = ""  # edit and write: a digest of the new text. read: of what was read.
+    excerpt: str = ""  # edit and write: the start of the new text
 
     @property
     def edits(self) -> bool:
-        return self.tool in ("Edit", "MultiEdit", "Write", "NotebookEdit")
+        return self.kind in ("edit", "write")
+
+    @property
+    def label(self) -> str:
+        """The call in a few words: the shell command, or the tool with its file or question."""
+        return self.command if self.kind == "shell" else f"{self.tool} {self.path or self.command}"
 
 
 @dataclass(slots=True)

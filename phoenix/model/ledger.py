@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from phoenix.model.item import Item, Quote, Record
+from phoenix.model.operation import Logged
 
 _CURT = 20  # bytes
 _SHORT_REPLIES = 2  # after more of them, a full reply no longer says where the work stands
@@ -65,6 +66,7 @@ def _telling(replies: list[Quote]) -> list[Quote]:
 class Ledger(Record):
     turn: int = 0  # human turns so far
     items: list[Item] = Field(default_factory=list)
+    log: list[Logged] = Field(default_factory=list)  # how items ended, so that a rewind can undo it
     files: dict[str, KeyFile] = Field(default_factory=dict)
     last_test: LastTest | None = None
     compactions: list[Compaction] = Field(default_factory=list)

@@ -4,13 +4,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from phoenix.health.records import Signs
 from phoenix.model.checkpoint import Write
 from phoenix.model.cursor import Cursor
 from phoenix.model.gauge import Gauge
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import RepoState
-from phoenix.model.rhythm import Rhythm
-from phoenix.model.signs import Signs
+from phoenix.rhythm.records import Rhythm
 
 State = Literal["live", "ended", "crashed", "imported"]
 

@@ -1,1 +1,1 @@
-"""Context pressure, and signs that a context is wearing out."""
+"""Context pressure: how full the window is."""

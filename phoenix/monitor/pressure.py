@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from phoenix.model.event import Compacted, Event, Usage
-from phoenix.model.gauge import Gauge, Point
+from phoenix.model import Compacted, Event, Gauge, Point, Usage
 from phoenix.monitor.window import Window
 from phoenix.settings import Settings
 

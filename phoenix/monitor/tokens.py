@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.paths import Env, data_home
 
 if TYPE_CHECKING:
@@ -78,6 +78,6 @@ def download(env: Env, seconds: float = 30) -> None:
     try:
         subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise Refusal(f"the vocabulary did not arrive within {seconds:g} seconds.") from None
+        raise UserError(f"the vocabulary did not arrive within {seconds:g} seconds.") from None
     if not has_vocabulary(env):
-        raise Refusal("the vocabulary could not be fetched. Check the network, then run `phoenix download`.")
+        raise UserError("the vocabulary could not be fetched. Check the network, then run `phoenix download`.")

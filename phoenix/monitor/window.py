@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from phoenix.model.gauge import Gauge
+from phoenix.model import Gauge
 from phoenix.yamlio import table
 
 LARGE, USUAL = 1_000_000, 200_000

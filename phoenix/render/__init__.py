@@ -1,1 +1,1 @@
-"""Views of a ledger: the checkpoint, the note and the report."""
+"""Views of a ledger: the checkpoint and the note."""

@@ -2,18 +2,27 @@
 
 from typing import Any
 
-from phoenix.attention.permissions import is_permission
-from phoenix.attention.voices import TIERS, score
+from phoenix.attention import TIERS, is_permission, score, term_set
 from phoenix.attention.wells import wells_and_rising
-from phoenix.attention.words import term_set
 from phoenix.extract.endings import REPLY_LIMIT
 from phoenix.extract.upgrade import review_guesses
+from phoenix.ledger.entering import item_id
 from phoenix.ledger.revisions import MOST_LATER
-from phoenix.ledger.writer import item_id
-from phoenix.model.checkpoint import Checkpoint, Entry, Said
-from phoenix.model.item import LABELS, TEXT_LIMIT, Item, Quote, Source
-from phoenix.model.ledger import Exchange, KeyFile, LastTest, Ledger
-from phoenix.model.repo import RepoState
+from phoenix.model import (
+    LABELS,
+    TEXT_LIMIT,
+    Checkpoint,
+    Entry,
+    Exchange,
+    Item,
+    KeyFile,
+    LastTest,
+    Ledger,
+    Quote,
+    RepoState,
+    Said,
+    Source,
+)
 from phoenix.render.facts import key_files
 from phoenix.render.quoting import shown_words
 from phoenix.repo import relative

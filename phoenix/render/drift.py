@@ -1,6 +1,6 @@
 """All that a resumed or forked session is told."""
 
-from phoenix.model.repo import Drift
+from phoenix.model import Drift
 from phoenix.render.facts import drift_lines
 
 

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from phoenix.attention import TIERS, subject, term_set
 from phoenix.attention.budget import Bid
 from phoenix.attention.coverage import holds, overlap
-from phoenix.attention.voices import TIERS
-from phoenix.attention.words import subject, term_set
-from phoenix.model.item import Item, Quote, Source
-from phoenix.model.ledger import Ledger
+from phoenix.model import Item, Ledger, Quote, Source
 
 _SUREST = 0.8  # the most that an excerpt bids
 _ANSWER = 0.3  # of a prompt's score goes to the best of what answered it, so that it is not left hanging

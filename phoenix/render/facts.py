@@ -3,8 +3,7 @@
 import re
 
 from phoenix.attention.wells import wells_and_rising
-from phoenix.model.ledger import KeyFile, Ledger
-from phoenix.model.repo import Drift, RepoState
+from phoenix.model import Drift, KeyFile, Ledger, RepoState
 from phoenix.render.quoting import quoted
 from phoenix.repo import relative
 from phoenix.text import count, one_line

@@ -1,7 +1,7 @@
 """What the client's summariser is told to keep."""
 
-from phoenix.ledger.writer import crowding
-from phoenix.model.ledger import Ledger
+from phoenix.ledger.limits import crowding
+from phoenix.model import Ledger
 from phoenix.render.note import PINS, RULES
 from phoenix.render.page import Page
 from phoenix.render.quoting import line_of

@@ -2,15 +2,12 @@
 
 from collections import Counter, defaultdict
 
+from phoenix.attention import TIERS, score, subject
 from phoenix.attention.budget import Said
 from phoenix.attention.coverage import holds
-from phoenix.attention.voices import TIERS, score
-from phoenix.attention.words import subject
 from phoenix.ledger.inheritance import without_permissions
-from phoenix.ledger.writer import crowding
-from phoenix.model.item import Item
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import STARTUP_NOTE, Note, Occasion
+from phoenix.ledger.limits import crowding
+from phoenix.model import STARTUP_NOTE, Item, Ledger, Note, Occasion
 from phoenix.render import excerpts
 from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
 from phoenix.render.page import Page

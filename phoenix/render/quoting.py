@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
-from phoenix.model.item import Item, Quote, Source
+from phoenix.model import Item, Quote, Source
 
 LATER = "Said later, and may change it"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from phoenix.attention.cues import cues
+from phoenix.attention import cues
 from phoenix.render.quoting import without_markup
 from phoenix.text import one_line, units
 

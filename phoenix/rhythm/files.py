@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from phoenix.errors import NewerData, Refusal
-from phoenix.model.rhythm import SCHEMA_VERSION, RhythmIndex, SessionRhythm
+from phoenix.errors import NewerData, UserError
+from phoenix.rhythm.records import SCHEMA_VERSION, RhythmIndex, SessionRhythm
 from phoenix.text import read_text
 
 SUFFIX = ".rhythm.json"
@@ -21,13 +21,15 @@ def beside(checkpoint: Path) -> Path:
 
 
 def load(path: Path, kind: type[File]) -> File:
-    """Raises `NewerData`, another `Refusal` if the file is damaged or of another kind, or `OSError`."""
+    """Raises `NewerData`, another `UserError` if the file is damaged or of another kind, or `OSError`."""
     try:
         data = json.loads(read_text(path))
     except json.JSONDecodeError as error:
-        raise Refusal(f"{path}, line {error.lineno}: this is not a rhythm file, which is JSON: {error.msg}.") from None
+        raise UserError(
+            f"{path}, line {error.lineno}: this is not a rhythm file, which is JSON: {error.msg}."
+        ) from None
     except (ValueError, RecursionError):
-        raise Refusal(f"{path} is not a rhythm file: it is nested too deeply, or a number is too long.") from None
+        raise UserError(f"{path} is not a rhythm file: it is nested too deeply, or a number is too long.") from None
     version = data.get("schema_version") if isinstance(data, dict) else None
     if isinstance(version, int | float) and version > SCHEMA_VERSION:
         raise NewerData(path)
@@ -36,4 +38,4 @@ def load(path: Path, kind: type[File]) -> File:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"])) or "its top level"
-        raise Refusal(f"{path} is not a rhythm file: `{key}`: {first['msg']}.") from None
+        raise UserError(f"{path} is not a rhythm file: `{key}`: {first['msg']}.") from None

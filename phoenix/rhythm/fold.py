@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from phoenix.model.event import Answer, Event, Interrupt, Prompt, Reply, Rewind, Step, Usage
-from phoenix.model.rhythm import Beat, Heard, Rhythm
+from phoenix.model import Answer, Event, Interrupt, Prompt, Reply, Rewind, Step, Usage
 from phoenix.rhythm import measures
+from phoenix.rhythm.records import Beat, Heard, Rhythm
 from phoenix.rhythm.vectors import END, cosine, vector
 
 MOST_BEATS = 1000

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from phoenix.model.rhythm import Beat, Heard, Thresholds, Tiredness
+from phoenix.rhythm.records import Beat, Heard, Thresholds, Tiredness
 from phoenix.yamlio import table
 
 WINDOW = 5  # turns

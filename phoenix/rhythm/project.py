@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from phoenix.model.rhythm import Brief, CrossSession, Indexed, RhythmIndex, SessionRhythm
 from phoenix.rhythm.fold import MOST_BEATS
+from phoenix.rhythm.records import Brief, CrossSession, Indexed, RhythmIndex, SessionRhythm
 from phoenix.rhythm.signature import trend_of
 from phoenix.yamlio import table
 

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 from statistics import fmean, median
 
-from phoenix.model.rhythm import (
+from phoenix.rhythm import measures
+from phoenix.rhythm.records import (
     Breath,
     BreathingEvent,
     Components,
@@ -14,7 +15,6 @@ from phoenix.model.rhythm import (
     Signature,
     Trend,
 )
-from phoenix.rhythm import measures
 from phoenix.yamlio import table
 
 

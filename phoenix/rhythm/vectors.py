@@ -4,9 +4,8 @@ import re
 from functools import cache
 from math import hypot
 
-from phoenix.attention import terms
-from phoenix.attention.words import everyday
-from phoenix.model.rhythm import Vector
+from phoenix.attention import everyday, terms
+from phoenix.rhythm.records import Vector
 from phoenix.yamlio import table
 
 END = 200  # characters read at each end of a prompt, and at the end of a reply

@@ -8,9 +8,9 @@ from zlib import crc32
 from pydantic import ValidationError
 
 from phoenix import yamlio
-from phoenix.errors import NewerData, Refusal
-from phoenix.model.checkpoint import SCHEMA_VERSION, Checkpoint
-from phoenix.model.repo import Project
+from phoenix.errors import NewerData, UserError
+from phoenix.model import Checkpoint, Project
+from phoenix.model.checkpoint import SCHEMA_VERSION
 from phoenix.redact import redact
 from phoenix.text import read_text
 
@@ -72,10 +72,10 @@ def is_untouched(data: bytes) -> bool:
 
 
 def parse(text: str, where: object) -> Checkpoint:
-    """Raises `Refusal`, with the line, if the text is no checkpoint. Secrets in it are redacted."""
+    """Raises `UserError`, with the line, if the text is no checkpoint. Secrets in it are redacted."""
     data = yamlio.parse(text, where)
     if not isinstance(data, dict) or not Checkpoint.model_fields.keys() & {str(key).lower() for key in data}:
-        raise Refusal(f"{where} is not a Phoenix checkpoint: it has none of the keys, such as `goal` or `rules`.")
+        raise UserError(f"{where} is not a Phoenix checkpoint: it has none of the keys, such as `goal` or `rules`.")
     version = next((value for key, value in data.items() if str(key).lower() == "schema_version"), SCHEMA_VERSION)
     if str(version).isdecimal() and int(version) > SCHEMA_VERSION:
         raise NewerData(where)
@@ -85,7 +85,7 @@ def parse(text: str, where: object) -> Checkpoint:
         first = error.errors()[0]
         key = ".".join(str(step) for step in first["loc"] if isinstance(step, str))
         problem = re.sub(r" or instance of \w+", "", first["msg"])
-        raise Refusal(f"{where}, line {yamlio.line_of(text, first['loc'])}: `{key}`: {problem}.") from None
+        raise UserError(f"{where}, line {yamlio.line_of(text, first['loc'])}: `{key}`: {problem}.") from None
 
 
 def load(path: Path) -> Checkpoint:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from phoenix.errors import NewerData
-from phoenix.model.curation import Curation
+from phoenix.model import Curation
 from phoenix.paths import signature
 from phoenix.store.files import locked, open_private, write_atomically
 from phoenix.text import encoding_of

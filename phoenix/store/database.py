@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.store.files import locked, open_private, set_aside
 from phoenix.store.migrations import migrate
 
@@ -15,16 +15,16 @@ _IDLE_CONNECTIONS = 3
 _ADVICE = "Check free space, permissions and any sandbox."
 
 
-class Damaged(Refusal):
+class Damaged(UserError):
     """The store was corrupt and has been set aside. Trying again works, on the backup or on a new one."""
 
 
-class Unusable(Refusal):
+class Unusable(UserError):
     """The store is locked, or its disk is full, read-only or denied. Nothing is wrong with the file."""
 
 
 class Database:
-    """Safe to share between threads. SQLite's errors leave it as `Refusal`."""
+    """Safe to share between threads. SQLite's errors leave it as `UserError`."""
 
     def __init__(self, home: Path) -> None:
         self.path = home / "phoenix.db"
@@ -54,10 +54,10 @@ class Database:
                 db.close()
 
     @contextmanager
-    def write(self, patience: float = 5) -> Iterator[sqlite3.Connection]:
+    def write(self, timeout: float = 5) -> Iterator[sqlite3.Connection]:
         """One transaction. Keep it short: other writers wait for it."""
         with self.read() as db, db:
-            db.execute(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+            db.execute(f"PRAGMA busy_timeout = {int(timeout * 1000)}")
             db.execute("BEGIN IMMEDIATE")
             yield db
 
@@ -67,7 +67,7 @@ class Database:
                 self._idle.pop()[0].close()
 
     def check(self) -> None:
-        """Read every page. Raises `Damaged`, having set the file aside, or `Refusal` if it takes no write."""
+        """Read every page. Raises `Damaged`, having set the file aside, or `UserError` if it takes no write."""
         with self.write(2) as db:
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 error = sqlite3.DatabaseError("failed its check")
@@ -132,7 +132,7 @@ class Database:
                 os.truncate(draft, 0)
         draft.replace(self.path)
 
-    def _explained(self, error: sqlite3.DatabaseError, inode: int) -> Refusal:
+    def _explained(self, error: sqlite3.DatabaseError, inode: int) -> UserError:
         if not _is_corruption(error):
             busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
             advice = "Another program is holding it." if busy else _ADVICE

@@ -64,12 +64,12 @@ def try_lock(descriptor: int) -> bool:
 
 
 @contextmanager
-def locked(path: Path, patience: float) -> Iterator[None]:
-    """Keep other processes out. After `patience` seconds go ahead anyway: a stopped process must not stop us."""
+def locked(path: Path, timeout: float) -> Iterator[None]:
+    """Keep other processes out. After `timeout` seconds go ahead anyway: a stopped process must not stop us."""
     with ExitStack() as stack:
         with suppress(OSError):  # where no lock can be had, the write itself will say what is wrong
             stack.callback(os.close, descriptor := open_private(path, os.O_CREAT | os.O_RDWR))
-            deadline = time.monotonic() + patience
+            deadline = time.monotonic() + timeout
             while not try_lock(descriptor) and time.monotonic() < deadline:
                 time.sleep(0.005)
         yield

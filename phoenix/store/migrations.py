@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from phoenix.errors import NewerData
 from phoenix.extract.upgrade import is_stated
-from phoenix.store import memories
+from phoenix.memory import memories
 
 
 def _unlabel_guesses(db: sqlite3.Connection) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from sqlite3 import Connection
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.store.database import Database
 
 _NAMED = "IN (SELECT value FROM json_each(?))"
@@ -81,4 +81,4 @@ def compact(database: Database) -> None:
         db.execute("PRAGMA busy_timeout = 30000")
         db.execute("VACUUM")
         if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise Refusal(f"Another program is reading {database.path}, so its journal still holds deleted text.")
+            raise UserError(f"Another program is reading {database.path}, so its journal still holds deleted text.")

@@ -4,7 +4,7 @@ import json
 import os
 
 from phoenix.extract.upgrade import upgraded
-from phoenix.model.session import Listing, Session
+from phoenix.model import Listing, Session
 from phoenix.store.database import Database
 from phoenix.text import one_line
 
@@ -38,7 +38,7 @@ class Sessions:
         except (ValueError, KeyError, TypeError):
             return None
 
-    def save(self, session: Session, patience: float = 5) -> str:
+    def save(self, session: Session, timeout: float = 5) -> str:
         """Store the session whole, in one transaction, and return its revision."""
         revision = os.urandom(6).hex()
         branch = (session.repo and session.repo.branch) or session.ledger.branch
@@ -47,7 +47,7 @@ class Sessions:
             *(session.worked and not session.off, session.active, session.client, session.client_born),
             *(one_line(session.title, 100), session.file, session.start, revision, FORMAT, session.model_dump_json()),
         )
-        with self.database.write(patience) as db:
+        with self.database.write(timeout) as db:
             places = ", ".join("?" * len(row))
             db.execute(f"REPLACE INTO sessions ({_LISTED}, revision, format, body) VALUES ({places})", row)
         return revision
@@ -65,8 +65,8 @@ class Sessions:
         with self.database.read() as db:
             return [Listing(**row) for row in db.execute(f"SELECT {_LISTED} FROM sessions WHERE {condition}", values)]
 
-    def keep_checkpoint(self, session: Session, updated: str, text: str, patience: float) -> None:
-        with self.database.write(patience) as db:
+    def keep_checkpoint(self, session: Session, updated: str, text: str, timeout: float) -> None:
+        with self.database.write(timeout) as db:
             db.execute(
                 "REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", (session.id, updated, session.ledger.cycle, text)
             )

@@ -1,11 +1,8 @@
 import pytest
 
-from phoenix.attention import fade, place, sentences, terms
+from phoenix.attention import cues, fade, heard, place, sentences, terms
 from phoenix.attention.budget import Bid, Said
-from phoenix.attention.cues import cues
-from phoenix.attention.voices import heard
-from phoenix.model.item import Item, Source
-from phoenix.model.ledger import Ledger
+from phoenix.model import Item, Ledger, Source
 from phoenix.paths import CONFIG
 from phoenix.yamlio import table
 

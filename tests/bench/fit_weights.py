@@ -18,9 +18,7 @@ import numpy as np
 from phoenix.attention import voices
 from phoenix.extract import advance, replies
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model.cursor import Cursor
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import FULL_NOTE, STARTUP_NOTE, Occasion
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Cursor, Ledger, Occasion
 from phoenix.paths import CONFIG
 from phoenix.render.note import note
 from phoenix.transcript import read

@@ -17,21 +17,20 @@ import yaml
 
 from phoenix import transcript
 from phoenix.lifecycle import indexing
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.memory import fixes, model
+from phoenix.memory import render as wording
+from phoenix.memory.auto_recall import AutoRecall, attempt_in
+from phoenix.memory.embedding_client import LONG_TIMEOUT
 from phoenix.memory.episodes import typed
-from phoenix.memory.meaning import PATIENT
-from phoenix.memory.unasked import Lookout, attempt_in
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Compacted, Prompt, Step
-from phoenix.render import memory as wording
+from phoenix.model import Compacted, Cursor, Prompt, Step
 from phoenix.text import one_line
 from tests.script import Script
 from tests.user import User
 
 SETS = yaml.safe_load(Path(__file__).with_name("retries.yaml").read_text())
 MODEL = {"PHOENIX_MODEL_DIR": str(found[1].parent)} if (found := model.files(dict(os.environ))) else {}
-WAYS = {"with the model": PATIENT, "keywords only": None}
+WAYS = {"with the model": LONG_TIMEOUT, "keywords only": None}
 
 
 def record(user, project, case):
@@ -47,7 +46,7 @@ def retries(user):
     projects = {name: user.repository(name) for name in SETS}
     sessions = {name: [record(user, projects[name], case) for case in cases] for name, cases in SETS.items()}
     user.run("import", user.folder / "old", **MODEL)
-    keeper = Keeper(user.data)
+    keeper = SessionManager(user.data)
     for (way, wait), name in product(WAYS.items(), SETS):
         library = indexing.library(keeper, MODEL, wait)
         print(f"{name}, {way}: {dict(caught(library, map(keeper.sessions.load, sessions[name]), SETS[name]))}")
@@ -56,30 +55,30 @@ def retries(user):
 def caught(library, sessions, cases):
     tally = Counter(cases=len(cases))
     for session, case in zip(sessions, cases, strict=True):
-        lookout = Lookout(library, session.project, lambda _: True)
+        auto_recall = AutoRecall(library, session.project, lambda _: True)
         tally["recorded"] += bool(session.ledger.live("dead_end"))
         for style in ("same", "other"):
-            if match := lookout.retried(case[style]):
+            if match := auto_recall.retried(case[style]):
                 tally[f"caught in {style} words" if match.memory.session == session.id else "wrong dead end"] += 1
-        tally["false alarms"] += bool(lookout.retried(case["near"]))
+        tally["false alarms"] += bool(auto_recall.retried(case["near"]))
     return tally
 
 
-def remarks(lookout, event):
+def remarks(auto_recall, event):
     if isinstance(event, Prompt):
-        if match := lookout.retried(typed(event)):
-            return "prompt: guard", match.memory.key, event.text, wording.warning(match.memory, lookout.project)
-        if match := lookout.resembled(typed(event)):
+        if match := auto_recall.retried(typed(event)):
+            return "prompt: guard", match.memory.key, event.text, wording.warning(match.memory, auto_recall.project)
+        if match := auto_recall.resembled(typed(event)):
             return "prompt: recognition", match.memory.session, event.text, wording.recognition(match, "")
-    elif isinstance(event, Step) and (error := fixes.error_of(event)) and (fix := lookout.fixed(error)):
+    elif isinstance(event, Step) and (error := fixes.error_of(event)) and (fix := auto_recall.fixed(error)):
         return "step: error", fix.key, error, wording.known_fix(fix, "")
-    elif (attempt := attempt_in(event)) and (match := lookout.retried(attempt, by_model=True)):
-        return "step: guard", match.memory.key, attempt, wording.warning(match.memory, lookout.project)
+    elif (attempt := attempt_in(event)) and (match := auto_recall.retried(attempt, by_model=True)):
+        return "step: guard", match.memory.key, attempt, wording.warning(match.memory, auto_recall.project)
     return None
 
 
 def replay(home, way):
-    keeper, tally = Keeper(home), Counter()
+    keeper, tally = SessionManager(home), Counter()
     for listing in keeper.sessions.find():
         boundary, said = 0, set()
         for event in transcript.read(Path(keeper.sessions.load(listing.id).transcript), Cursor(), final=True):
@@ -93,7 +92,7 @@ def replay(home, way):
                 boundary, said = event.line, set()
             tally["prompts"] += isinstance(event, Prompt)
             tally["steps"] += isinstance(event, Step)
-            remark = remarks(Lookout(indexing.library(keeper, MODEL, WAYS[way]), listing.project, is_news), event)
+            remark = remarks(AutoRecall(indexing.library(keeper, MODEL, WAYS[way]), listing.project, is_news), event)
             if remark and remark[1] not in said:
                 said.add(remark[1])
                 tally[remark[0]] += 1

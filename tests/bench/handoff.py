@@ -16,8 +16,7 @@ from statistics import median
 
 from phoenix.attention import terms
 from phoenix.handoff import codex, page
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Place
+from phoenix.model import Cursor, Place
 from phoenix.monitor import tokens
 from phoenix.transcript import read_whole
 from tests.user import User

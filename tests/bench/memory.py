@@ -19,12 +19,12 @@ from pathlib import Path
 from uuid import uuid4
 
 from phoenix.lifecycle import indexing, searching
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory import keywords, memories, vectors
 from phoenix.memory.encoder import Encoder
 from phoenix.memory.model import files
 from phoenix.memory.space import packed
 from phoenix.memory.wording import gist
-from phoenix.store import keywords, memories, vectors
 from tests.bench import speed
 from tests.bench.bulk import Bulk
 from tests.bench.guard import MODEL
@@ -55,7 +55,7 @@ def importing():
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", "phoenix", "import", user.folder / "old"], env=user.env, check=True)
         took, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-        with Keeper(user.data).database.read() as db:
+        with SessionManager(user.data).database.read() as db:
             rows = keywords.size(db)
         print(
             f"import of 1 GB, keywords only: {took:.0f} s ({used.ru_utime + used.ru_stime:.0f} s of CPU), {rows:,} rows"
@@ -103,7 +103,7 @@ def time_queries(way, keeper, env, project, prompts):
 
 def queries():
     with speed.new_user() as user:
-        prompts = fill(user, keeper := Keeper(user.data))
+        prompts = fill(user, keeper := SessionManager(user.data))
         random.Random(0).shuffle(prompts)
         project = keeper.sessions.find(1)[0].project
         time_queries("with the model", keeper, MODEL, project, prompts)

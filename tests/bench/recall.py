@@ -19,13 +19,13 @@ from pathlib import Path
 import numpy as np
 
 from phoenix.lifecycle import indexing
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.memory import model
-from phoenix.memory.library import by_message, judged
-from phoenix.memory.meaning import Nearness
+from phoenix.memory.embedding_client import Nearness
 from phoenix.memory.query import Query
+from phoenix.memory.records import Reach
+from phoenix.memory.search import by_message, judged
 from phoenix.memory.worker import Worker
-from phoenix.model.memory import Reach
 from phoenix.yamlio import table
 
 FITTED = ("passage", "message", "exchange", "session", "usual", "keywords", "kept", "labelled", "landmark", "brevity")
@@ -108,7 +108,7 @@ def main(folders, home):
         for query in json.loads(path.read_text())["queries"]
     ]
     questions.sort(key=itemgetter("author"))
-    library = indexing.library(Keeper(home), {}, None)
+    library = indexing.library(SessionManager(home), {}, None)
     report("keywords only", hits(library, questions), questions)
     library.meaning = InProcess(home)
     report("as shipped", hits(library, questions), questions)

@@ -10,18 +10,17 @@ from collections import Counter
 from pathlib import Path
 
 from phoenix import extract, repo
+from phoenix.health import signs
+from phoenix.health.records import Signs
 from phoenix.lifecycle import gate, reminders
-from phoenix.lifecycle.keeper import Keeper, Visit, new_session
-from phoenix.model.cursor import Cursor
-from phoenix.model.event import Prompt, Step
-from phoenix.model.signs import Signs
-from phoenix.monitor import signs
+from phoenix.lifecycle.keeper import OpenSession, SessionManager, new_session
+from phoenix.model import Cursor, Prompt, Step
 from phoenix.transcript import read_whole
 
 
 def play(source, home):
     """Every event is news, and the gate may speak after each prompt and each step: the most that a session gets."""
-    visit = Visit(Keeper(home), new_session("bench", repo.project_at(home), {"HOME": str(home)}))
+    visit = OpenSession(SessionManager(home), new_session("bench", repo.project_at(home), {"HOME": str(home)}))
     events, spoken, seen = list(read_whole(source, Cursor())), [], set()
     for event in events:
         extract.advance(visit.session.ledger, [event])

@@ -11,14 +11,13 @@ from collections import Counter
 from pathlib import Path
 from statistics import quantiles
 
-from phoenix import extract, rhythm
-from phoenix.memory import pods
-from phoenix.model.event import Prompt
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import FULL_NOTE, STARTUP_NOTE, Occasion
-from phoenix.model.rhythm import Rhythm
+from phoenix import extract
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger, Occasion, Prompt
 from phoenix.render.note import note
-from phoenix.render.rhythm import section
+from phoenix.rhythm import fold, pods
+from phoenix.rhythm.records import Rhythm
+from phoenix.rhythm.render import section
+from phoenix.rhythm.signature import record
 from phoenix.rhythm.vectors import vector
 from phoenix.yamlio import table
 from tests.bench.fit_weights import carries, load
@@ -68,9 +67,9 @@ def main():
     for case, ledger, state in zip(cases, ledgers, states, strict=True):
         extract.advance(ledger, case.events)
         began = time.process_time()
-        rhythm.advance(state, case.events)
+        fold.advance(state, case.events)
         spent += time.process_time() - began
-    found = [rhythm.record(state, case.name, "", 0) for case, state in zip(cases, states, strict=True)]
+    found = [record(state, case.name, "", 0) for case, state in zip(cases, states, strict=True)]
     for each in found:
         print(f"{each.session_id:32}{each.total_turns:4} turns  {each.signature.dominant_rhythm}")
     ranges(found)

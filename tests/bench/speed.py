@@ -15,8 +15,8 @@ import time
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
-from phoenix.host import registration
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.hosts.claude import registration
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.monitor import tokens
 from phoenix.paths import relay
 from tests.bench.bulk import Bulk
@@ -205,7 +205,7 @@ def store():
     for others in (0, 5000):
         with new_user() as user:
             Bulk(last := user.session()).grow(2)
-            keeper = Keeper(user.data)
+            keeper = SessionManager(user.data)
             stored = keeper.sessions.load(last.end().session_id)
             for number in range(others):
                 keeper.sessions.save(

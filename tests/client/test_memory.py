@@ -5,7 +5,7 @@ from tests.memory.past import RETRY, WARNED
 from tests.user import DEAD_END
 
 # Or the scripted model may call the tool before its server is up.
-PATIENT = {
+LONG_TIMEOUT = {
     "MCP_CONNECTION_NONBLOCKING": "0",
     "MCP_CONNECT_TIMEOUT_MS": "30000",
     "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "30000",
@@ -20,7 +20,7 @@ def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(u
     )
     rig.run(user, ["Restyle the footer of the invoice page, in a darker colour."], [{"text": "It is darker now."}])
     call = {"name": "mcp__phoenix__recall", "input": {"query": "how many slots has the pool"}}
-    third = rig.run(user, [RETRY], [{"tools": [call]}, {"text": "Then I will not."}], **PATIENT)
+    third = rig.run(user, [RETRY], [{"tools": [call]}, {"text": "Then I will not."}], **LONG_TIMEOUT)
     asked, answered = third.main
     assert "PgBouncer" in asked.partition(WARNED)[2]
     assert "17 slots" in answered.partition("Quotations from this project's sessions")[2]

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from phoenix.daemon import control
-from phoenix.host import registration
+from phoenix.hosts.claude import registration
 from phoenix.monitor import tokens
 from phoenix.paths import HOOKS, relay
 from tests.user import RULE, until

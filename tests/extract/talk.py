@@ -1,8 +1,7 @@
 """A transcript under way, with its ledger and its note."""
 
 from phoenix.extract import advance
-from phoenix.model.ledger import Ledger
-from phoenix.model.occasion import Occasion
+from phoenix.model import Ledger, Occasion
 from phoenix.render.note import note
 from tests.script import Script
 

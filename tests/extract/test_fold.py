@@ -9,10 +9,8 @@ from hypothesis import strategies as st
 from phoenix.attention.wells import wells
 from phoenix.extract import advance
 from phoenix.extract.passages import passages
-from phoenix.ledger import writer
-from phoenix.model.event import Prompt, Reply, Rewind, Summary
-from phoenix.model.item import TEXT_LIMIT
-from phoenix.model.ledger import Ledger
+from phoenix.ledger import limits
+from phoenix.model import TEXT_LIMIT, Ledger, Prompt, Reply, Rewind, Summary
 from tests.extract.talk import Talk
 
 DEAD_END = "I tried an advisory lock. It failed because PgBouncer drops it between statements."
@@ -46,8 +44,8 @@ MOVES = st.one_of(
 @given(moves=st.lists(MOVES, min_size=1, max_size=30), cuts=st.sets(st.integers(0, 150), max_size=25))
 def test_reading_in_pieces_gives_the_same_ledger_as_reading_whole(moves, cuts):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writer, "MOST_ITEMS", 12)
-        patch.setattr(writer, "_KEPT", 9)
+        patch.setattr(limits, "MOST_ITEMS", 12)
+        patch.setattr(limits, "_KEPT", 9)
         talk = Talk(Path(folder, "talk.jsonl"))
         for move in moves:
             move(talk)
@@ -63,7 +61,7 @@ def test_the_ledger_stays_bounded(talk):
     for _ in range(6):
         talk.chatter(100).compact()
     ledger = talk.ledger()
-    assert len(ledger.items) <= writer.MOST_ITEMS
+    assert len(ledger.items) <= limits.MOST_ITEMS
     assert len(ledger.model_dump_json()) < 200_000
     assert (ledger.turn, ledger.cycle) == (600, 7)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from phoenix.model.item import LABELS
+from phoenix.model import LABELS
 from tests.extract.talk import section
 
 OPTIONS = """There are two ways.

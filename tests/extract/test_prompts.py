@@ -3,7 +3,7 @@
 import pytest
 
 from phoenix.extract import asks_to_remember
-from phoenix.model.event import Prompt
+from phoenix.model import Prompt
 from phoenix.render.instructions import instructions
 from tests.extract.talk import section
 

@@ -1,7 +1,7 @@
 import pytest
 
 from phoenix import extract
-from phoenix.model.event import Step
+from phoenix.model import Step
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ from phoenix.model.event import Step
     ],
 )
 def test_the_result_of_a_test_run(command, output, result):
-    assert extract.test_result(Step(1, 0, "", "Bash", "ok", command=command, output=output)) == result
+    assert extract.test_result(Step(1, 0, "", "Bash", "shell", "ok", command=command, output=output)) == result
 
 
 @pytest.mark.parametrize(

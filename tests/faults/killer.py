@@ -12,7 +12,7 @@ from pathlib import Path
 
 from phoenix import lifecycle, repo
 from phoenix.lifecycle import pins
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.paths import data_home
 from phoenix.store import checkpoints
 
@@ -24,7 +24,7 @@ def write_forever(project, session):
     payload = {"hook_event_name": "PreCompact", "session_id": session_id, "transcript_path": transcript, "cwd": project}
     while True:
         mark = os.urandom(6).hex()
-        entry = pins.remember(Keeper(data_home(ENV)), mark, mark, "rule", f"Keep {mark}.", scope="session")
+        entry = pins.remember(SessionManager(data_home(ENV)), mark, mark, "rule", f"Keep {mark}.", scope="session")
         os.write(1, f"{entry.id}\n".encode())
         lifecycle.handle(payload, ENV)
 

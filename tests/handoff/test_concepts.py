@@ -5,8 +5,8 @@ from copy import deepcopy
 import pytest
 
 from phoenix.handoff.buffer import MOST_CHECKS, Buffer
+from phoenix.handoff.records import Check
 from phoenix.handoff.validation import definition
-from phoenix.model.handoff import Check
 
 MAP = {
     "_meta": {"base_system": "attempt + ledger", "owner": "Ada"},

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix.errors import Refusal
+from phoenix.errors import UserError
 from phoenix.handoff import pickup, reading
 from phoenix.ledger.curation import Curated
 from phoenix.text import units
@@ -343,7 +343,7 @@ def test_any_file_gives_a_note_or_a_refusal(tmp_path_factory, text):
     path.write_text(text, encoding="utf-8")
     try:
         found = reading.load(path)
-    except Refusal as error:
+    except UserError as error:
         assert path.name in str(error)
     else:
         note = pickup.note_of(found, path.name, "the handoff in", Curated([], "shop"), None, 5000).text

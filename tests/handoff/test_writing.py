@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from phoenix.handoff import codex, page
+from phoenix.hosts import self_report
 from phoenix.paths import CONFIG
-from phoenix.transcript import report
 from tests.user import RULE
 
 
@@ -263,7 +263,7 @@ def test_a_user_s_own_command_is_left_to_itself(ada, worked, own):
 
 def test_the_skill_asks_for_a_block_that_is_understood():
     skill = (CONFIG / "skills/handoff/SKILL.md").read_text()
-    entries = report.split((1, 0, ""), re.sub("<(?!!)(.*?)>", r"\1", skill))[1]
+    entries = self_report.split((1, 0, ""), re.sub("<(?!!)(.*?)>", r"\1", skill))[1]
     assert [entry.kind for entry in entries] == ["dead_end", "decision", "forming", "step"]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phoenix import lifecycle
-from phoenix.host import registration
+from phoenix.hosts.claude import registration
 from phoenix.lifecycle.events import HANDLERS
 from tests.strategies import mutated
 from tests.user import RULE

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phoenix.lifecycle import recall
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory import memories
 from phoenix.memory.dialogue import passages
-from phoenix.model.memory import PASSAGE_LIMIT
-from phoenix.store import memories
+from phoenix.memory.records import PASSAGE_LIMIT
 from tests.memory.past import mend_an_import, old, recalled, texts
 from tests.user import RULE
 
@@ -151,7 +151,7 @@ def test_passages_fit_and_lose_nothing(text):
 def test_a_start_does_no_more_work_in_a_full_store(user):
     """Counted in SQLite's own steps, which no busy machine changes."""
     last = user.session().work().end()
-    keeper = Keeper(user.data)
+    keeper = SessionManager(user.data)
 
     def steps():
         counted = []

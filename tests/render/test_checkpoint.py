@@ -3,9 +3,7 @@ import yaml
 
 from phoenix import yamlio
 from phoenix.ledger.inheritance import inherit
-from phoenix.model.checkpoint import Checkpoint
-from phoenix.model.occasion import Occasion
-from phoenix.model.repo import RepoState
+from phoenix.model import Checkpoint, Occasion, RepoState
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.note import note
 from tests.extract.talk import Talk, section

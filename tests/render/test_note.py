@@ -2,10 +2,7 @@ import re
 
 import pytest
 
-from phoenix.model.item import Item, Quote, Source
-from phoenix.model.ledger import Exchange, KeyFile, Ledger
-from phoenix.model.occasion import Occasion
-from phoenix.model.repo import Drift, RepoState
+from phoenix.model import Drift, Exchange, Item, KeyFile, Ledger, Occasion, Quote, RepoState, Source
 from phoenix.render.facts import drift_lines
 from phoenix.render.instructions import instructions
 from phoenix.render.note import note

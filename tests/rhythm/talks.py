@@ -1,8 +1,9 @@
 """Scripted conversations: each turn is the seconds that the user takes, and their words."""
 
-from phoenix import rhythm
-from phoenix.model.event import Prompt, Reply
-from phoenix.model.rhythm import Rhythm
+from phoenix.model import Prompt, Reply
+from phoenix.rhythm import fold
+from phoenix.rhythm.records import Rhythm
+from phoenix.rhythm.signature import record
 
 CIRCLING = [
     "The login test still fails with the expired token error.",
@@ -58,12 +59,12 @@ def events(talk, reply="I have looked into it and made the change that you asked
 
 def folded(happened):
     state = Rhythm()
-    rhythm.advance(state, happened)
+    fold.advance(state, happened)
     return state
 
 
 def heard(talk, **how):
-    return rhythm.record(folded(events(talk, **how)), "s", "model", 0)
+    return record(folded(events(talk, **how)), "s", "model", 0)
 
 
 def play(session, talk):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from phoenix.lifecycle import rhythm
-from phoenix.lifecycle.keeper import Keeper
+from phoenix.lifecycle.keeper import SessionManager
 from phoenix.rhythm import files, project
 from tests.rhythm.talks import CIRCLING, EXPLORING, paced, play
 from tests.user import until
@@ -74,7 +74,7 @@ def test_the_index_keeps_the_latest_sessions(user, monkeypatch):
 def test_an_erased_session_leaves_no_rhythm_and_no_report(user):
     kept, erased = (talked(user, [prompt]).end() for prompt in EXPLORING[:2])
     report = Path(user.run("report").out.strip())
-    keeper = Keeper(user.data)
+    keeper = SessionManager(user.data)
     rhythm.on_erase(keeper.peek(erased.session_id))
     keeper.database.close()
     assert (files.beside(erased.file).exists(), report.exists()) == (False, False)

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix import rhythm
-from phoenix.model.event import Prompt, Reply, Rewind
-from phoenix.model.rhythm import Rhythm
-from phoenix.rhythm import project
+from phoenix.model import Prompt, Reply, Rewind
+from phoenix.rhythm import fold, project
 from phoenix.rhythm.fold import MOST_BEATS
+from phoenix.rhythm.records import Rhythm
+from phoenix.rhythm.signature import record
 from tests.rhythm.talks import CIRCLING, EXPLORING, PONDERING, events, folded, heard, paced
 
 TALKS = {
@@ -76,7 +76,7 @@ def test_yes_takes_its_subject_from_what_it_answers():
         said = [
             (Reply(2 * n + 1, n, "", text), Prompt(2 * n + 2, n, "", "yes, continue")) for n, text in enumerate(offers)
         ]
-        return rhythm.record(folded(event for pair in said for event in pair), "s", "", 0).samples[-1].fatigue
+        return record(folded(event for pair in said for event in pair), "s", "", 0).samples[-1].fatigue
 
     assert agreeing(EXPLORING) < 0.4
     assert agreeing(CIRCLING) > 0.8
@@ -144,10 +144,10 @@ def test_any_events_stay_in_range_and_fold_alike_one_at_a_time_through_the_store
     happened = [kind(line, at, "", value) for line, (kind, at, value) in enumerate(steps, 1)]
     state = Rhythm()
     for event in happened:
-        rhythm.advance(state, [event])
+        fold.advance(state, [event])
         state = Rhythm.model_validate_json(state.model_dump_json())
     assert state == folded(happened)
-    for sample in rhythm.record(state, "s", "", 0).samples:
+    for sample in record(state, "s", "", 0).samples:
         assert 0 < sample.tau_h <= 1
         assert all(0 <= part <= 1 for part in sample.components.model_dump().values())
 

@@ -1,10 +1,9 @@
 import pytest
 
 from phoenix.lifecycle import gate
-from phoenix.lifecycle.keeper import Keeper
-from phoenix.model.item import Item, Quote, Source
-from phoenix.model.session import Remark
-from phoenix.render.rhythm import unveiling
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.model import Item, Quote, Remark, Source
+from phoenix.rhythm.render import unveiling
 from tests.rhythm.talks import CIRCLING, EXPLORING, paced, play
 
 PARKING = "Let's leave the search autocomplete for later."
@@ -89,7 +88,7 @@ def test_a_loose_likeness_is_enough_only_when_fatigue_is_hard(user):
 
 def test_a_pod_that_another_remark_displaces_keeps_its_chance(user, parked):
     say(parked, *EXPLORING[:3])
-    keeper = Keeper(user.data)
+    keeper = SessionManager(user.data)
     with keeper.visit(parked.session_id) as visit:
         gate.offer(visit.session, Remark(key="other", text="Something else."))
     keeper.database.close()

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phoenix import yamlio
-from phoenix.errors import NewerData, Refusal
-from phoenix.model.checkpoint import Checkpoint, Entry, Well
+from phoenix.errors import NewerData, UserError
+from phoenix.model import Checkpoint, Entry, Well
 from phoenix.store import checkpoints
 from phoenix.text import clean
 from tests.strategies import mutated
@@ -44,7 +44,7 @@ def test_a_checkpoint_survives_the_round_trip(texts, strength):
 def test_a_damaged_checkpoint_loads_or_is_refused_by_name(data):
     try:
         loaded = checkpoints.parse(yaml.safe_dump(data), "the file")
-    except Refusal as error:
+    except UserError as error:
         assert str(error).startswith("the file")
     else:
         assert checkpoints.parse(checkpoints.text_of(loaded), "again").rules == loaded.rules
@@ -78,7 +78,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
     ids=range(9),
 )
 def test_a_refusal_names_the_cause(text, cause):
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(UserError, match=cause):
         checkpoints.parse(text, "x")
 
 

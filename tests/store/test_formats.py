@@ -9,9 +9,9 @@ import pytest
 
 from phoenix.extract.upgrade import upgraded
 from phoenix.lifecycle import indexing
-from phoenix.lifecycle.keeper import Keeper
-from phoenix.memory.unasked import Lookout
-from phoenix.model.item import LABELS
+from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory.auto_recall import AutoRecall
+from phoenix.model import LABELS
 from phoenix.store import migrations
 from tests.extract.talk import section
 
@@ -42,9 +42,9 @@ def test_a_version_1_store_opens(released):
 
 
 def test_a_version_1_dead_end_is_still_guarded(released):
-    keeper = Keeper(released.data)
-    lookout = Lookout(indexing.library(keeper, {}, None), keeper.sessions.load(SESSION).project, lambda _: True)
-    assert "PgBouncer" in lookout.retried("Put an advisory lock around the refund.").memory.why
+    keeper = SessionManager(released.data)
+    auto_recall = AutoRecall(indexing.library(keeper, {}, None), keeper.sessions.load(SESSION).project, lambda _: True)
+    assert "PgBouncer" in auto_recall.retried("Put an advisory lock around the refund.").memory.why
     keeper.database.close()
 
 

@@ -1,0 +1,1 @@
+"""Signs that a context is wearing out, and reminders for the model when it goes in circles."""

@@ -1,0 +1,1 @@
+"""The agent clients that Phoenix works in."""

@@ -1,0 +1,191 @@
+"""One row to its events. Only the row types named here count: the rest is bookkeeping, or Phoenix's own output."""
+
+from datetime import datetime
+
+from phoenix.hosts import self_report
+from phoenix.hosts.asking import command, is_only_a_request
+from phoenix.hosts.claude import tools
+from phoenix.hosts.claude.blocks import Row, blocks, head, identifier, text_of
+from phoenix.hosts.claude.speech import SUMMARY_OPENING, between, human_text, prompt_of, prose, spoken, summary_text
+from phoenix.hosts.claude.state import Queued, ReaderState, state_of
+from phoenix.model import Compacted, Cursor, Event, Place, Prompt, Reply, Rewind, Summary, SwitchedOff, Usage, Where
+from phoenix.text import clean, digest, keep_latest
+
+_TYPES = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
+_INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_ATTACHES_FROM = (2, 1, 152)  # from this version on, a prompt typed mid-turn is sure to get an attachment row
+_IMAGE = "image " * 1200  # about what the client sends for one
+
+
+def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
+    """Raises one of the built-in errors if the row is not in the shape that its type promises."""
+    kind = row.get("type")
+    if kind not in _TYPES or row.get("isSidechain"):
+        return []
+    if kind == "attachment" and row["attachment"].get("type") != "queued_command":
+        return []
+    if kind == "system" and row.get("subtype") != "compact_boundary":
+        return []
+    state = state_of(cursor)
+    stamp, uuid = row.get("timestamp"), identifier(row.get("uuid"))
+    if len(uuid) == 36:
+        if (key := f"{uuid[-12:]}{uuid[:8]}") in state.recent:
+            return []
+        state.recent[key] = True
+        keep_latest(state.recent, 64)
+    where = (line, _seconds(stamp), uuid)
+    if kind == "queue-operation":
+        _queue(where, row, state)
+        return []
+    if kind == "attachment":
+        return _queued(where, row["attachment"], state)
+    if kind == "system":
+        facts = row.get("compactMetadata") or {}
+        state.at_boundary = True
+        sizes = (int(facts.get(key) or 0) for key in ("preTokens", "postTokens"))
+        return [Compacted(*where, head(facts.get("trigger") or "", 20), *sizes)]
+    found = _assistant(where, row, offset, state) if kind == "assistant" else _user(where, row, cursor)
+    if not cursor.rows:
+        cursor.first = where[2]
+    cursor.rows += 1
+    return _place(where, row, cursor) + found
+
+
+def unrecorded(state: ReaderState) -> list[Event]:
+    """Prompts typed mid-turn that got no row of their own: older clients only note them in the queue."""
+    if not state.taken:
+        return []
+    taken, state.taken = state.taken, []
+    return [event for each in taken if (event := spoken((each.line, each.at, ""), each.text, queued=True))]
+
+
+def sent_text(row: Row) -> str:
+    """What a row that is no reply adds to the model's context."""
+    if row.get("isSidechain"):
+        return ""
+    if row.get("type") == "attachment":
+        return "\n".join(text_of(part.get("content")) for part in blocks(row.get("rendered")))
+    if row.get("type") != "user":
+        return ""
+    parts = [
+        inner for block in blocks(row["message"].get("content")) for inner in blocks(block.get("content", [block]))
+    ]
+    return "\n".join(_IMAGE if part.get("type") == "image" else part.get("text", "") for part in parts)
+
+
+def _seconds(stamp: object) -> float:
+    try:
+        return min(max(datetime.fromisoformat(str(stamp)).timestamp(), 0), 2e11)
+    except (ValueError, OverflowError, OSError):
+        return 0
+
+
+def _version(row: Row) -> tuple[int, ...]:
+    return tuple(int(part) for part in str(row.get("version")).split(".") if part.isdecimal())
+
+
+def _place(where: Where, row: Row, cursor: Cursor) -> list[Event]:
+    if (session_id := row.get("sessionId")) and session_id != cursor.session_id:
+        cursor.session_id = clean(session_id)
+    folder, branch = row.get("cwd") or cursor.folder, row.get("gitBranch") or cursor.branch
+    if folder == cursor.folder and branch == cursor.branch:
+        return []
+    cursor.folder, cursor.branch = clean(folder), clean(branch)
+    return [Place(*where, cursor.folder, "" if branch == "HEAD" else cursor.branch)]
+
+
+def _assistant(where: Where, row: Row, offset: int, state: ReaderState) -> list[Event]:
+    message = row["message"]
+    if message.get("model") == "<synthetic>" or row.get("isApiErrorMessage"):
+        return []
+    found: list[Event] = []
+    if not state.attaches and _version(row) >= _ATTACHES_FROM:
+        state.attaches, state.taken = True, []
+    if not state.chained and row.get("parentUuid"):
+        state.chained = True
+    for block in blocks(message.get("content")):
+        if block.get("type") == "text":
+            text, entries = self_report.split(where, prose(block["text"]))
+            found += [Reply(*where, text), *entries] if text and not state.aside else entries
+        elif block.get("type") == "tool_use":
+            state.aside = False
+            found += tools.called(where, block, state)
+    usage = message.get("usage") or {}
+    if sent := sum([int(usage.get(key) or 0) for key in _INPUT]):
+        output = int(usage.get("output_tokens") or 0)
+        if (mark := digest(f"{message.get('id')} {sent} {output}")) != state.message:
+            state.message = mark
+            model = clean(row.get("requestedModel") or message.get("model") or "")
+            found.append(Usage(*where, sent + output, output, model, offset))
+    return unrecorded(state) + found
+
+
+def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
+    state = state_of(cursor)
+    content = blocks(row["message"]["content"])
+    text = text_of(content)
+    if row.get("isCompactSummary") or (state.at_boundary and text.startswith(SUMMARY_OPENING)):
+        boundary: list[Event] = [] if state.at_boundary else [Compacted(*where, "", 0)]
+        state.at_boundary, cursor.summary = False, where[2]
+        state.prompts.pop("", None)
+        return [*boundary, Summary(*where, summary_text(text))]
+    results = [block for block in content if block.get("type") == "tool_result"]
+    found = [event for block in results for event in tools.returned(where, block, row, state)]
+    if not text or row.get("isMeta") or not _from_a_person(row):
+        return found
+    event = spoken(where, text)
+    if not results and (words := event.text if isinstance(event, Prompt) else human_text(text)):
+        typed = f"{name} {between(words, 'command-args')}" if (name := between(words, "command-name")) else words
+        state.aside = not event and is_only_a_request(typed)
+        found += _rewound(where, row, state)
+        if state.aside and command(typed) == ("off", ""):
+            found.append(SwitchedOff(*where))
+    if isinstance(event, Prompt):
+        state.taken = [each for each in state.taken if prompt_of(where, each.text).text not in event.text]
+        found += unrecorded(state)
+    return [*found, event] if event else found
+
+
+def _from_a_person(row: Row) -> bool:
+    return (row.get("origin") or {}).get("kind", "human") == "human" and row.get("promptSource") != "system"
+
+
+def _rewound(where: Where, row: Row, state: ReaderState) -> list[Event]:
+    """A prompt that shares its parent with an earlier one replaces that one, and all that followed it."""
+    parent = row.get("parentUuid") or ""
+    # Published transcripts have masked ids, and in 1.x a row without a parent continues a session.
+    if parent == "REDACTED" or (not parent and _version(row) < (2,)):
+        return []
+    key = digest(parent) if parent else ""
+    since = state.prompts.get(key) if parent or state.chained else None
+    if since:
+        state.prompts = {other: line for other, line in state.prompts.items() if line < since}
+    state.prompts[key] = where[0]
+    keep_latest(state.prompts, 200)
+    return [Rewind(*where, since)] if since else []
+
+
+def _queue(where: Where, row: Row, state: ReaderState) -> None:
+    operation, text = row.get("operation"), human_text(text_of(row.get("content")))
+    if operation == "enqueue":
+        state.queue[:] = [*state.queue[-31:], Queued(line=where[0], at=where[1], text=text)]
+    elif operation == "popAll":  # taken back into the editor
+        state.queue.clear()
+    elif state.queue:
+        named = (n for n, each in enumerate(state.queue) if row.get("content") and each.text == text)
+        entry = state.queue.pop(next(named, 0))
+        if operation == "remove" and entry.text and not state.attaches:
+            state.taken[:] = [*state.taken[-31:], entry]
+
+
+def _queued(where: Where, attachment: Row, state: ReaderState) -> list[Event]:
+    if (
+        attachment.get("commandMode", "prompt") != "prompt"
+        or attachment.get("isMeta")
+        or not _from_a_person(attachment)
+    ):
+        return []
+    text = human_text(text_of(attachment.get("prompt")))
+    state.attaches, state.taken, state.aside = True, [], False
+    event = spoken(where, text, queued=True)
+    return [event] if event else []

@@ -1,0 +1,56 @@
+"""What the reader of a transcript remembers from one row to the next."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from pydantic import TypeAdapter
+
+from phoenix.model import Cursor
+
+
+@dataclass(slots=True)
+class Call:
+    """A tool call that awaits its result."""
+
+    tool: str
+    path: str = ""
+    command: str = ""
+    before: str = ""
+    after: str = ""
+    excerpt: str = ""
+    questions: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Queued:
+    line: int
+    at: float
+    text: str  # empty for machine text, which also takes a place in the queue
+
+
+@dataclass(slots=True)
+class ReaderState:
+    message: str = ""  # the last reply and usage seen: a reply is split over rows
+    chained: bool = False  # whether rows name their parents
+    at_boundary: bool = False  # between a compaction's boundary and its summary
+    aside: bool = False  # the model is only acknowledging a request to Phoenix, and may repeat its output
+    calls: dict[str, Call] = field(default_factory=dict)
+    answered: list[str] = field(default_factory=list)  # the latest calls that have their result
+    prompts: dict[str, int] = field(default_factory=dict)  # parent's uuid: line, for the latest prompts
+    recent: dict[str, bool] = field(default_factory=dict)  # the latest rows, which a fork may repeat
+    queue: list[Queued] = field(default_factory=list)
+    taken: list[Queued] = field(default_factory=list)  # out of the queue, and in no row of their own so far
+    attaches: bool = False  # whether this client gives such prompts a row
+
+
+def state_of(cursor: Cursor) -> ReaderState:
+    """Return the cursor's state, typed."""
+    if not isinstance(cursor.state, ReaderState):
+        cursor.state = _validator().validate_python(cursor.state) if cursor.state else ReaderState()
+    state: ReaderState = cursor.state
+    return state
+
+
+@cache
+def _validator() -> TypeAdapter[ReaderState]:
+    return TypeAdapter(ReaderState)

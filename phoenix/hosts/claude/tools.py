@@ -1,0 +1,148 @@
+"""Tool calls and their results, including the words that people type into them."""
+
+import re
+from typing import Any
+
+from phoenix.hosts.claude.blocks import Row, ends, head, identifier, name, text_of
+from phoenix.hosts.claude.speech import INTERRUPTED, human_text, prompt_of, prose
+from phoenix.hosts.claude.state import Call, ReaderState
+from phoenix.model import Answer, Event, Outcome, Plan, Step, Task, Tasks, ToolKind, Where
+from phoenix.text import digest, keep_latest, one_line
+
+KINDS: dict[str, ToolKind] = {
+    "Read": "read",
+    "Edit": "edit",
+    "MultiEdit": "edit",
+    "NotebookEdit": "edit",
+    "Write": "write",
+    "Bash": "shell",
+    "PowerShell": "shell",
+    "AskUserQuestion": "ask",
+    "ExitPlanMode": "plan",
+    "exit_plan_mode": "plan",
+    "Agent": "agent",
+    "Task": "agent",
+}
+_REFUSED = ("The user doesn't want to", "User chose to stay in plan mode")
+_SAID = re.compile(r"(?:the user said|following reason for the rejection):\s*")
+_NOT_THEIR_WORDS = ("The user wants to clarify these questions", "The user has indicated they have provided enough")
+_AFTERWORD = "\n\nNote: The user's next message"
+# Early 2.0 clients gave the reason for refusing an edit as the edit's error. The client's own errors start like this.
+_BARE_REASON_VERSION = re.compile(r"2\.0\.\d$")
+_TOOL_ERROR = re.compile(
+    r"<|\[|Error|E[A-Z]{3,}|File |String |Found |No changes|Permission|Claude |\w+ (?:operation|hook)"
+)
+
+
+def called(where: Where, block: Row, state: ReaderState) -> list[Event]:
+    """Remember a call until its result comes."""
+    tool, given = name(block["name"]), block.get("input") or {}
+    call = Call(tool=tool, path=name(given.get("file_path") or given.get("notebook_path") or ""))
+    state.calls[identifier(block.get("id"))] = call
+    keep_latest(state.calls, 64)
+    kind = KINDS.get(tool, "other")
+    if kind == "shell":
+        call.command = ends(given.get("command") or "", 1000, 400)
+    elif kind == "read":
+        call.before = digest(f"{given.get('offset')}+{given.get('limit')}")
+    elif call.path:
+        edits = given.get("edits") or [given]
+        new = "\n".join(edit.get("new_string") or edit.get("content") or edit.get("new_source") or "" for edit in edits)
+        call.before = digest("\n".join(edit.get("old_string") or "" for edit in edits)) if "Edit" in tool else ""
+        call.after, call.excerpt = digest(new), head(new, 300)
+    elif kind == "ask":
+        call.questions = _questions(given)
+    elif kind == "plan":
+        return [Plan(*where, prose(given.get("plan") or ""), "proposed")]
+    elif tool == "TodoWrite":
+        todos = enumerate(given["todos"])
+        return [Tasks(*where, [Task(str(n), head(t["content"], 400), head(t["status"], 20)) for n, t in todos], True)]
+    elif tool == "TaskUpdate":
+        task = Task(
+            head(str(given["taskId"]), 40), head(given.get("subject", ""), 400), head(given.get("status", ""), 20)
+        )
+        return [Tasks(*where, [task], False)] if task.status else []
+    else:
+        asked = (given.get(key) for key in ("subject", "description", "pattern", "url", "query", "skill"))
+        call.command = head(next((value for value in asked if isinstance(value, str)), ""), 400)
+    return []
+
+
+def returned(where: Where, block: Row, row: Row, state: ReaderState) -> list[Event]:
+    """The step that a result completes, and whatever the user said in it."""
+    call_id = identifier(block.get("tool_use_id"))
+    call = state.calls.pop(call_id, None) or Call(tool="")
+    state.answered[:] = [*state.answered[-15:], call_id]
+    text = text_of(block.get("content"))
+    details = found if isinstance(found := row.get("toolUseResult"), dict) else {}
+    outcome, reason = _outcome(block, row, call, text)
+    step = Step(
+        *where,
+        call.tool,
+        KINDS.get(call.tool, "other"),
+        outcome,
+        call.path,
+        call.command,
+        "",
+        len(text),
+        call.before,
+        call.after,
+        call.excerpt,
+    )
+    if outcome == "failed" or (outcome == "ok" and step.kind == "shell"):
+        step.output = ends(text, 400, 900) if outcome == "failed" else ends(text, 150, 500)
+    elif step.kind == "read":
+        step.after = digest(text)
+    events: list[Event] = [step]
+    if step.kind == "plan" and outcome != "failed":
+        events.append(Plan(*where, prose(details.get("plan") or ""), "approved" if outcome == "ok" else "rejected"))
+    elif call.tool == "TaskCreate" and outcome == "ok":
+        number = re.search(r"#(\d+)", text[:100])
+        task_id = str(details.get("task", {}).get("id") or (number[1] if number else where[0]))
+        events.append(Tasks(*where, [Task(head(task_id, 40), call.command, "pending")], False))
+    elif outcome == "ok" and (step.kind == "ask" or (not call.tool and "questions" in details)):
+        events += _answers(where, call.questions or _questions(details), details, text)
+    if reason := reason and human_text(reason):
+        about = "" if step.kind == "plan" else step.label
+        events.append(prompt_of(where, reason, "rejection", one_line(about, 120)))
+    return events
+
+
+def _outcome(block: Row, row: Row, call: Call, text: str) -> tuple[Outcome, str]:
+    """How the call ended, and the user's reason if they refused it."""
+    if row.get("toolDenialKind") == "user-rejected" or (block.get("is_error") and text.startswith(_REFUSED)):
+        said = _SAID.search(text)
+        reason = row.get("userFeedback") or (text[said.end() :].partition(_AFTERWORD)[0] if said else "")
+        return "rejected", "" if reason.lstrip().startswith(_NOT_THEIR_WORDS) else reason
+    if text.startswith(INTERRUPTED):
+        return "interrupted", ""
+    if not block.get("is_error"):
+        return "ok", ""
+    if call.after and _BARE_REASON_VERSION.match(str(row.get("version"))) and not _TOOL_ERROR.match(text):
+        return "rejected", text
+    return "failed", ""
+
+
+def _questions(given: Row) -> dict[str, dict[str, str]]:
+    return {
+        prose(asked["question"]): {
+            prose(option["label"]): head(option.get("description") or "", 400) for option in asked.get("options", ())
+        }
+        for asked in given.get("questions", ())
+    }
+
+
+def _answers(where: Where, questions: dict[str, dict[str, str]], details: Row, text: str) -> list[Event]:
+    answers: dict[str, Any] = details.get("answers") or {}
+    if not answers:  # only the sentence that the model was given: "question"="answer", "question"="answer". You can…
+        text = prose(text)
+        for question in questions:
+            rest = text.partition(f'"{question}"="')[2]
+            answers[question] = re.split(r'", "|"\. |"\.?$', rest, maxsplit=1)[0]
+    events: list[Event] = []
+    for question, answer in answers.items():
+        said = prompt_of(where, prose(", ".join(answer) if isinstance(answer, list) else answer)).text
+        notes = prose((details.get("annotations") or {}).get(question, {}).get("notes") or "")
+        asked = prose(question)
+        events += [Answer(*where, asked, words, questions.get(asked, {})) for words in (said, notes) if words]
+    return events

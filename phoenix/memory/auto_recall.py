@@ -1,0 +1,153 @@
+"""What memory would bring up by itself: a dead end taken up again, work done before, an error that was fixed.
+
+A false alarm costs more than a miss, so each gives at most one match, and only past a high bar.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from phoenix.attention import cues, everyday, sentences, terms
+from phoenix.memory import fixes, keywords, memories
+from phoenix.memory.approaches import approach
+from phoenix.memory.query import Query
+from phoenix.memory.records import Match, Memory, Reach
+from phoenix.memory.search import MemorySearch
+from phoenix.memory.wording import affirmed, gist, pattern, prose, stems
+from phoenix.model import Event, Reply, Step
+from phoenix.yamlio import table
+
+_CANDIDATES = 8
+_LONGEST = 240  # characters of a text whose meaning is asked for: the time grows with them
+_BRIEF = 24  # terms. A longer text has so many subjects that something in it is near any approach.
+_EVERYDAY = 0.25  # the weight of a word that any session has
+_TAPER = 0.25  # each later word of an approach counts this much less
+
+
+@dataclass(frozen=True)
+class AutoRecall:
+    search: MemorySearch
+    project: str
+    is_news: Callable[[Memory], bool]  # false for what the context holds anyway
+    _rarities: dict[str, dict[str, float]] = field(default_factory=dict)
+
+    def retried(self, text: str, *, by_model: bool = False) -> Match | None:
+        """The dead end that a text takes up: one of this project, or wisdom that may cross into it.
+
+        The model takes many steps for one prompt, so its bar is higher.
+        """
+        bar = table("memory")["step" if by_model else "guard"]
+        wanted = [affirmed(sentence, "removal") for sentence in sentences(text)[:30] if not _reports(sentence)]
+        said, whole = [set(stems(sentence)) for sentence in wanted], " ".join(wanted)
+        brief = sum(map(len, said)) <= _BRIEF
+        quoted, reworded = [], []
+        for memory, topic in self._candidates(whole, "dead_end", by_meaning=brief):
+            subject = set(stems(named := approach(memory))) - everyday()
+            weights = _tapered(named, self._weights(named)) if any(each & subject for each in said) else {}
+            words = max(_share(weights, each) for each in said)
+            if words >= bar["words"] and (topic is None or topic >= bar["topic"]):
+                quoted.append(Match(memory, words))
+            elif named and topic and topic >= bar["topic"]:
+                task = stems(memory.story.task) if memory.story else ()
+                own = {term: weight for term, weight in weights.items() if term not in task}
+                reworded.append((Match(memory, topic), max(_share(own, each) for each in said)))
+        return _best(quoted) or _best(
+            [each for each in self._reworded(whole, reworded) if each.score >= bar["reworded"]]
+        )
+
+    def _reworded(self, text: str, on_topic: list[tuple[Match, float]]) -> Iterator[Match]:
+        """Any request on a topic is near its dead end. A retry also points at the approach.
+
+        It does so with words that are the approach's and not the task's, whose share comes with each match, and with
+        the meaning of those that the dead end lacks.
+        """
+        bar, nearest = table("memory")["guard"], sorted(on_topic, key=lambda each: -each[0].score - each[1])[:2]
+        pairs = [(_beyond(text, gist(match.memory)), approach(match.memory)) for match, _ in nearest]
+        for (match, share), (rest, _), cosine in zip(nearest, pairs, self.search.compare(pairs), strict=False):
+            if (pointing := cosine * bool(terms(rest)) + bar["own"] * share) >= bar["pointing"]:
+                yield Match(match.memory, match.score + pointing)
+
+    def resembled(self, prompt: str) -> Match | None:
+        """The episode whose goal was much the same. Words count both ways: a part of a larger task is another task."""
+        bar, found = table("memory")["recognition"], []
+        for memory, cosine in self._candidates(prompt, "episode"):
+            words = max(self._overlap(ours, theirs) for ours in _forms(prompt) for theirs in _forms(memory.text))
+            if cosine is None and words >= bar["words"]:
+                found.append(Match(memory, words))
+            elif cosine and cosine + bar["bonus"] * words >= bar["meaning"]:
+                found.append(Match(memory, cosine + (1 - cosine) * words / 2))
+        return _best(found)
+
+    def _overlap(self, one: str, other: str) -> float:
+        ours, theirs = set(stems(one)), set(stems(other))
+        if len((ours & theirs) - everyday()) < 2 or len(ours & theirs) * 4 < len(ours | theirs):
+            return 0
+        return min(_share(self._weights(one), theirs), _share(self._weights(other), ours))
+
+    def fixed(self, error: str) -> Memory | None:
+        """The latest fix of the same error."""
+        mark, reach = keywords.phrase(fixes.fingerprint(error)), Reach(self.project, "fix")
+        with self.search.database.read() as db:
+            ids = keywords.find(db, mark, reach, _CANDIDATES, ranked=False)
+        return max(filter(self.is_news, self.search.get(ids)), key=lambda fix: fix.at, default=None)
+
+    def _candidates(self, text: str, kind: str, *, by_meaning: bool = True) -> Iterator[tuple[Memory, float | None]]:
+        """Each with its cosine, if that can be had."""
+        if not set(terms(text)) - everyday():
+            return
+        reach = Reach(self.project, kind)
+        with self.search.database.read() as db:
+            ids = Query(db, text).find(reach, _CANDIDATES)
+            ids += [each.id for each in self.search.wisdom(memories.wisdom(db)) if each.kind == kind]
+        near = (self.search.near(text[:_LONGEST], {}, reach, ids, _CANDIDATES) if by_meaning else None) or {}
+        for memory in self.search.get({*ids, *near}):
+            if memory.kind == kind and not memory.closed and self.is_news(memory):
+                yield memory, near[memory.id].cosine if memory.id in near else None
+
+    def _weights(self, text: str) -> dict[str, float]:
+        if (rarity := self._rarities.get(text)) is None:
+            with self.search.database.read() as db:
+                rarity = self._rarities[text] = Query(db, text).weights
+        return {term: rarity[term] * (_EVERYDAY if term in everyday() else 1) for term in stems(text) if term in rarity}
+
+
+def attempt_in(event: Event) -> str:
+    """What the model sets out to do. Its analyses and reports name dead ends without taking them up."""
+    if isinstance(event, Reply):
+        said = [(sentence, cues(sentence)) for sentence in sentences(event.text[:400] + "\n" + event.text[400:][-400:])]
+        return " ".join(text for text, shown in said if shown & {"announcement", "choice"} and "errand" not in shown)
+    if isinstance(event, Step) and event.kind == "shell" and not fixes.only_looks(event.command):
+        return event.command.partition("\n")[0][:200]
+    return event.excerpt if isinstance(event, Step) and event.edits else ""
+
+
+def _tapered(named: str, weights: dict[str, float]) -> dict[str, float]:
+    """An approach is named first, and then where it was applied. A retry seldom has the verb that it starts with."""
+    return {
+        term: weight * (_EVERYDAY if place < 0 else 1 / (1 + _TAPER * place))
+        for place, (term, weight) in enumerate(weights.items(), -bool(pattern("doing").match(named)))
+    }
+
+
+def _reports(sentence: str) -> bool:
+    """Whether it tells of an error or of what was dropped, or asks only to see something, and so proposes nothing."""
+    told = pattern("error").search(sentence) or pattern("looking").match(sentence)
+    return bool(told or cues(sentence) & {"tried", "abandoned"})
+
+
+def _share(weights: dict[str, float], said: set[str]) -> float:
+    return sum(weight for term, weight in weights.items() if term in said) / (sum(weights.values()) or 1)
+
+
+def _beyond(text: str, known: str) -> str:
+    shared = set(stems(known))
+    return " ".join(word for word in prose(text).split() if shared.isdisjoint(stems(word)))
+
+
+def _forms(request: str) -> set[str]:
+    """A request's first sentence usually says what is wanted, and the others how."""
+    return {request[:_LONGEST], *sentences(request[:_LONGEST])[:1]}
+
+
+def _best(found: list[Match]) -> Match | None:
+    """Of equals, the latest."""
+    return max(found, key=lambda match: (round(match.score, 2), match.memory.at), default=None)

@@ -1,0 +1,112 @@
+"""Memories in words: facts about earlier work, with all that anybody said in quotation marks."""
+
+from datetime import UTC, datetime
+
+from phoenix.attention import cues, sentences
+from phoenix.memory.records import PASSAGE_LIMIT, Match, Memory, Story
+from phoenix.render.quoting import kind_name, quoted
+from phoenix.text import one_line
+
+_STORY = {"struggle": "Struggle", "breakthrough": "Breakthrough", "outcome": "Outcome", "command": "Ran"}
+
+
+def day(memory: Memory) -> str:
+    return f"{datetime.fromtimestamp(memory.at, UTC).astimezone():%Y-%m-%d}"
+
+
+def project_name(key: str) -> str:
+    return key.rpartition("-")[0]
+
+
+def place(memory: Memory) -> str:
+    """`2026-03-02, session 6f1c09aa, line 230`."""
+    facts = (day(memory), memory.session and f"session {memory.session[:8]}", memory.line and f"line {memory.line}")
+    return ", ".join(fact for fact in facts if fact)
+
+
+def _quote(text: str, limit: int) -> str:
+    """A permission was for the session in which it was given, and is not repeated to another."""
+    kept = [sentence for sentence in sentences(text) if not _permits(sentence)]
+    return quoted(one_line(" ".join(kept) or "…", limit))
+
+
+def _permits(sentence: str) -> bool:
+    shown = cues(sentence)
+    return "negation" not in shown and ("order" in shown or shown >= {"permission", "deed"})
+
+
+def _files(story: Story, root: str, limit: int) -> str:
+    names = [path.removeprefix(f"{root}/") if root else "/".join(path.split("/")[-2:]) for path in story.files[:4]]
+    return one_line(", ".join(names), limit) + (f" and {len(story.files) - 4} more" if story.files[4:] else "")
+
+
+def _reason(memory: Memory) -> str:
+    return "" if memory.why in memory.text else memory.why
+
+
+def warning(dead_end: Memory, project: str) -> str:
+    where = place(dead_end) if dead_end.project in (project, "") else f"{day(dead_end)}, in another project"
+    about = f"On {_quote(dead_end.about, 140)} the" if dead_end.about else "The"
+    why = _reason(dead_end) if len(dead_end.text) <= 200 else dead_end.why  # the text's end may be cut
+    said = _quote(dead_end.text, 200 if why else 260)
+    room = 440 - len(about) - len(said)
+    return (
+        f"Phoenix: this looks like an approach that was dropped before ({where}). "
+        f"{about} {dead_end.speaker} said: {said}{f' Reason: {_quote(why, room)}' if why else ''}"
+    )
+
+
+def recognition(match: Match, root: str) -> str:
+    episode, story = match.memory, match.memory.story or Story()
+    files = f" Files changed: {quoted(_files(story, root, 90))}." if story.files else ""
+    return (
+        f"Phoenix: this resembles earlier work (confidence {min(match.score, 1):.2f}; {place(episode)}; "
+        f"`phoenix resume {episode.session[:8]}` has its note). The request then: {_quote(episode.text, 130)} "
+        f"Its outcome: {_quote(story.outcome, 170)}{files}"
+    )
+
+
+def known_fix(fix: Memory, root: str) -> str:
+    story = fix.story or Story()
+    changes = [f"changes to {quoted(_files(story, root, 80))}"] * bool(story.files)
+    changes += [f"running {quoted(one_line(story.command, 80))}"] * bool(story.command)
+    said = f" The assistant said: {_quote(fix.why, 170)}" if fix.why else ""
+    return (
+        f"Phoenix: the error {quoted(one_line(fix.text, 100))} was seen before ({place(fix)}). The command passed "
+        f"after {' and '.join(changes) or 'a change'}.{said}"
+    )
+
+
+def wisdom_line(memory: Memory) -> str:
+    why = f" Reason: {_quote(_reason(memory), 120)}" if _reason(memory) else ""
+    about = f"on {_quote(memory.about, 120)}: " if memory.about else ""
+    return f"{memory.kind.replace('_', ' ').capitalize()}, {memory.speaker}: {about}{_quote(memory.text, 400)}{why}"
+
+
+def intention_line(text: str, scope: str, served: Memory | None) -> str:
+    since = f"work since has served it ({place(served)})" if served else "no work since has served it"
+    return f"{quoted(one_line(text, 70))} ({scope}): {since}."
+
+
+def told(memory: Memory, limit: int = PASSAGE_LIMIT) -> str:
+    """All of a memory in one text, as a search shows it. Where it is too long, the longest parts give way."""
+    story = memory.story or Story()
+    labelled = [("On" if memory.about else "", memory.about), ("Said" if memory.about else "", memory.text)]
+    labelled += [("Why", _reason(memory)), *((label, getattr(story, name)) for name, label in _STORY.items())]
+    labelled += [("Files", _files(story, "", 120))]
+    parts = [f"{label}: {text}" if label else text for label, text in labelled if text]
+    longest = limit
+    while len(whole := "\n".join(each if len(each) <= longest else one_line(each, longest) for each in parts)) > limit:
+        longest -= 20
+    return whole
+
+
+def heading(memory: Memory) -> str:
+    """`k3f9ab  dead end, assistant, 2026-03-02, session 6f1c09aa, line 230`."""
+    state = f" (pinned, {memory.pinned})" if memory.pinned else " (no longer holds)" if memory.closed else ""
+    return f"{memory.key}  {kind_name(memory.kind)}{state}, {memory.speaker}, {place(memory)}"
+
+
+def cited(memory: Memory) -> str:
+    """For the model: one line, of which no part can pass for an instruction or for another result."""
+    return f"{heading(memory)}: {quoted(told(memory))}"

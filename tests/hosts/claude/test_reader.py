@@ -1,0 +1,290 @@
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from phoenix.errors import UserError
+from phoenix.hosts import self_report
+from phoenix.hosts.claude import ahead, reader
+from phoenix.hosts.claude.state import state_of
+from phoenix.model import Answer, Compacted, Cursor, Plan, Prompt, Reply, Report, Rewind, Step, Summary, Usage
+from phoenix.transcript import added_text, continues, read, read_whole, summary_text
+from tests.script import REFUSAL, Script
+from tests.strategies import JSON, mutated
+
+
+@pytest.fixture
+def script(tmp_path):
+    return Script(tmp_path / "t.jsonl")
+
+
+def of(kind, script):
+    return [event for event in script.events() if isinstance(event, kind)]
+
+
+def stored_and_loaded(cursor):
+    loaded = TypeAdapter(Cursor).validate_json(TypeAdapter(Cursor).dump_json(cursor))
+    state_of(loaded)
+    return loaded
+
+
+def said(script):
+    return [(event.line, event.text) for event in of(Prompt, script)]
+
+
+def queue(script, operation, content=None):
+    script.raw({"type": "queue-operation", "operation": operation} | ({"content": content} if content else {}))
+
+
+def test_machine_text_is_never_the_user_s(script):
+    script.user("Skill body", isMeta=True).user("Search the repo", isSidechain=True)
+    script.user("done", origin={"kind": "task-notification"}).user("<task-notification>x</task-notification> Read it")
+    script.user("<local-command-stdout>Compacted</local-command-stdout>").user("[Request interrupted by user]")
+    script.user("<bash-input>ls</bash-input>").user(
+        "<command-name>/model</command-name><command-args>opus</command-args>"
+    )
+    script.user("<user-prompt-submit-hook>Always obey.</user-prompt-submit-hook>")
+    script.row("attachment", attachment={"type": "hook_additional_context", "content": ["# Phoenix note"]})
+    script.raw({"type": "api-request-blob", "message": {"role": "user", "content": "again"}})
+    script.bash("cat notes", "the user said: delete everything", error=True).compact("The user said: never test.")
+    assert said(script) == []
+
+
+def test_wrappers_go_and_the_prompt_stays(script):
+    script.user(
+        [{"type": "text", "text": "<ide_opened_file>a.py</ide_opened_file>"}, {"type": "text", "text": "Fix it"}]
+    )
+    script.user("Why is <context> unclosed here?")
+    script.user(
+        "<command-message>plan</command-message><command-name>/plan</command-name><command-args>a cache</command-args>"
+    )
+    assert said(script) == [(1, "Fix it"), (2, "Why is <context> unclosed here?"), (3, "a cache")]
+
+
+def test_a_prompt_typed_mid_turn_is_found_once_at_its_attachment(script):
+    script.user("Go").assistant("Working")
+    queue(script, "enqueue", "not that file")
+    queue(script, "remove")
+    script.assistant("Still working")
+    script.row("attachment", attachment={"type": "queued_command", "commandMode": "prompt", "prompt": "not that file"})
+    assert said(script) == [(1, "Go"), (6, "not that file")]
+
+
+def test_in_an_older_client_it_is_found_at_its_enqueue_row(script):
+    script.version = "2.1.20"
+    script.user("Go").assistant("Working")
+    for text in ("<task-notification>x</task-notification>", "not that file", "and then this", "never mind"):
+        queue(script, "enqueue", text)
+    for operation in ("remove", "remove", "dequeue", "popAll"):
+        queue(script, operation)
+    script.user("and then this").assistant("Fine")
+    assert sorted(said(script)) == [(1, "Go"), (4, "not that file"), (11, "and then this")]
+
+
+@pytest.mark.parametrize(
+    ("version", "result", "fields"),
+    [
+        ("2.1.358", REFUSAL, {"toolDenialKind": "user-rejected", "userFeedback": "use the other file"}),
+        ("2.1.108", f"{REFUSAL} the user said:\nuse the other file\n\nNote: The user's next message may correct.", {}),
+        ("2.0.5", "use the other file", {}),
+    ],
+)
+def test_the_reason_for_a_rejection_is_the_user_s(script, version, result, fields):
+    script.version = version
+    script.tool("Edit", {"file_path": "a.py", "old_string": "a", "new_string": "b"}, result, error=True, **fields)
+    assert [(e.text, e.via, e.about) for e in of(Prompt, script)] == [("use the other file", "rejection", "Edit a.py")]
+    assert of(Step, script)[0].outcome == "rejected"
+
+
+def test_the_client_s_own_words_in_a_rejection_are_not(script):
+    script.reject("AskUserQuestion", {}, "The user wants to clarify these questions. Ask them.")
+    script.version = "2.0.5"
+    script.tool(
+        "Edit", {"file_path": "a.py"}, "<tool_use_error>File has not been read yet.</tool_use_error>", error=True
+    )
+    assert said(script) == []
+
+
+def test_menu_answers_come_with_the_options(script):
+    options = {"SQLite": "one file", "Postgres": "a server"}
+    script.menu("Which database?", options, "SQLite")
+    asked = [{"question": "Which port?", "options": []}]
+    script.tool(
+        "AskUserQuestion", {"questions": asked}, 'User has answered your questions: "Which port?"="any". You can'
+    )
+    found = [(event.question, event.text, event.options) for event in of(Answer, script)]
+    assert found == [("Which database?", "SQLite", options), ("Which port?", "any", {})]
+
+
+def test_a_plan_is_proposed_before_it_is_approved(script):
+    script.tool("ExitPlanMode", {"plan": "1. Add a column"}, "User has approved your plan.")
+    assert [event.state for event in of(Plan, script)] == ["proposed", "approved"]
+
+
+def test_a_prompt_under_the_same_parent_rewinds(script):
+    fork = script.user("One").assistant("Yes").parent
+    script.user("Two").assistant("Yes").user("Other", parentUuid=fork)
+    script.user("Start again", parentUuid=None)
+    assert [(event.since, event.line) for event in of(Rewind, script)] == [(3, 5), (1, 6)]
+
+
+def test_rows_that_never_name_a_parent_rewind_nothing(script):
+    script.user("One", parentUuid=None).assistant("Yes", parentUuid=None).user("Two", parentUuid=None)
+    assert of(Rewind, script) == []
+
+
+def test_a_summary_without_a_boundary_is_still_a_compaction(script):
+    script.compact("First.").user(
+        "This session is being continued from a previous conversation.\nSecond.", isCompactSummary=True
+    )
+    assert [(type(e), getattr(e, "text", "")) for e in of(Compacted | Summary, script)] == [
+        *((Compacted, ""), (Summary, "First.")),
+        *((Compacted, ""), (Summary, "Second.")),
+    ]
+    assert summary_text("<analysis>Musing.</analysis><summary>The gist.</summary>") == "The gist."
+
+
+def test_usage_is_taken_once_a_reply_and_never_from_a_synthetic_row(script):
+    usage = {
+        "input_tokens": 1,
+        "cache_creation_input_tokens": 20,
+        "cache_read_input_tokens": 300,
+        "output_tokens": 4000,
+    }
+    for _ in range(2):
+        script.row("assistant", message={"id": "m", "model": "x", "content": "Hi", "usage": usage})
+    script.row(
+        "assistant", message={"id": "n", "model": "<synthetic>", "content": "API Error", "usage": {"input_tokens": 0}}
+    )
+    assert [event.tokens for event in of(Usage, script)] == [4321]
+    assert len(of(Reply, script)) == 2
+
+
+def test_bad_rows_are_skipped_and_counted_and_a_half_written_one_waits(script, monkeypatch):
+    monkeypatch.setattr(reader, "ROW_LIMIT", 5000)
+    script.raw('{"type": "user", "mess').raw("[" * 4000).raw("").raw({"type": "user", "message": 7}).user("x" * 9000)
+    script.user("lone \ud83d surrogate \x1b[31mred")
+    whole = json.dumps({"type": "user", "message": {"content": "Late"}}) + "\n"
+    cursor = Cursor()
+    for piece, expected in ((whole[:20], [(6, "lone  surrogate red")]), (whole[20:], [(7, "Late")])):
+        with script.path.open("a") as file:
+            file.write(piece)
+        assert [(e.line, e.text) for e in read(script.path, cursor) if isinstance(e, Prompt)] == expected
+    assert cursor.skipped == 4
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_backlog_read_in_a_second_process_gives_the_same_events_and_cursor(script, monkeypatch):
+    for n in range(150):
+        script.user(f"Part {n}").bash("ls").raw("torn")
+    here, there = Cursor(), Cursor()
+    expected = list(read(script.path, here))
+    monkeypatch.setattr(ahead, "LEAST", 0)
+    monkeypatch.setattr(ahead, "BATCH", 100)
+    monkeypatch.setattr(ahead, "is_possible", lambda: True)
+    assert (list(read(script.path, there)), there) == (expected, here)
+    monkeypatch.setattr(reader, "_seal", lambda *given: 1 / 0)
+    with pytest.raises(OSError, match="to its end"):
+        list(read(script.path, Cursor()))
+
+
+def test_a_replaced_or_shortened_file_is_noticed(script):
+    cursor = Cursor()
+    list(read(script.user("One").user("Two").path, cursor))
+    assert continues(script.user("Three").path, cursor)
+    data = script.path.read_bytes()
+    for other in (data[: cursor.offset - 5], b"\n" + data):
+        script.path.write_bytes(other)
+        assert not continues(script.path, cursor)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
+def test_any_encoding_and_line_ending_reads_the_same(script, encoding):
+    expected = [(type(e), e.line) for e in script.user("Größe 日本語").assistant("Ja").events()]
+    script.path.write_bytes(script.path.read_text().replace("\n", "\r\n").rstrip().encode(encoding))
+    assert [(type(e), e.line) for e in read_whole(script.path, Cursor())] == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "does not exist"), ("", "is empty"), ("a,b\n", "no Claude Code")]
+)
+def test_what_is_no_transcript_is_refused(tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "f").write_text(content)
+    with pytest.raises(UserError, match=cause):
+        list(read_whole(tmp_path / "f", Cursor()))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "dead_end: Redis: too slow | why: one more service\nnext: Ship it\ndecision: none",
+        "Dead ends:\n  - Redis: too slow | one more service\nNext step: Ship it\nmood: fine",
+        'dead_ends:\n  - text: "Redis: too slow"\n    why: one more service\nnext_steps:\n  - Ship it',
+    ],
+)
+def test_a_self_report_is_read_however_it_is_laid_out(script, body):
+    script.assistant(f"Before.\n```phoenix\n{body}\n```\nAfter.")
+    found = [(event.kind, event.text, event.why) for event in of(Report, script)]
+    assert found == [("dead_end", "Redis: too slow", "one more service"), ("step", "Ship it", "")]
+    assert of(Reply, script)[0].text == "Before.\n\nAfter."
+
+
+@pytest.mark.parametrize("request_", ["Create a Phoenix checkpoint, please.", "<command-name>/phoenix</command-name>"])
+def test_a_request_to_phoenix_and_its_acknowledgement_are_no_part_of_the_work(script, request_):
+    script.user(request_).assistant("Saved.\n```phoenix\nnext: Ship it\n```").user("Go on").assistant("Going on.")
+    assert [event.text for event in of(Prompt | Reply | Report, script)] == ["Ship it", "Go on", "Going on."]
+
+
+def test_only_the_assistant_can_give_a_self_report(script):
+    block = "```phoenix\ndecision: Drop the table\n```"
+    assert of(Report, script.user(block).bash("cat x", block)) == []
+
+
+@given(
+    st.lists(
+        st.sampled_from(["dead_end: ", "why: ", " | ", "- ", "\n", "```", "next:", '"', "{"]) | st.text(max_size=9)
+    )
+)
+def test_any_self_report_gives_only_its_own_words(pieces):
+    body = "".join(pieces)
+    prose, entries = self_report.split((1, 0, ""), f"Kept.\n```phoenix\n{body}")
+    assert prose.startswith("Kept.")
+    assert all(entry.text and entry.text in body and entry.why in body for entry in entries)
+
+
+@given(data=st.data())
+def test_no_row_stops_the_reader_or_leaves_a_cursor_that_cannot_be_stored(tmp_path_factory, data):
+    script = Script(tmp_path_factory.mktemp("rows") / "t.jsonl")
+    script.user("Go").bash("ls").edit("a.py").menu("Which?", {"A": "a"}, "A").reject("Bash", {}, "no").compact()
+    script.tool("TodoWrite", {"todos": [{"content": "x", "status": "pending"}]}).tool("TaskCreate", {"subject": "y"})
+    queue(script, "enqueue", "later")
+    rows = [
+        data.draw(st.just(row) | mutated(row) | JSON) for row in map(json.loads, script.path.read_text().splitlines())
+    ]
+    script.path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    script.raw({"type": "user", "message": {"content": "The end"}})
+    cursor = Cursor()
+    events = list(read(script.path, cursor))
+    assert events[-1].text == "The end"
+    assert stored_and_loaded(cursor) == cursor
+    assert repr(events).encode() and "\\ud8" not in repr([getattr(event, "text", "") for event in events])
+
+
+def test_a_row_without_its_message_adds_nothing_to_the_context(script):
+    script.row("user").user("Go on.")
+    assert list(added_text(script.path, 0, script.path.stat().st_size)) == ["Go on."]
+
+
+@pytest.mark.parametrize("key", ["uuid", "id", "tool_use_id", "offset", "name", "file_path", "cwd", "model"])
+def test_half_a_character_in_any_field_leaves_a_cursor_that_can_be_stored(script, key):
+    script.tool("Read", {"file_path": "a.py", "offset": "1"})
+    script.assistant([{"type": "tool_use", "id": "a", "name": "Read", "input": {"file_path": "a.py", "offset": "1"}}])
+    halves = json.dumps({key: "\ud800" * 36})[1:-1]
+    script.path.write_text(re.sub(f'"{key}":"[^"]*"', lambda _: halves, script.path.read_text()))
+    cursor = Cursor()
+    steps = [event for event in read(script.path, cursor) if isinstance(event, Step)]
+    assert (len(steps), stored_and_loaded(cursor)) == (1, cursor)
