@@ -25,10 +25,12 @@ _SIGN_OF_LIFE, _QUICK_REPLY, _SLOW_REPLY, _LAST_REPLY = 0.15, 0.7, 20.0, 5.0
 # Hooks inherit API keys and tokens. Only these variables go any further.
 _PASSED_ON = (
     " HOME PATH USER LOGNAME XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME TIKTOKEN_CACHE_DIR HF_HOME HF_HUB_CACHE"
+    " USERPROFILE LOCALAPPDATA APPDATA SYSTEMROOT"
+)
+OF_HOSTS = (
     " CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED"
     " CLAUDE_CODE_AUTO_COMPACT_WINDOW CLAUDE_AUTOCOMPACT_PCT_OVERRIDE CLAUDE_CODE_DISABLE_1M_CONTEXT"
     " CLAUDE_CODE_MAX_OUTPUT_TOKENS DISABLE_AUTO_COMPACT DISABLE_COMPACT"
-    " USERPROFILE LOCALAPPDATA APPDATA SYSTEMROOT"
 )
 # And these, after PHOENIX_. Other programs keep passwords under the same prefix.
 _OWN = (
@@ -39,7 +41,7 @@ _OWN = (
 
 
 def passed_on(env: "dict[str, str]") -> "dict[str, str]":
-    names = {*_PASSED_ON.split(), *_OWN.replace(" ", " PHOENIX_").split()}
+    names = {*_PASSED_ON.split(), *OF_HOSTS.split(), *_OWN.replace(" ", " PHOENIX_").split()}
     return {name: value for name, value in env.items() if name in names}
 
 
@@ -138,8 +140,6 @@ def reply_to(role: str) -> bytes:
         while sys.stdin.buffer.read(1 << 20):
             pass
         return b""
-    if "CLAUDE_PID" not in env and "CLAUDE_CODE_ENTRYPOINT" in env:  # an older client
-        env["CLAUDE_PID"] = str(system.getppid())
     if (reply := ask(role, env, payload)) is not None:
         return reply
     import gc

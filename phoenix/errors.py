@@ -10,3 +10,11 @@ class NewerData(UserError):
 
     def __init__(self, where: object) -> None:
         super().__init__(f"{where} was written by a newer Phoenix and was left untouched. Upgrade Phoenix to open it.")
+
+
+class Busy(UserError):
+    """Another process or thread holds what is needed."""
+
+
+class Shortfall(Exception):
+    """A check of `phoenix doctor` found something missing, without which Phoenix still works."""

@@ -1,6 +1,7 @@
 """Where Phoenix's own files are, in a wheel or a checkout, and where the user's data goes."""
 
 import os
+import sys
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
@@ -46,10 +47,6 @@ def user_config(env: Env) -> Path:
     return Path(env.get("XDG_CONFIG_HOME") or user_home(env) / ".config") / "phoenix" / "config.yaml"
 
 
-def client_config(env: Env) -> Path:
-    return Path(env.get("CLAUDE_CONFIG_DIR") or user_home(env) / ".claude")
-
-
 def signature(path: Path | str) -> str:
     """Changes whenever the file does. Empty if there is no file."""
     try:
@@ -57,3 +54,9 @@ def signature(path: Path | str) -> str:
     except (OSError, ValueError):
         return ""
     return f"{facts.st_size}:{facts.st_mtime_ns}:{facts.st_ino}"
+
+
+def python_running(module: str, *arguments: object) -> list[str]:
+    """Return the command line that calls a module's `main` in a new interpreter, untouched by the user's own paths."""
+    code = f"import sys; sys.path.insert(0, sys.argv.pop(1)); import relay; relay.reach_package(); import {module} as m"
+    return [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{code}; m.main()", *map(str, (HOOKS, *arguments))]

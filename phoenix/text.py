@@ -1,7 +1,8 @@
 """Text as people save it, and as it is safe to store, count and show."""
 
-import codecs
+import json
 import re
+import time
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -29,7 +30,7 @@ def clean(text: str) -> str:
 
 
 def units(text: str) -> int:
-    """Length in UTF-16 code units, which is how the client counts a hook's output."""
+    """Length in UTF-16 code units, which is how a host may count a hook's output."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
@@ -52,17 +53,6 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def encoding_of(head: bytes) -> str:
-    """The codec for a file that starts with these bytes: UTF-8 unless a BOM or zero bytes say otherwise."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(head) >= 4 and head[:4].count(0) == 2 and head[0::2][:2].count(0) != 1:
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
-
-
 def read_text(path: Path, limit: int = FILE_LIMIT) -> str:
     """Read a file that a person may have saved: any BOM, UTF-16, any line ending. Raises `UserError` or `OSError`."""
     if path.exists() and not path.is_file():
@@ -72,7 +62,7 @@ def read_text(path: Path, limit: int = FILE_LIMIT) -> str:
     if len(data) > limit:
         raise UserError(f"{path} is larger than the limit of {limit:,} bytes.")
     try:
-        return data.decode(encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
@@ -87,3 +77,12 @@ def keep_latest(mapping: dict[str, Any], most: int) -> None:
     """Drop the oldest entries until `most` are left."""
     while len(mapping) > most:
         del mapping[next(iter(mapping))]
+
+
+def ago(moment: float) -> str:
+    """`3 hours ago`."""
+    seconds = time.time() - moment
+    for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= size:
+            return f"{count(int(seconds // size), unit)} ago"
+    return "just now"

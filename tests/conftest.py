@@ -7,8 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from phoenix.errors import UserError
-from phoenix.lifecycle import indexing
-from phoenix.memory import model
+from phoenix.memory import indexing, model
 from tests.extract.talk import Talk
 from tests.user import STRESS, User
 
@@ -33,10 +32,14 @@ def _nobody_s_home(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def user():
-    """A new user with a repository called `shop`. Hooks run without the daemon until `user.use_daemon()`."""
+def user(request):
+    """A new user with a repository called `shop`, whose hooks go through a real daemon.
+
+    A test that is marked `no_daemon`, or has the parameter `daemon`, goes without until `user.use_daemon()`.
+    """
     folder = Path(tempfile.mkdtemp(prefix="px")).resolve()
-    made = User(folder)
+    chooses = request.node.get_closest_marker("no_daemon") or "daemon" in request.fixturenames
+    made = User(folder, daemon=not chooses)
     yield made
     made.close()
     shutil.rmtree(folder, ignore_errors=True)
@@ -73,4 +76,4 @@ def semantic(user, hub):
     """A user who has the model."""
     user.env |= hub
     yield user
-    indexing.meaning(user.data).close()
+    indexing.embedding_client(user.data).close()

@@ -34,7 +34,7 @@ def example():
     with tempfile.TemporaryDirectory() as home:
         demo = Demo(Path(home).resolve())
         list(demo.play())
-        demo.keeper.database.close()
+        demo.manager.database.close()
         (path,) = Path(home).rglob(f"*{checkpoints.SUFFIX}")
         text = path.read_text(encoding="utf-8")
     text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+Z", "2026-03-02T11:40:12Z", text.partition("\n")[2])

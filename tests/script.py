@@ -5,8 +5,8 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
+from phoenix.hosts.claude.reader import TranscriptFile
 from phoenix.model import Cursor
-from phoenix.transcript import read
 
 REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
@@ -85,4 +85,4 @@ class Script:
         return self.user(f"{opening}\n\nSummary:\n{summary}", isCompactSummary=True)
 
     def events(self):
-        return list(read(self.path, Cursor(), final=True))
+        return list(TranscriptFile(self.path).read(Cursor(), final=True))

@@ -31,7 +31,7 @@ def released():
 
 def present(user):
     """For each place, its names."""
-    found = {"python": set(phoenix.__all__), "/phoenix": set(requests._ACTIONS)}
+    found = {"python": set(phoenix.__all__), "/phoenix": set(requests.actions_of(user.manager()))}
     found["skills"] = {path.name for path in CONFIG.glob("skills/*")}
     found["hooks"] = {path.name for path in HOOKS.glob("*.py")} - {"relay.py"}
     found["settings"] = _arguments(Settings.model_json_schema()["properties"], yamlio.table("default"))

@@ -14,8 +14,9 @@ from unittest import mock
 
 import yaml
 
-from phoenix import cli, lifecycle
+from phoenix import app, cli
 from phoenix.daemon import control
+from phoenix.daemon.fallback import handle_here
 from phoenix.hosts.claude import registration
 from phoenix.paths import data_home
 from tests.script import Script
@@ -62,7 +63,8 @@ class Result:
 
 
 class User:
-    def __init__(self, folder):
+    def __init__(self, folder, *, daemon=False):
+        """With `daemon`, one is started before the first hook, and is let finish its work before each look at it."""
         self.folder, self.home = folder, folder / "home"
         self.home.mkdir()
         (tools := folder / "bin").mkdir()  # a PATH with git and no `claude`
@@ -70,7 +72,7 @@ class User:
         self.env = {"HOME": str(self.home), "PATH": str(tools), "USER": "tester", "PHOENIX_DAEMON": "false"}
         self.relayed = False  # whether hooks run as processes, as the client runs them
         self.wrapper = []  # a command that such a process is run under
-        self._clients = []
+        self._clients, self._keeps_daemon = [], daemon
         self.project = self.repository("shop")
 
     @property
@@ -81,6 +83,20 @@ class User:
         self.env.pop("PHOENIX_DAEMON", None)
         self.relayed = True
         return control.start(self.env)["pid"]
+
+    def before_hook(self):
+        if self._keeps_daemon and not control.is_running(self.env):
+            self.use_daemon()
+        self.settle()
+
+    def settle(self):
+        """Give the daemon the moment that a model's step or a person's next command would."""
+        while self._keeps_daemon and (control.ask(self.env) or {}).get("busy"):
+            time.sleep(0.01)
+
+    def manager(self):
+        self.settle()
+        return app.session_manager(self.env)
 
     def close(self):
         for client in self._clients:
@@ -115,6 +131,7 @@ class User:
 
     def run(self, *words, folder=None, **env):
         """Run a `phoenix` command in this process."""
+        self.settle()
         out, err = io.StringIO(), io.StringIO()
         with (
             mock.patch.dict(os.environ, self.env | env, clear=True),
@@ -140,9 +157,11 @@ class User:
         return session
 
     def checkpoints(self):
+        self.settle()
         return sorted(self.data.glob("projects/*/sessions/*.phoenix.yaml"))
 
     def stored_bytes(self):
+        self.settle()
         return b"".join(path.read_bytes() for path in self.data.rglob("*") if path.is_file())
 
 
@@ -160,11 +179,13 @@ class Session(Script):
         return {"hook_event_name": event} | common | fields
 
     def hook(self, event, **fields):
-        payload, env = self.payload(event, **fields), self.owner.env | self.env
+        self.owner.before_hook()
+        payload, env = json.dumps(self.payload(event, **fields)).encode(), self.owner.env | self.env
+        script = registration.SCRIPTS.get(event, "statusline")
         if not self.owner.relayed:
-            return Output(lifecycle.handle(payload, env))
-        command = self.owner.wrapper + registration.command(registration.SCRIPTS.get(event, "statusline"))
-        done = subprocess.run(command, input=json.dumps(payload).encode(), env=env, capture_output=True, timeout=120)
+            return Output(handle_here(script, env, payload).decode())
+        command = self.owner.wrapper + registration.command(script)
+        done = subprocess.run(command, input=payload, env=env, capture_output=True, timeout=120)
         assert (done.returncode, done.stderr) == (0, b"")
         return Output(done.stdout.decode())
 

@@ -13,7 +13,7 @@ from phoenix.text import one_line
 
 _GROUPS = {
     "setting up": {
-        "install": "register the hooks, skills and MCP server with Claude Code",
+        "install": "register the hooks, skills and MCP server with your coding agent",
         "uninstall": "take back what `install` added",
         "doctor": "check the installation end to end",
         "demo": "play a sample session through three compactions",
@@ -103,7 +103,9 @@ def _without_a_command(word: str) -> int:
     if word == "--version":
         print(f"phoenix {__version__}")
     elif word in ("-h", "--help", "help"):
-        print("usage: phoenix COMMAND [--help]\n       phoenix --version\n\nKeeps the thread of a Claude Code session.")
+        print(
+            "usage: phoenix COMMAND [--help]\n       phoenix --version\n\nKeeps the thread of a coding agent's session."
+        )
         for title, group in _GROUPS.items():
             print(f"\n{title}:", *(f"  {name:12}{purpose}" for name, purpose in group.items()), sep="\n")
     else:

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from phoenix.cli.common import add_session, here
 from phoenix.cli.output import add_json, emit
-from phoenix.lifecycle import pins, saving, triggers
+from phoenix.lifecycle import triggers
+from phoenix.session import pins, saving
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,9 +17,9 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place, place.change(args.session) as visit:
-        pins.add_message(visit, args.message)
-        path = saving.write(visit, "manual")
-        if visit.session.state == "live":
-            triggers.ask_for_report(visit)
-    emit(args.json, {"session_id": visit.session.id, "path": str(path)}, f"Checkpoint saved to {path}")
+    with here() as place, place.change(args.session) as opened:
+        pins.add_message(opened, args.message)
+        path = saving.write(opened, "manual")
+        if opened.session.state == "live":
+            triggers.ask_for_report(opened)
+    emit(args.json, {"session_id": opened.session.id, "path": str(path)}, f"Checkpoint saved to {path}")

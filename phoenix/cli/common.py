@@ -7,38 +7,38 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from phoenix import repo, settings
+from phoenix import app, repo, settings
 from phoenix.cli import values
 from phoenix.cli.output import warn
 from phoenix.errors import UserError
-from phoenix.lifecycle import edits, lookup, upkeep
-from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import OpenSession, SessionManager
+from phoenix.maintenance import rebuilding
 from phoenix.model import Project
-from phoenix.paths import Env, data_home, relay
+from phoenix.paths import Env, relay
+from phoenix.session import OpenSession, SessionManager, lookup
 from phoenix.store.database import Damaged, Unusable
 
 
 @dataclass(frozen=True)
 class Here:
     env: Env  # the variables that a hook would pass on
-    keeper: SessionManager
+    manager: SessionManager
     project: Project
     settings: settings.Settings
+
+    def blank(self) -> OpenSession:
+        return self.manager.blank(self.project, self.env)
 
     def find(self, name: str | None, *, changing: bool = False) -> str | Path:
         """A session's id, or the path of a file that is no stored session's checkpoint."""
         if name:
-            return lookup.named(self.keeper, self.project, name, Path.cwd())
+            return lookup.named(self.manager, self.project, name, Path.cwd())
         if not (found := self.current(changing=changing)):
-            raise UserError(
-                f"No session is known in {self.project.root}. Start Claude Code there, or see `phoenix doctor`."
-            )
+            raise UserError(f"No session is known in {self.project.root}. Start one there, or see `phoenix doctor`.")
         return found
 
     def current(self, *, changing: bool = False) -> str:
         """Empty if the project has no session."""
-        return lookup.current(self.keeper, self.project, running_in(), changing=changing)
+        return lookup.current(self.manager, self.project, running_in(), changing=changing)
 
     def session_id(self, name: str | None, *, changing: bool = False) -> str:
         if isinstance(found := self.find(name, changing=changing), Path):
@@ -47,25 +47,18 @@ class Here:
 
     def look(self, name: str | None) -> OpenSession:
         """An up-to-date private copy of a session."""
-        return _current(self.keeper.peek(self.session_id(name)))
+        return lookup.up_to_date(self.manager.peek(self.session_id(name)))
 
     @contextmanager
     def change(self, name: str | None) -> Iterator[OpenSession]:
         """An up-to-date session, saved afterwards."""
-        with self.keeper.visit(self.session_id(name, changing=True)) as visit:
-            yield _current(visit)
+        with self.manager.open(self.session_id(name, changing=True)) as opened:
+            yield lookup.up_to_date(opened)
 
 
 def running_in() -> str:
-    """The session whose Bash tool runs this command, if any."""
-    return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-
-
-def _current(visit: OpenSession) -> OpenSession:
-    if visit.session.state == "live":
-        follow(visit)
-    edits.absorb(visit)
-    return visit
+    """Return the session whose shell runs this command, if any."""
+    return next(filter(None, (host.surroundings(dict(os.environ))[0] for host in app.hosts())), "")
 
 
 @contextmanager
@@ -76,30 +69,36 @@ def here(*, reading: bool = False) -> Iterator[Here]:
     """
     env = relay.passed_on(dict(os.environ))
     project = repo.project_at(Path.cwd())
-    keeper, chosen = SessionManager(data_home(env)), settings.load(env, project.root)
+    manager, chosen = app.session_manager(env), settings.load(env, project.root)
     for problem in chosen.problems:
         warn(problem)
-    waiting = keeper.errors.pending()
+    waiting = manager.errors.pending()
     try:
-        try:
-            upkeep.rebuild(keeper, project, env, most=50)
-        except Damaged as damage:
-            warn(str(damage))
-            upkeep.rebuild(keeper, project, env, most=50)
-        except Unusable as problem:
-            if not reading:
-                raise
-            warn(f"{problem} This comes from the checkpoints.")
-            upkeep.rebuild(keeper := keeper.stand_in(), project, env, most=10)
-        if running_in() and (own := keeper.sessions.find(id=running_in())) and own[0].project != project.key:
-            project = repo.project_at(own[0].folder)  # the session's Bash has moved elsewhere
-        yield Here(env, keeper, project, chosen)
-        keeper.finish()
+        manager = _restored(manager, project, env, reading=reading)
+        if running_in() and (own := manager.sessions.find(id=running_in())) and own[0].project != project.key:
+            project = repo.project_at(own[0].folder)  # the session's shell has moved elsewhere
+        yield Here(env, manager, project, chosen)
+        manager.runtime.finish()
     finally:
-        if keeper.errors.pending() != waiting or keeper.errors.unwritten:
-            for warning in keeper.errors.take(at_start=True):
+        if manager.errors.pending() != waiting or manager.errors.unwritten:
+            for warning in manager.errors.take(at_start=True):
                 warn(warning)
-        keeper.database.close()
+        manager.database.close()
+
+
+def _restored(manager: SessionManager, project: Project, env: Env, *, reading: bool) -> SessionManager:
+    """Return a manager whose store agrees with the project's checkpoints."""
+    try:
+        rebuilding.rebuild(manager, project, env, most=50)
+    except Damaged as damage:
+        warn(str(damage))
+        rebuilding.rebuild(manager, project, env, most=50)
+    except Unusable as problem:
+        if not reading:
+            raise
+        warn(f"{problem} This comes from the checkpoints.")
+        rebuilding.rebuild(manager := manager.stand_in(), project, env, most=10)
+    return manager
 
 
 def add_session(parser: ArgumentParser) -> None:

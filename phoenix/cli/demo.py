@@ -1,6 +1,5 @@
 """`phoenix demo`: plays config/demo.yaml through the real lifecycle, in a temporary home."""
 
-import json
 import tempfile
 import time
 from argparse import ArgumentParser, Namespace
@@ -9,12 +8,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from phoenix import app, lifecycle
 from phoenix.cli.output import add_json, emit
 from phoenix.cli.report import add_output, save
-from phoenix.hosts.claude.sample import Writer
-from phoenix.lifecycle import handle, report
-from phoenix.lifecycle.keeper import SessionManager
-from phoenix.paths import data_home
+from phoenix.model import Hook, HookEvent, Prompt
+from phoenix.report import gathering
 from phoenix.yamlio import table
 
 SESSION = "6f1c2a90-5d3e-4b7a-9c41-0e8d7f6a5b34"
@@ -28,9 +26,9 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="phoenix-demo-") as home:
         demo = Demo(Path(home))
-        with closing(demo.keeper.database):
-            lines = [line.replace(str(demo.keeper.home), "…") for line in demo.play()]
-            html = report.of_session(demo.keeper.peek(SESSION))
+        with closing(demo.manager):
+            lines = [line.replace(str(demo.manager.home), "…") for line in demo.play()]
+            html = gathering.of_session(demo.manager.peek(SESSION))
     path = save(html, args.output or Path(tempfile.mkdtemp(prefix="phoenix-demo-"), "report.html"))
     parts = (
         "An invented session, with a 200,000-token window. Nothing of yours is read or changed.",
@@ -45,50 +43,49 @@ def run(args: Namespace) -> None:
 class Demo:
     def __init__(self, home: Path) -> None:
         self.env = {"HOME": str(home), "PHOENIX_OPERATOR": "demo"}
-        self.keeper = SessionManager(data_home(self.env))
+        self.manager = app.session_manager(self.env)
         self.note = ""
-        self._writer = Writer(home / "transcript.jsonl", SESSION, home / "shop", time.time() - 4 * 3600)
-        self._writer.folder.mkdir()
+        self._transcript, self._folder = home / "transcript.jsonl", home / "shop"
+        self._folder.mkdir()
+        self._sample = self.manager.host().sample(self._transcript, SESSION, self._folder, time.time() - 4 * 3600)
 
     def play(self) -> Iterator[str]:
         """Yield what the user would see."""
-        yield from self._hook("SessionStart", source="startup")
+        yield from self._hook("start", source="startup")
         for step in table("demo"):
             yield from self._step(step)
-        yield from self._hook("SessionEnd", reason="prompt_input_exit")
+        yield from self._hook("end")
 
     def _step(self, step: dict[str, Any]) -> Iterator[str]:
-        writer = self._writer
-        writer.clock += step.get("wait", 20)
-        writer.tokens = step.get("tokens", writer.tokens)
+        sample = self._sample
+        sample.clock += step.get("wait", 20)
+        sample.tokens = step.get("tokens", sample.tokens)
         if "user" in step:
             yield f"> {step['user']}"
-            yield from self._hook("UserPromptSubmit", prompt=step["user"])
-            writer.user(step["user"])
+            yield from self._hook("prompt", prompt=Prompt(0, time.time(), "", step["user"]))
+            sample.user(step["user"])
         elif "assistant" in step:
-            writer.assistant(step["assistant"])
-            yield from self._hook("Stop")
+            sample.assistant(step["assistant"])
+            yield from self._hook("turn_end")
         elif "summary" in step:
             yield f'\n-- compaction. The summary: "{step["summary"]}"'
-            yield from self._hook("PreCompact", trigger="auto")
-            yield from self._hook("SubagentStop", last_assistant_message=f"<summary>{step['summary']}</summary>")
-            yield from self._hook("SessionStart", source="compact")
-            writer.compaction(step["summary"])
+            yield from self._hook("before_compaction")
+            yield from self._hook("summary", summary=step["summary"])
+            yield from self._hook("start", source="compact")
+            sample.compaction(step["summary"])
             yield ""
+        elif "edit" in step:
+            sample.edit(self._folder / step["edit"])
+            yield from self._hook("step")
         else:
-            tool = "Bash" if "bash" in step else "Edit"
-            given = {"command": step["bash"]} if "bash" in step else {"file_path": str(writer.folder / step["edit"])}
-            writer.tool(
-                tool, given, step.get("result", ""), failed=step.get("failed", False), refusal=step.get("refusal", "")
-            )
-            yield from self._hook("PostToolBatch")
+            sample.shell(step["bash"], step.get("result", ""), step.get("failed", False), step.get("refusal", ""))
+            yield from self._hook("step")
 
-    def _hook(self, event: str, **fields: str) -> Iterator[str]:
-        common = {"session_id": SESSION, "transcript_path": str(self._writer.path), "cwd": str(self._writer.folder)}
-        output = handle({"hook_event_name": event} | common | fields, self.env, self.keeper)
-        reply = json.loads(output) if output and event != "PreCompact" else {}
-        if event == "SessionStart" and "hookSpecificOutput" in reply:
-            self.note = reply["hookSpecificOutput"]["additionalContext"]
-        elif event == "UserPromptSubmit" and "hookSpecificOutput" in reply:
-            yield f"  (to the model) {reply['hookSpecificOutput']['additionalContext']}"
-        yield from (f"  {line}" for line in reply.get("systemMessage", "").splitlines())
+    def _hook(self, event: HookEvent, **fields: Any) -> Iterator[str]:
+        places = (str(self._transcript), str(self._folder), str(self._folder))
+        response = lifecycle.respond(self.manager, Hook("", event, SESSION, self.env, *places, **fields))
+        if response.to_model and event == "start":
+            self.note = response.to_model
+        elif response.to_model and event == "prompt":
+            yield f"  (to the model) {response.to_model}"
+        yield from (f"  {line}" for line in response.to_user)

@@ -19,9 +19,9 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        visit = place.look(args.session)
-        ledger = visit.view()
-    session = visit.session
+        opened = place.look(args.session)
+        ledger = opened.view()
+    session = opened.session
     number = args.compaction or ledger.cycle - 1
     if not 0 < number < ledger.cycle:
         raise UserError(

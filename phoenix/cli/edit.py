@@ -11,7 +11,7 @@ from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import NewerData, UserError
-from phoenix.lifecycle import edits, saving
+from phoenix.session import edits, saving
 from phoenix.store import checkpoints
 from phoenix.store.files import write_atomically
 from phoenix.text import read_text
@@ -29,25 +29,25 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     """The user edits a draft, since a running session may rewrite the checkpoint meanwhile."""
     with here() as place:
-        with place.change(args.what) as visit:
-            session = visit.session
-            draft = checkpoints.draft(place.keeper.home, session.project, session.id)
+        with place.change(args.what) as opened:
+            session = opened.session
+            draft = checkpoints.draft(place.manager.home, session.project, session.id)
             if not draft.exists():
-                if session.file and Path(session.file).exists() and not edits.is_sound(visit):
+                if session.file and Path(session.file).exists() and not edits.is_sound(opened):
                     write_atomically(draft, Path(session.file).read_bytes())
                     Path(session.file).unlink()
-                path = saving.write(visit, None if session.history else "manual")
+                path = saving.write(opened, None if session.history else "manual")
                 if not draft.exists():
                     write_atomically(draft, path.read_bytes())
         _open_editor(draft)
-        with place.change(session.id) as visit:
+        with place.change(session.id) as opened:
             try:
-                changes = edits.take_in(visit, read_text(draft), draft)
+                changes = edits.take_in(opened, read_text(draft), draft)
             except NewerData:
                 raise
             except UserError as error:
                 raise UserError(f"{error} Your edit is kept: run `phoenix edit` again to mend it.") from None
-            saving.write(visit, None if visit.session.history else "manual")
+            saving.write(opened, None if opened.session.history else "manual")
         draft.unlink()
     done = Counter[str](change.action for change in changes)
     tally = {word: done[action] for action, word in _DONE.items()}

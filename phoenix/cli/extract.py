@@ -2,24 +2,26 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
-from phoenix import extract, repo, settings, yamlio
+from phoenix import app, extract, repo, settings, yamlio
 from phoenix.cli import values
 from phoenix.cli.output import add_json, emit, warn
+from phoenix.hosts import read_whole
 from phoenix.model import FULL_NOTE, Context, Cursor, Gauge, Ledger, Occasion
 from phoenix.monitor import pressure
-from phoenix.monitor.window import Limits, window
 from phoenix.render.checkpoint import checkpoint
 from phoenix.render.note import note
 from phoenix.text import count
-from phoenix.transcript import BATCH, read_whole
+
+_BATCH = 2000  # events
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="a Claude Code transcript (.jsonl)")
+    parser.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="a session's transcript (.jsonl)")
     parser.add_argument("--note", action="store_true", help="print the note, not the checkpoint")
     parser.add_argument(
         "--budget",
@@ -32,17 +34,15 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    cursor, ledger, gauge = Cursor(), Ledger(), Gauge()
-    events, first, last = read_whole(args.transcript, cursor), 0.0, 0.0
-    while batch := list(islice(events, BATCH)):
+    host, cursor, ledger, gauge = app.hosts()[0], Cursor(), Ledger(), Gauge()
+    events, first, last = read_whole(host, args.transcript, cursor), 0.0, 0.0
+    while batch := list(islice(events, _BATCH)):
         extract.advance(ledger, batch)
         pressure.advance(gauge, batch)
         first, last = first or batch[0].at, batch[-1].at or last
     if cursor.skipped:
         warn(f"skipped {count(cursor.skipped, 'torn or invalid row')}.")
-    origin = f"this session, after compaction {ledger.cycle - 1}" if ledger.summary else "an earlier session"
-    occasion = Occasion(origin, "same" if ledger.summary else "next", args.budget, ledger.summary, root=ledger.folder)
-    text = note(ledger, occasion).text
+    text = _note(ledger, args.budget)
     if args.note:
         emit(args.json, {"note": text}, text)
         return
@@ -57,6 +57,14 @@ def run(args: Namespace) -> None:
         updated=datetime.fromtimestamp(int(last or now), UTC),
         operator=chosen.operator or repo.user_name(Path.cwd(), env),
         domain=chosen.domain or Path(ledger.folder.replace("\\", "/")).name,
-        context=Context(tokens=gauge.tokens, window=window(gauge, Limits(), chosen.window).size),
+        context=Context(tokens=gauge.tokens, window=host.window(gauge, env, Path.cwd(), chosen.window).size),
     ).data()
     emit(args.json, data, yamlio.dump(data))
+
+
+def _note(ledger: Ledger, budget: int) -> str:
+    """Return the note for the same session if the transcript ends with a summary, and else for the next."""
+    occasion = Occasion("an earlier session", "next", budget, ledger.summary, root=ledger.folder)
+    if ledger.summary:
+        occasion = replace(occasion, origin=f"this session, after compaction {ledger.cycle - 1}", reader="same")
+    return note(ledger, occasion).text

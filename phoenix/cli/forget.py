@@ -7,7 +7,9 @@ from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import UserError
-from phoenix.lifecycle import erasing, pins, searching, upkeep
+from phoenix.maintenance import erasing, rebuilding
+from phoenix.memory import searching
+from phoenix.session import pins
 from phoenix.text import clean, count, one_line
 
 _CURRENT = object()
@@ -34,9 +36,9 @@ def run(args: Namespace) -> None:
 
 def _forget(place: Here, args: Namespace) -> tuple[object, str]:
     session_id = place.current()
-    item = searching.item_named(place.keeper, place.project.key, session_id, " ".join(args.item))
-    pins.forget(place.keeper, place.project.key, item)
-    pins.refresh_file(place.keeper, session_id)
+    item = searching.item_named(place.manager, place.project.key, session_id, " ".join(args.item))
+    pins.forget(place.manager, place.project.key, item)
+    pins.refresh_file(place.manager, session_id)
     return item.model_dump(include={"id", "kind", "text"}), f"Forgot {item.id}: {item.text}"
 
 
@@ -44,25 +46,25 @@ def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:
     if args.session == "":  # such as an unset variable in a script
         raise UserError("The session's name is empty. `phoenix list` shows the sessions.")
     name = place.session_id(None if args.session is _CURRENT else args.session, changing=True)
-    title = one_line(place.keeper.peek(name).session.title, 60)
-    _prepare(place, args, f"session {name[:8]}" + f" ({title})" * bool(title))
-    erasing.erase_session(place.keeper, name)
-    return {"sessions": 1}, f"Erased session {name[:8]}. Claude Code's own transcript is untouched."
+    title = one_line(place.manager.peek(name).session.title, 60)
+    _prepare(place, args, f"session {name[:8]} ({title})" if title else f"session {name[:8]}")
+    erasing.erase_session(place.manager, name)
+    return {"sessions": 1}, f"Erased session {name[:8]}. The client's own transcript is untouched."
 
 
 def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
     _prepare(place, args, f"all sessions, memory and pins of {place.project.root}")
-    erased = erasing.erase_project(place.keeper, place.project)
-    told = f"Erased {count(erased, 'session')} of {place.project.name}. Claude Code's own transcripts are untouched."
+    erased = erasing.erase_project(place.manager, place.project)
+    told = f"Erased {count(erased, 'session')} of {place.project.name}. The client's own transcripts are untouched."
     return {"sessions": erased}, told
 
 
 def _prepare(place: Here, args: Namespace, what: str) -> None:
-    if running_in() and not args.yes:  # the model's Bash, where nobody can be asked
+    if running_in() and not args.yes:  # the model's shell, where nobody can be asked
         raise UserError(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
     if sys.stdin.isatty() and not args.yes:
         print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise UserError("Nothing was erased.")
     control.stop(place.env)  # it holds sessions and vectors in its memory. The next hook starts another.
-    upkeep.rebuild(place.keeper, place.project, place.env)  # so that no checkpoint is missed
+    rebuilding.rebuild(place.manager, place.project, place.env)  # so that no checkpoint is missed

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from phoenix.cli import concepts
 from phoenix.cli.common import add_session, here
 from phoenix.cli.output import add_json, emit
-from phoenix.lifecycle import publishing
+from phoenix.handoff import publishing
 from phoenix.redact import redact
 
 
@@ -18,8 +18,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place, place.change(args.session) as visit:
-        saved = publishing.write(visit, force=args.force, commit=args.commit, message=redact(args.message).strip())
+    with here() as place, place.change(args.session) as opened:
+        saved = publishing.write(opened, force=args.force, commit=args.commit, message=redact(args.message).strip())
     data = {
         "session_id": saved.session_id,
         "checkpoint": saved.checkpoint,

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -13,12 +14,14 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from phoenix import app
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.errors import UserError
-from phoenix.lifecycle import importing, indexing
-from phoenix.memory import model, vectors
-from phoenix.paths import client_config
+from phoenix.hosts import Host, no_conversation
+from phoenix.maintenance import importing
+from phoenix.memory import indexing, model, vectors
+from phoenix.paths import Env
 from phoenix.text import count
 
 _WORTH_SHARING = 50_000_000  # bytes. With fewer, other processes would take longer to start than to help.
@@ -54,12 +57,12 @@ def run(args: Namespace) -> int:
         for path, outcome in zip(sizes, _read(place, sizes), strict=True):
             outcomes[path] = outcome
             bars.advance(reading, sizes[path])
-        indexing.index_pins(place.keeper)
+        indexing.index_pins(place.manager)
         _embed(place, bars)
         problem = model.problem(place.env)
     failed = [path for path in args.paths if outcomes.get(path.absolute()) == "unreadable"]
     for path in failed:
-        warn(f"{path} holds no Claude Code conversation: expected JSON lines with user and assistant rows.")
+        warn(no_conversation(place.manager.host(), path))
     tally = Counter[str](outcomes.values())
     told = [
         f"Imported {count(tally['imported'], 'session')}",
@@ -71,21 +74,30 @@ def run(args: Namespace) -> int:
 
 
 def _files(place: Here, args: Namespace) -> list[Path]:
-    if missing := [path for path in args.paths if not (path.is_file() or path.is_dir())]:
-        raise UserError(f"{missing[0]} is no file or folder.")
+    host = place.manager.host()
     if args.paths:
-        found = [file for path in args.paths for file in (importing.transcripts_in(path) if path.is_dir() else [path])]
-        if not found:
-            raise UserError(f"There is no .jsonl transcript in {', '.join(map(str, args.paths))}.")
-    elif not (found := importing.history(place.env, None if args.all else place.project.key)):
-        whose = "" if args.all else f" of {place.project.root}"
-        warn(f"There is no transcript{whose} in {client_config(place.env) / 'projects'}.")
+        found = _named_files(host, args.paths)
+    elif not (found := importing.history(host, place.env, None if args.all else place.project.key)):
+        warn(f"There is no transcript{'' if args.all else f' of {place.project.root}'} in {host.title}'s history.")
     # Oldest first, so that what a fork repeats stays its original's.
     return sorted((path.absolute() for path in found), key=lambda path: path.stat().st_mtime)
 
 
+def _named_files(host: Host, paths: list[Path]) -> list[Path]:
+    if missing := [path for path in paths if not (path.is_file() or path.is_dir())]:
+        raise UserError(f"{missing[0]} is no file or folder.")
+    if not (found := [file for path in paths for file in (host.transcripts_in(path) if path.is_dir() else [path])]):
+        raise UserError(f"There is no .jsonl transcript in {', '.join(map(str, paths))}.")
+    return found
+
+
+def _take_in(path: Path, env: Env, fallback: Path) -> importing.Outcome:
+    with closing(app.session_manager(env)) as manager:  # it may run in another process
+        return importing.take_in(manager, path, env, fallback)
+
+
 def _read(place: Here, sizes: dict[Path, int]) -> Iterator[importing.Outcome]:
-    take_in = partial(importing.take_in, env=place.env, fallback=place.project.root)
+    take_in = partial(_take_in, env=place.env, fallback=place.project.root)
     if sum(sizes.values()) < _WORTH_SHARING or len(sizes) == 1:
         yield from map(take_in, sizes)
         return
@@ -94,11 +106,11 @@ def _read(place: Here, sizes: dict[Path, int]) -> Iterator[importing.Outcome]:
 
 
 def _embed(place: Here, bars: Progress) -> None:
-    with place.keeper.database.read() as db:
+    with place.manager.database.read() as db:
         total = vectors.waiting(db)
     if total and model.files(place.env):
-        task, worker = bars.add_task("Embedding", total=total), indexing.meaning(place.keeper.home)
-        with place.keeper.errors.catch("embed"):
+        task, worker = bars.add_task("Embedding", total=total), indexing.embedding_client(place.manager.home)
+        with place.manager.errors.catch("embed"):
             while left := worker.fill(place.env, 0.5):
                 bars.update(task, completed=total - left)
         worker.close()

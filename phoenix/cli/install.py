@@ -1,12 +1,11 @@
-"""`phoenix install`: register Phoenix with Claude Code."""
+"""`phoenix install`: register Phoenix with the host."""
 
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from phoenix import __version__, repo
+from phoenix import __version__, app, repo
 from phoenix.cli import download
-from phoenix.hosts.claude import install, registration
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,22 +17,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    env = dict(os.environ)
-    target = install.Target(env, repo.project_at(Path.cwd()) if args.project else None)
-    changes = install.install(target, registration.client_version(env))
-    for change in changes:
-        if not args.dry_run:
-            change.make()
-        if change.what:
-            print(f"{'Would write' if args.dry_run else 'Wrote'} {change.path}: {change.what}")
-    if not changes:
-        print("Claude Code's settings are already up to date.")
-    for name in ("phoenix", "handoff"):
-        if install.is_taken(target.folder, name):
-            print(f"You have a /{name} of your own, which stays.")
-    if install.has_own_line(target):
-        print("Your status line stays. To add Phoenix's gauge to it, see `phoenix statusline --help`.")
+    host = app.hosts()[0]
+    installer = host.installer(dict(os.environ), repo.project_at(Path.cwd()))
+    for line in installer.install(project_only=args.project, dry_run=args.dry_run):
+        print(line)
     if not args.dry_run:
         if not args.no_download and not download.fetch():
             print("Phoenix works without what is missing.")
-        print(f"Phoenix {__version__} is installed." + " It starts with your next Claude Code session." * bool(changes))
+        print(f"Phoenix {__version__} is installed. It starts with your next {host.title} session.")

@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 
 from phoenix.cli.common import here, running_in
 from phoenix.cli.output import add_json, emit, print_table
-from phoenix.lifecycle import endings
-from phoenix.lifecycle.notes import ago
-from phoenix.text import one_line
+from phoenix.session import endings
+from phoenix.text import ago, one_line
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,11 +16,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        endings.bury_dead(place.keeper, place.project.key, but=running_in())
-        sessions = place.keeper.sessions
+        endings.finalize_crashed_sessions(place.manager, place.project.key, but=running_in())
+        sessions = place.manager.sessions
         found = sessions.find() if args.all else sessions.find(project=place.project.key)
         found = [each for each in found if each.title or each.file or each.state == "live"]
-        curated = {project: place.keeper.curated(project) for project in {each.project for each in found}}
+        curated = {project: place.manager.curated(project) for project in {each.project for each in found}}
     goals = [curated[each.project].without_forgotten(each.title) for each in found]
     if args.json or not found:
         data = [

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from phoenix import app
 from phoenix.paths import relay
 
 
@@ -15,6 +16,5 @@ def run(args: Namespace) -> None:
     from phoenix.mcp.server import server  # the SDK takes most of a second to import
     from phoenix.mcp.tools import Tools
 
-    folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
-    started_in = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-    server(Tools(relay.passed_on(dict(os.environ)), folder, started_in, os.getppid())).run()
+    started_in, folder = app.hosts()[0].surroundings(dict(os.environ))
+    server(Tools(relay.passed_on(dict(os.environ)), Path(folder or Path.cwd()), started_in, os.getppid())).run()

@@ -7,8 +7,7 @@ from argparse import ArgumentParser, Namespace
 from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, warn
-from phoenix.lifecycle import indexing, searching
-from phoenix.memory import model
+from phoenix.memory import indexing, model, searching
 from phoenix.memory.records import Memory
 from phoenix.memory.render import heading, project_name, told
 from phoenix.text import count
@@ -27,10 +26,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here() as place:
-        keeper, project = place.keeper, None if args.all else place.project.key
-        found = searching.search(keeper, place.env, " ".join(args.query), project, min(args.limit, _MOST))
-        indexing.meaning(keeper.home).close()
-        if model.files(place.env) and (waiting := searching.unembedded(keeper)):
+        manager, project = place.manager, None if args.all else place.project.key
+        found = searching.search(manager, place.env, " ".join(args.query), project, min(args.limit, _MOST))
+        indexing.embedding_client(manager.home).close()
+        if model.files(place.env) and (waiting := searching.unembedded(manager)):
             warn(
                 f"{count(waiting, 'passage')} can be found by keywords only, until `phoenix import` has finished them."
             )

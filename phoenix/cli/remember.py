@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from phoenix.cli.common import add_session, here
 from phoenix.cli.output import add_json, emit
-from phoenix.lifecycle import pins
+from phoenix.session import pins
 
 _WHERE = {"session": "this session", "project": "this project", "global": "every project"}
 
@@ -30,11 +30,11 @@ def run(args: Namespace) -> None:
     with here() as place:
         exact = args.scope == "session" or args.session
         session_id = place.session_id(args.session, changing=True) if exact else place.current()
-        project = place.keeper.peek(session_id).session.project if exact else place.project.key
+        project = place.manager.peek(session_id).session.project if exact else place.project.key
         owner = session_id if args.scope == "session" else ""
         entry = pins.remember(
-            place.keeper, project, owner, pins.KINDS[args.kind], " ".join(args.text), args.why, args.scope
+            place.manager, project, owner, pins.KINDS[args.kind], " ".join(args.text), args.why, args.scope
         )
-        pins.refresh_file(place.keeper, session_id)
+        pins.refresh_file(place.manager, session_id)
     data = entry.model_dump(include={"id", "kind", "text", "why", "scope"})
     emit(args.json, data, f"Pinned as {entry.id}, for {_WHERE[args.scope]}: {entry.text}")

@@ -8,8 +8,8 @@ from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import UserError
-from phoenix.lifecycle import report
-from phoenix.lifecycle.rhythm import stored_report
+from phoenix.report import gathering
+from phoenix.report.feature import stored_report
 from phoenix.store.files import write_atomically
 
 
@@ -27,10 +27,10 @@ def add_output(parser: ArgumentParser, default: str) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        visit = place.look(args.session)
-        html = report.of_session(visit) if args.session else report.of_project(visit)
-    path = save(html, args.output or stored_report(place.keeper.home, visit.session.project))
-    emit(args.json, {"path": str(path), "session_id": visit.session.id}, str(path))
+        opened = place.look(args.session)
+        html = gathering.of_session(opened) if args.session else gathering.of_project(opened)
+    path = save(html, args.output or stored_report(place.manager.home, opened.session.project))
+    emit(args.json, {"path": str(path), "session_id": opened.session.id}, str(path))
 
 
 def save(html: str, named: Path) -> Path:

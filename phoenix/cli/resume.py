@@ -7,9 +7,9 @@ from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import UserError
-from phoenix.lifecycle import handoff, notes, saving
-from phoenix.lifecycle.keeper import OpenSession, new_session
+from phoenix.lifecycle import starts
 from phoenix.model import FULL_NOTE
+from phoenix.session import notes, saving
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -20,14 +20,14 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        reader = OpenSession(place.keeper, new_session("", place.project, place.env), saved=False)
+        reader = place.blank()
         saving.look_at_repo(reader)
         if not (args.what or ((latest := place.current()) and place.look(latest).session.ledger.items)):
-            text = handoff.offer(reader) or notes.pins_only(reader, FULL_NOTE).text
+            text = starts.from_project(reader) or notes.pins_only(reader, FULL_NOTE).text
             if not text:
                 raise UserError(f"There is no session or handoff to resume in {place.project.root}.")
         elif isinstance(found := place.find(args.what), Path):
-            text = handoff.resume(place.keeper, place.project, place.env, found)
+            text = notes.of_file(reader, found).text
         else:
             source = place.look(found)
             drift = notes.drift_since(source, reader) if source.session.state != "live" else None

@@ -7,10 +7,10 @@ from pathlib import Path
 from phoenix.cli import values
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit, print_table
-from phoenix.lifecycle import report, rhythm
-from phoenix.rhythm import files
+from phoenix.rhythm import files, summary
 from phoenix.rhythm.records import SessionRhythm
 from phoenix.rhythm.render import across, drawing, sparkline
+from phoenix.session import lookup
 from phoenix.store import checkpoints
 
 
@@ -32,27 +32,28 @@ def run(args: Namespace) -> None:
             path = files.beside(named) if named.name.endswith(checkpoints.SUFFIX) else named
             found = files.load(path, SessionRhythm)
         else:
-            found = rhythm.of(place.look(named).session)
+            found = summary.of(place.look(named))
     emit(args.json, found.model_dump(mode="json"), drawing(found, shutil.get_terminal_size().columns))
 
 
 def _project(place: Here, as_json: bool) -> None:
-    rows, index = report.overview(place.keeper, place.project.key)
-    if as_json or not rows:
+    overview = summary.Overview(lookup.spoken_in(place.manager, place.project.key))
+    index = overview.index
+    if as_json or not index.sessions:
         emit(as_json, index.model_dump(mode="json"), "No sessions here yet. `phoenix import` reads the earlier ones.")
         return
     print_table(
         ("session", "started", "turns", "pulse", "fatigue", "rhythm"),
         (
             (
-                row.entry.session_id[:8],
-                f"{row.entry.started.astimezone():%Y-%m-%d}" if row.entry.started else "",
-                row.entry.total_turns,
-                sparkline(row.pulses, 14),
-                sparkline(row.fatigues, 14),
-                row.entry.signature.dominant_rhythm.replace("_", " ") + ", unresolved" * row.entry.unresolved,
+                entry.session_id[:8],
+                f"{entry.started.astimezone():%Y-%m-%d}" if entry.started else "",
+                entry.total_turns,
+                sparkline([each.tau_h for each in overview.found[entry.session_id].samples], 14),
+                sparkline([each.fatigue for each in overview.found[entry.session_id].samples], 14),
+                entry.signature.dominant_rhythm.replace("_", " ") + (", unresolved" if entry.unresolved else ""),
             )
-            for row in rows
+            for entry in reversed(index.sessions)
         ),
     )
     print(f"\n{across(index.cross_session_rhythm)}")

@@ -8,11 +8,11 @@ from phoenix.cli import values
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import UserError
-from phoenix.lifecycle import notes, pins, saving
-from phoenix.lifecycle.keeper import OpenSession, new_session
 from phoenix.model import LABELS, Checkpoint, Item, Ledger, Quote, RepoState
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.quoting import kind_name
+from phoenix.session import OpenSession, notes, pins, saving
+from phoenix.session.manager import new_session
 from phoenix.store import checkpoints
 
 _HEADER = ("session_id", "created", "updated", "operator", "domain", "trigger", "cycle", "history", "context")
@@ -36,11 +36,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        if not (args.what or place.current()) and place.keeper.curated(place.project.key).added:
-            visit = OpenSession(
-                place.keeper, new_session("", place.project, place.env), saved=False
+        if not (args.what or place.current()) and place.manager.curated(place.project.key).added:
+            opened = OpenSession(
+                place.manager, new_session("", place.project, place.env), is_copy=True
             )  # only pins so far
-            document, ledger = saving.current(visit), visit.view()
+            document, ledger = saving.current(opened), opened.view()
         elif isinstance(found := place.find(args.what), Path):
             document = checkpoints.load(found)
             if args.cycle not in (None, document.cycle):
@@ -49,17 +49,17 @@ def run(args: Namespace) -> None:
             if _has_guesses(document, ledger):
                 document = _written_anew(document, ledger, "")
         elif args.cycle:
-            kept = [body for _, cycle, body in place.keeper.sessions.checkpoints(found) if cycle == args.cycle]
+            kept = [body for _, cycle, body in place.manager.sessions.checkpoints(found) if cycle == args.cycle]
             if not kept:
                 raise UserError(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
             document = checkpoints.parse(kept[0], found)
-            visit, ledger = place.keeper.peek(found), ledger_of(document)
-            if visit.curated.forgotten or _has_guesses(document, ledger):  # those stay out of old cycles too
-                ledger = visit.curated.view(ledger)
-                document = _written_anew(document, ledger, notes.kept(visit, ledger).text)
+            opened, ledger = place.manager.peek(found), ledger_of(document)
+            if opened.curated.forgotten or _has_guesses(document, ledger):  # those stay out of old cycles too
+                ledger = opened.curated.view(ledger)
+                document = _written_anew(document, ledger, notes.kept(opened, ledger).text)
         else:
-            visit = place.look(found)
-            document, ledger = saving.current(visit), visit.view()
+            opened = place.look(found)
+            document, ledger = saving.current(opened), opened.view()
     if args.item:
         emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
         return

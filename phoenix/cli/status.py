@@ -12,13 +12,10 @@ from rich.text import Text
 
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit
-from phoenix.lifecycle import endings, reminders
-from phoenix.lifecycle.follow import follow, reading
-from phoenix.lifecycle.keeper import OpenSession
-from phoenix.lifecycle.notes import ago
 from phoenix.monitor.pressure import Reading
 from phoenix.render.gauge import bar, thousands
-from phoenix.text import clean
+from phoenix.session import OpenSession, endings, read_pressure, sync_transcript
+from phoenix.text import ago, clean
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -31,7 +28,7 @@ def run(args: Namespace) -> None:
         args.error("--json prints once, so it does not go with --watch")
     with here() as place:
         if args.json:
-            emit(True, [_facts(visit, found) for visit, found in _live(place)], "")
+            emit(True, [_facts(opened, found) for opened, found in _live(place)], "")
         elif not args.watch:
             Console(width=None if Console().is_terminal else 160).print(_screen(place))
         else:
@@ -42,19 +39,19 @@ def run(args: Namespace) -> None:
 
 
 def _live(place: Here) -> list[tuple[OpenSession, Reading]]:
-    listed = [each for each in place.keeper.sessions.find(state="live") if not endings.has_died(each)]
-    visits = [visit for each in listed if not (visit := place.keeper.peek(each.id)).session.off]
-    for visit in visits:
-        follow(visit)
-    return [(visit, reading(visit)) for visit in visits]
+    listed = [each for each in place.manager.sessions.find(state="live") if not endings.has_died(each)]
+    sessions = [opened for each in listed if not (opened := place.manager.peek(each.id)).is_off]
+    for opened in sessions:
+        sync_transcript(opened)
+    return [(opened, read_pressure(opened)) for opened in sessions]
 
 
 def _left(found: Reading, point: int | None) -> int | None:
     return max(point - found.tokens, 0) if point and found.tokens else None
 
 
-def _facts(visit: OpenSession, found: Reading) -> dict[str, Any]:
-    session = visit.session
+def _facts(opened: OpenSession, found: Reading) -> dict[str, Any]:
+    session = opened.session
     last = session.history[-1].model_dump(mode="json") | {"path": session.file} if session.history else None
     return {
         "session_id": session.id,
@@ -69,22 +66,26 @@ def _facts(visit: OpenSession, found: Reading) -> dict[str, Any]:
         "until_checkpoint": _left(found, found.checkpoint_at),
         "until_compaction": _left(found, found.compacts_at),
         "last_checkpoint": last,
-        "signs": reminders.health(visit),
+        "signs": _signs(opened),
     }
 
 
 def _screen(place: Here) -> RenderableType:
-    lines = [line for visit, found in _live(place) for line in _lines(visit, found)]
+    lines = [line for opened, found in _live(place) for line in _lines(opened, found)]
     return Group(*lines) if lines else Text("No session is running.")
 
 
-def _lines(visit: OpenSession, found: Reading) -> Iterator[Text]:
-    session = visit.session
+def _lines(opened: OpenSession, found: Reading) -> Iterator[Text]:
+    session = opened.session
     size = f" {thousands(found.tokens)}/{thousands(found.window)}" if found.tokens and found.window else ""
-    yield Text.from_ansi(f"{session.short}  {bar(found)}{size}, {found.zone}  {clean(visit.project.name)}")
+    yield Text.from_ansi(f"{session.short}  {bar(found)}{size}, {found.zone}  {clean(opened.project.name)}")
     points = {"checkpoint": found.checkpoint_at, "compaction": found.compacts_at}
     facts = [f"{name} in {thousands(left)}" for name, point in points.items() if (left := _left(found, point))]
     last = session.history[-1] if session.history else None
     facts.append(f"saved {ago(last.at.timestamp())} ({last.trigger})" if last else "not saved yet")
     yield Text(f"  {' · '.join(facts)}")
-    yield from (Text(clean(f"  {sign['text']}"), "yellow") for sign in reminders.health(visit))
+    yield from (Text(clean(f"  {sign['text']}"), "yellow") for sign in _signs(opened))
+
+
+def _signs(opened: OpenSession) -> list[dict[str, object]]:
+    return opened.manager.each_feature(lambda feature: feature.signs(opened))

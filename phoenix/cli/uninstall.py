@@ -6,11 +6,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from phoenix import repo
+from phoenix import app, repo
 from phoenix.daemon import control
-from phoenix.errors import UserError
-from phoenix.hosts.claude import config, install, registration
-from phoenix.paths import Env, data_home, relay
+from phoenix.paths import data_home, relay
 
 # PHOENIX_HOME may name a folder that holds other things too.
 _DATA = (
@@ -38,39 +36,13 @@ def run(args: Namespace) -> None:
         args.error("--purge deletes every project's data; `phoenix forget --project` erases this one's")
     env = dict(os.environ)
     home = data_home(env)
-    recorded = [record.get("project") for record in config.read(install.record_file(env)).values()]
-    roots = [Path.cwd(), *(() if args.project else (Path(root) for root in recorded if root and Path(root).is_dir()))]
-    targets = [install.Target(env, repo.project_at(root)) for root in roots]
-    removed = sum(
-        _make(install.uninstall(each)) for each in [*([] if args.project else [install.Target(env)]), *targets]
-    )
-    is_gone = _make(install.remove_launcher(env))
-    was_running = control.stop(relay.passed_on(env))
-    print(f"Phoenix {'is uninstalled' if removed else 'was not installed'}{' for this project' * args.project}.")
-    if is_gone and was_running:  # until it has read its settings again, the client reports the missing script
-        print("Restart Claude Code where it is open.")
-    with suppress(UserError):  # a repository's own settings may be in any state
-        _say_what_runs(env)
+    for line in app.hosts()[0].installer(env, repo.project_at(Path.cwd())).uninstall(project_only=args.project):
+        print(line)
+    control.stop(relay.passed_on(env))
     if args.purge:
         _purge(home)
     elif home.exists():
         print(f"Your data stays in {home}.")
-
-
-def _say_what_runs(env: Env) -> None:
-    applying = [config.read(file) for file in config.files(env, repo.project_at(Path.cwd()).root)]
-    if any(any(registration.registered(each)) for each in applying):
-        print("It still runs here, being installed for all projects.")
-    if any(map(config.enables_plugin, applying)):
-        print("The plugin still runs: `claude plugin uninstall phoenix@phoenix` removes it.")
-
-
-def _make(changes: list[install.Change]) -> int:
-    for change in changes:
-        change.make()
-        if change.what:
-            print(f"Removed {change.what} ({change.path})")
-    return len(changes)
 
 
 def _purge(home: Path) -> None:

@@ -6,8 +6,7 @@ from argparse import ArgumentParser, Namespace
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import UserError
-from phoenix.lifecycle import indexing
-from phoenix.memory import memories
+from phoenix.memory import indexing, memories
 from phoenix.memory.confidence import confidence
 from phoenix.memory.records import Memory, Standing
 from phoenix.memory.render import project_name, told
@@ -31,9 +30,9 @@ def run(args: Namespace) -> None:
     if args.verdict and not args.ids:
         args.error(f"name what to {args.verdict} by its id")
     with here() as place:
-        indexing.catch_up(place.keeper, None, 5)
-        library = indexing.library(place.keeper, place.env, None)
-        with place.keeper.database.write() as db:
+        indexing.catch_up(place.manager, None, 5)
+        library = indexing.memory_search(place.manager, place.env, None)
+        with place.manager.database.write() as db:
             found = [each for each in library.corrected(memories.wisdom(db)) if not each.closed]
             if unknown := set(args.ids) - {each.key for each in found}:
                 raise UserError(f"No wisdom has the id `{one_line(min(unknown), 40)}`. `phoenix wisdom` lists it.")

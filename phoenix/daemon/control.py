@@ -2,63 +2,43 @@
 
 import json
 import os
-import socket
+import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
-from phoenix.errors import UserError
-from phoenix.paths import HOOKS, Env, data_home, relay
-from phoenix.store.files import open_private, try_lock
+from filelock import BaseFileLock, FileLock
 
-LOCK_DESCRIPTOR = 3
+from phoenix.errors import UserError
+from phoenix.paths import Env, data_home, python_running, relay
+from phoenix.store.files import private_folder
+
 FAILED = "daemon.failed"  # left by one that could not listen, so that not every hook tries again
 _RETRY = 600  # seconds
-
-_BOOT = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import relay; relay.reach_package(); "
-    "from phoenix.daemon.boot import main; main()"
-)
 
 
 def run_folder(env: Env) -> Path:
     return data_home(env) / "run"
 
 
-def _take_lock(env: Env) -> int | None:
-    descriptor = open_private(run_folder(env) / "daemon.lock", os.O_CREAT | os.O_RDWR)
-    if try_lock(descriptor):
-        return descriptor
-    os.close(descriptor)
-    return None
+def lock(env: Env) -> BaseFileLock:
+    """Return the lock that a daemon holds for as long as it runs."""
+    return FileLock(private_folder(run_folder(env)) / "daemon.lock", mode=0o600, poll_interval=0.01)
 
 
 def launch(env: Env) -> None:
-    """Start a daemon unless one runs, without waiting. `env` is all that it gets."""
+    """Start a daemon unless one runs, and wait only until it has its lock. It gets the user's part of `env` alone."""
     failed = run_folder(env) / FAILED
-    if sys.platform == "win32" or not hasattr(socket, "AF_UNIX"):
+    has_just_failed = failed.exists() and 0 <= time.time() - failed.stat().st_mtime < _RETRY
+    if sys.platform == "win32" or has_just_failed or is_running(env):
         return
-    if (failed.exists() and 0 <= time.time() - failed.stat().st_mtime < _RETRY) or (lock := _take_lock(env)) is None:
-        return
-    if child := os.fork():
-        os.close(lock)
-        os.waitpid(child, 0)
-        return
-    try:
-        os.setsid()
-        if not os.fork():  # the client kills a timed-out hook's descendants, but cannot find an orphan
-            os.dup2(lock, LOCK_DESCRIPTOR)
-            os.set_inheritable(LOCK_DESCRIPTOR, True)
-            nothing = os.open(os.devnull, os.O_RDWR)
-            for standard in range(3):
-                os.dup2(nothing, standard)
-            os.closerange(LOCK_DESCRIPTOR + 1, 4096)
-            own = {name: value for name, value in env.items() if not name.startswith(("CLAUDE", "DISABLE_"))}
-            command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, str(HOOKS), "phoenix-daemon"]
-            os.execve(sys.executable, command, own | {"MALLOC_ARENA_MAX": "2"})
-    finally:
-        os._exit(0)
+    own = {name: value for name, value in env.items() if name not in relay.OF_HOSTS.split()} | {"MALLOC_ARENA_MAX": "2"}
+    command = python_running("phoenix.daemon.boot", "phoenix-daemon")
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own, start_new_session=True, timeout=2)
 
 
 def ask(env: Env, role: str = "status") -> dict[str, Any] | None:
@@ -78,9 +58,11 @@ def ask(env: Env, role: str = "status") -> dict[str, Any] | None:
 def is_running(env: Env) -> bool:
     if not run_folder(env).is_dir():
         return False
-    if (lock := _take_lock(env)) is not None:
-        os.close(lock)
-    return lock is None
+    try:
+        with lock(env).acquire(0):
+            return False
+    except TimeoutError:
+        return True
 
 
 def start(env: Env) -> dict[str, Any]:

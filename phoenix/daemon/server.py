@@ -14,14 +14,14 @@ from contextlib import suppress
 from functools import partial
 from types import FrameType
 
-from phoenix import __version__, repo, settings
-from phoenix.daemon import control, message
-from phoenix.daemon.jobs import Jobs
+from phoenix import __version__, app, lifecycle, repo, settings
+from phoenix.daemon import control
+from phoenix.daemon.runtime import DaemonRuntime
 from phoenix.daemon.watcher import Watcher
-from phoenix.lifecycle import endings, handle, triggers
-from phoenix.lifecycle.keeper import SessionManager
-from phoenix.monitor import tokens
-from phoenix.paths import HOOKS, PACKAGE, Env, data_home, relay, signature
+from phoenix.lifecycle import triggers
+from phoenix.model import Hook
+from phoenix.paths import HOOKS, PACKAGE, Env, relay, signature
+from phoenix.session import endings
 
 _ROUND, _SLOWEST_ROUND = 1.5, 60  # seconds between two looks at the clients: longer, the longer nothing happens
 
@@ -29,9 +29,9 @@ _ROUND, _SLOWEST_ROUND = 1.5, 60  # seconds between two looks at the clients: lo
 class Daemon:
     def __init__(self, env: Env) -> None:
         self.env = env
-        self.jobs = Jobs()
-        self.keeper = SessionManager(data_home(env), self.jobs.add)
-        self.watcher = Watcher(self._tend)
+        self.runtime = DaemonRuntime()
+        self.manager = app.session_manager(env, self.runtime)
+        self.watcher = Watcher(self._sync)
         self.started = time.time()
         self.events = self._trimmed = 0
         self._last_event = time.monotonic()  # this clock stands still while the machine sleeps
@@ -54,34 +54,36 @@ class Daemon:
         self._socket = signature(control.run_folder(self.env) / relay.SOCKET)
         pool = ThreadPoolExecutor(64, "hook")
         threading.Thread(target=self._accept, args=(listener, pool), name="accept", daemon=True).start()
-        self.keeper.later("start", self._take_up)
+        self.manager.in_background("start", self._take_up)
         self._leaving.wait()
         with suppress(OSError):
             os.unlink(relay.SOCKET)
         pool.shutdown()
-        self.jobs.wait(3)
+        self.runtime.wait(3)
         if self._why != "removed":  # or it would bring its folder back
-            for session in self.keeper.live():
-                with self.keeper.errors.catch("save"):
-                    self.keeper.flush(session.id)
-            self.keeper.database.close()
-            self.keeper.errors.log("stopped", why=self._why, events=self.events)
+            for session_id in self.manager.held():
+                with self.manager.errors.catch("save"):
+                    self.manager.flush(session_id)
+            self.manager.database.close()
+            self.manager.errors.log("stopped", why=self._why, events=self.events)
 
     def _take_up(self) -> None:
         """Find the sessions that were running before this daemon was."""
-        self.keeper.errors.log("started", pid=os.getpid(), version=__version__)
-        self.keeper.later("round", self._round, 0.1)
-        for listing in self.keeper.sessions.find(state="live"):
-            self._tend(listing.id)
+        self.manager.errors.log("started", pid=os.getpid(), version=__version__)
+        self.manager.in_background("round", self._round, 0.1)
+        for listing in self.manager.sessions.find(state="live"):
+            self._sync(listing.id)
 
-    def _tend(self, session_id: str) -> None:
-        self.keeper.later(f"tend {session_id}", partial(triggers.tend, self.keeper, session_id), 0.02)
+    def _sync(self, session_id: str) -> None:
+        self.manager.in_background(
+            f"sync {session_id}", partial(triggers.sync_in_background, self.manager, session_id), 0.02
+        )
 
     def _round(self) -> None:
-        live = self.keeper.live()
+        live = self.manager.held().values()
         quiet = time.monotonic() - self._last_event
         left = settings.load(self.env).idle_minutes * 60 - quiet
-        self.keeper.later("round", self._round, max(min(_ROUND + quiet / 2, _SLOWEST_ROUND, left), 0.05))
+        self.manager.in_background("round", self._round, max(min(_ROUND + quiet / 2, _SLOWEST_ROUND, left), 0.05))
         if signature(control.run_folder(self.env) / relay.SOCKET) != self._socket:
             self.leave("removed")
         elif left <= 0:
@@ -90,9 +92,11 @@ class Daemon:
             if quiet > 1 and self.events != self._trimmed:
                 self._trimmed = self.events
                 _give_back_memory()
-            self.watcher.follow({each.transcript: each.id for each in live if each.transcript and not each.off})
+            self.watcher.follow({each.transcript: each.id for each in live if each.transcript})
             for session in filter(endings.has_died, live):
-                self.keeper.later(f"crash {session.id}", partial(endings.bury, self.keeper, session.id))
+                self.manager.in_background(
+                    f"crash {session.id}", partial(endings.finalize_if_crashed, self.manager, session.id)
+                )
 
     def _accept(self, listener: socket.socket, pool: ThreadPoolExecutor) -> None:
         while not self._leaving.is_set():
@@ -109,7 +113,7 @@ class Daemon:
     def _serve(self, line: socket.socket) -> None:
         """Closing the line without an answer hands the event back to the hook."""
         with line, suppress(OSError):
-            role, folder, env, body = message.split(_receive(line))
+            role, folder, env, body = _split(_receive(line))
             if role in ("status", "stop"):
                 line.sendall(relay.SLOW + relay.BEGIN + json.dumps(self._facts()).encode() + relay.END)
                 if role == "stop":
@@ -119,22 +123,24 @@ class Daemon:
             ):
                 self.leave("upgraded")
             elif folder:
-                hook = message.hook_of(role, body)
-                line.sendall(relay.QUICK if hook.is_tick else relay.SLOW)  # fails if the hook has given up on us
-                known = len(self.keeper.live())
-                reply = handle(hook, env, self.keeper)
-                self.events, self._last_event = self.events + 1, time.monotonic()
-                self.keeper.later("round", self._round, _ROUND if len(self.keeper.live()) == known else 0.1)
-                line.sendall(relay.BEGIN + reply.encode("utf-8", "replace") + relay.END)
+                self._handle(line, lifecycle.parse(self.manager, role, body, env))
+
+    def _handle(self, line: socket.socket, hook: Hook | None) -> None:
+        line.sendall(relay.QUICK if hook and hook.is_tick else relay.SLOW)  # fails if the hook has given up on us
+        known = len(self.manager.held())
+        reply = lifecycle.handle(self.manager, hook)
+        line.sendall(relay.BEGIN + reply.encode("utf-8", "replace") + relay.END)
+        self.events, self._last_event = self.events + 1, time.monotonic()
+        self.manager.in_background("round", self._round, _ROUND if len(self.manager.held()) == known else 0.1)
 
     def _facts(self) -> dict[str, object]:
-        sessions = len(self.keeper.live())
         return {
             "pid": os.getpid(),
             "version": __version__,
             "started": self.started,
             "events": self.events,
-            "sessions": sessions,
+            "sessions": len(self.manager.held()),
+            "busy": self.runtime.is_busy(0.06),
         }
 
 
@@ -160,10 +166,16 @@ def _receive(line: socket.socket) -> bytes:
     return b"".join(parts)
 
 
+def _split(message: bytes) -> tuple[str, str, Env, bytes]:
+    """Return a request's role, relay's folder, variables and payload, as `hooks/relay.py` describes them."""
+    head, _, body = message.partition(b"\0\0")
+    role, folder, *variables = [*head.decode("utf-8", "replace").split("\0"), "", ""]
+    return role, folder, {name: value for each in variables if each for name, _, value in [each.partition("=")]}, body
+
+
 def main() -> None:
     env = relay.passed_on(dict(os.environ))
     os.umask(0o077)
-    os.set_inheritable(control.LOCK_DESCRIPTOR, False)
     os.chdir(control.run_folder(env))
     daemon = Daemon(env)
 
@@ -173,13 +185,13 @@ def main() -> None:
     signal.signal(signal.SIGTERM, on_signal)
     # Load now what a hook would otherwise wait for.
     repo.git(PACKAGE, env, "version")
-    tokens.count("ready", env, tokens.RESIDENT)
+    daemon.runtime.count_tokens("ready", env)
     gc.freeze()
     sys.setswitchinterval(0.0005)  # a tick must not queue behind another session's backlog
-    with daemon.keeper.errors.catch("daemon"):
+    with daemon.manager.errors.catch("daemon"):
         try:
             daemon.run()
         except OSError as error:
-            daemon.keeper.errors.log("cannot listen", error=error.strerror)
+            daemon.manager.errors.log("cannot listen", error=error.strerror)
             (control.run_folder(env) / control.FAILED).touch()
     os._exit(0)

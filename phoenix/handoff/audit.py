@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phoenix.handoff import page, places
-from phoenix.handoff.boot import MEMORY_LINES, BootFile
 from phoenix.handoff.records import Outline
+from phoenix.hosts import BootFile
 from phoenix.paths import CONFIG
 from phoenix.text import count, one_line
 from phoenix.yamlio import table
@@ -45,7 +45,7 @@ def costs(files: list[BootFile], root: Path, tokens: Count) -> list[Cost]:
 def _trims(file: BootFile, tokens: Count) -> Iterator[str]:
     limits = table("handoff")["audit"]
     if file.unloaded:
-        yield f"Its last {count(file.unloaded, 'line')} never load: the client stops at {MEMORY_LINES} lines or 25 KB."
+        yield f"Its last {count(file.unloaded, 'line')} never load: the client reads only the start of this file."
     if tokens(file.text) > limits["file"]:
         parts = sorted(((tokens(part), part) for part in _SECTION.split(file.text)[:500]), reverse=True)[:3]
         largest = ", ".join(f"`{one_line(part.partition(chr(10))[0], 40)}` ({size:,})" for size, part in parts if size)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from phoenix import jsonio
 from phoenix.errors import NewerData, UserError
 from phoenix.handoff import codex, places
 from phoenix.handoff.concepts import ConceptMap, shown
@@ -24,24 +25,6 @@ _KEYS = (
     *("schema_version", "session_meta", "active_work", "decisions", "open_threads"),
     *("concept_map", "validation_log", "compact_summary", "codex"),
 )
-_SLIPS = {("//", "/*", "#"): "Remove the comment.", ("```",): "Remove the ``` lines."}  # the parser names neither
-
-
-def parse(text: str, where: object) -> dict[str, Any]:
-    """The object in a JSON file of any tool. Raises `UserError`, with the line."""
-    try:
-        data = json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        advice = next((advice for sign, advice in _SLIPS.items() if text.startswith(sign, error.pos)), "Mend it.")
-        at = text.rfind(",", 0, error.pos + 1)  # versions of Python point at the comma, or at the bracket after it
-        if not text[at + 1 : error.pos].strip() and text[at + 1 :].lstrip().startswith(("]", "}")):
-            advice = "Remove the comma after the last value."
-        raise UserError(f"{where}, line {error.lineno}: this is not valid JSON ({error.msg}). {advice}") from None
-    except (RecursionError, ValueError):
-        raise UserError(f"{where} is nested too deeply, or holds a number that is too long.") from None
-    if not isinstance(data, dict):
-        raise UserError(f"{where} should hold one JSON object, with keys such as `open_threads`.")
-    return data
 
 
 class Buffer:
@@ -63,7 +46,7 @@ class Buffer:
     def load(cls, path: Path) -> "Buffer":
         """An empty one if there is no file."""
         text = places.read(path, FILE_LIMIT) if path.exists() else ""
-        return cls(parse(text, path) if text.strip() else {}, path)
+        return cls(jsonio.parse_object(text, path) if text.strip() else {}, path)
 
     def text(self) -> str:
         data = {"schema_version": SCHEMA_VERSION} | self.data

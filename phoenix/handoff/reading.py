@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from phoenix import yamlio
+from phoenix import jsonio, yamlio
 from phoenix.errors import UserError
-from phoenix.handoff import buffer, markdown, page, places
+from phoenix.handoff import markdown, page, places
 from phoenix.handoff.buffer import Buffer
 from phoenix.handoff.joining import OPEN, joined
 from phoenix.handoff.loose import Loose, facts, names
@@ -48,7 +48,7 @@ def load(path: Path) -> Found:
     if not text.strip():
         raise UserError(f"{path} is empty.")
     if suffix == ".json" or (suffix not in (".md", ".yaml", ".yml") and text.lstrip().startswith("{")):
-        return _data(buffer.parse(text, path), text, path)
+        return _data(jsonio.parse_object(text, path), text, path)
     if suffix in (".yaml", ".yml") or (suffix != ".md" and re.search(r"(?m)^[a-z]+_[a-z_]+:", text)):
         return _data(yamlio.parse(text, path), text, path)
     return _page(clean(text), path)

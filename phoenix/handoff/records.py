@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pydantic import BaseModel
+
 Verdict = Literal["PASS", "NEW", "CHANGED", "PROMOTED", "NEEDS_USER_INPUT"]
 
 
@@ -55,3 +57,12 @@ class Saved:
     uncommitted: list[str]  # files that the session changed, and that a clone would lack
     commit: str = ""
     not_committed: str = ""  # why, if a commit was asked for
+
+
+class HandoffRequest(BaseModel):
+    """A `/handoff` that waits for the model's part."""
+
+    commit: bool
+    message: str
+    at: float  # when it was typed
+    offset: int  # up to which the transcript had been read

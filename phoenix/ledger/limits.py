@@ -31,7 +31,8 @@ def prune(ledger: Ledger, index: ItemIndex) -> None:
         return
     places = crowding(ledger.items)
     ranks = {item.id: _rank(item, ledger, places[item.id]) for item in ledger.items}
-    kept, dropped = _split(sorted(ledger.items[::-1], key=lambda item: -ranks[item.id]))
+    newest_first = ledger.items[::-1]
+    kept, dropped = _split(sorted(newest_first, key=lambda item: -ranks[item.id]))
     ledger.overflow += sum(item.kind == "rule" and not item.closed for item in dropped)
     ledger.bar = next(filter(None, (round(min(ranks[item.id], 1), 3) for item in dropped if not item.basis)), 0.0)
     ledger.log = [entry for entry in ledger.log if entry.id in kept]

@@ -1,5 +1,3 @@
-"""A hook event in, a reply out: the same code in the daemon and in a hook's own process."""
+"""A hook event in, a response out. It reads neither `os.environ` nor the working folder, so it runs anywhere."""
 
-from phoenix.lifecycle.dispatch import handle
-
-__all__ = ["handle"]
+from phoenix.lifecycle.dispatch import handle, parse, respond

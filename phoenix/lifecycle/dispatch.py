@@ -1,113 +1,133 @@
-"""From a hook's payload to its output."""
+"""From a hook's payload to its output: opens the session, and hands it to the event's function."""
 
+import json
 import os
 import time
 from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
 
 from phoenix import repo, settings
+from phoenix.errors import Busy
 from phoenix.hosts import process
-from phoenix.hosts.claude.payload import reply
-from phoenix.lifecycle import endings, upkeep
 from phoenix.lifecycle.events import HANDLERS
-from phoenix.lifecycle.hook import Hook
-from phoenix.lifecycle.keeper import Busy, OpenSession, SessionManager, new_session
-from phoenix.model import Session
+from phoenix.maintenance import rebuilding
+from phoenix.model import Hook, Response, Session
 from phoenix.monitor import pressure
-from phoenix.paths import Env, data_home
+from phoenix.paths import Env
+from phoenix.session import OpenSession, SessionManager, endings
+from phoenix.session.manager import new_session
 from phoenix.store.database import Damaged, Unusable
 
-_SPOKEN_AT = ("SessionStart", "UserPromptSubmit", "PostToolBatch", "PostToolUse", "Stop")
-_PLAIN = ("PreCompact", "StatusLine")  # their output is text, not JSON
+_SPOKEN_AT = ("start", "prompt", "step", "turn_end")  # the events at which a host shows the user a message
 _REBUILT_AT_ONCE = 10
 
 
-def handle(data: object, env: Env, keeper: SessionManager | None = None) -> str:
-    """What the hook prints. It never raises, and reads neither `os.environ` nor the working folder."""
-    hook = data if isinstance(data, Hook) else Hook.of(data)
-    summariser = hook.event == "SubagentStop" and not hook.agent_type
-    if hook.event not in HANDLERS or not hook.session_id or (hook.agent and not summariser):
-        return ""
-    own = keeper is None
-    keeper = keeper or SessionManager(data_home(env))
-    to_model, to_user = "", list[str]()
-    with keeper.errors.catch(hook.event), suppress(Busy):
-        try:
-            to_model, to_user = _visit(keeper, hook, env)
-        except Damaged as damage:
-            keeper.errors.warn(str(damage))
-            to_model, to_user = _visit(keeper, hook, env)
-        except Unusable as problem:
-            keeper.errors.warn(str(problem))
-            if not hook.is_tick:
-                with closing((stand_in := keeper.stand_in()).database):
-                    to_model, to_user = _visit(stand_in, hook, env)
-                    stand_in.finish()
-    keeper.finish()
-    if own:
-        keeper.database.close()
-    if hook.event in _PLAIN:
-        return to_model
-    if hook.event in ("SessionStart", "UserPromptSubmit"):
-        warnings = keeper.errors.take(at_start=hook.event == "SessionStart")
-        to_user += [f"Phoenix warning: {warning}" for warning in warnings]
-    return reply(hook.event, to_model=to_model, to_user="\n".join(to_user))
+def parse(manager: SessionManager, role: str, payload: bytes, env: Env) -> Hook | None:
+    """Return the hook that a payload announces. What no host knows, or is not JSON, is met with silence."""
+    try:
+        data = json.loads(payload.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        return None
+    return next(filter(None, (host.parse(role, data, env) for host in manager.hosts)), None)
 
 
-def _visit(keeper: SessionManager, hook: Hook, env: Env) -> tuple[str, list[str]]:
-    folder = env.get("CLAUDE_PROJECT_DIR") or hook.folder
-    if not os.path.isabs(folder):
-        return "", []
-    known = bool(keeper.sessions.revision(hook.session_id)) if keeper.resident else False
-    if not known or hook.event == "SessionStart":
-        project = repo.project_at(folder)
-        chosen = settings.load(env, project.root)
-        for problem in chosen.problems:
-            keeper.errors.warn(problem)
-        if chosen.excludes(folder):
-            return "", []
-        with keeper.errors.catch("rebuild", Damaged):
-            upkeep.rebuild(keeper, project, env, most=_REBUILT_AT_ONCE)
-        if hook.event == "SessionStart" and hook.source != "compact":
-            endings.bury_dead(keeper, but=hook.session_id, project=project.key)
-
-    def new() -> Session:
-        session = new_session(hook.session_id, repo.project_at(folder), env)
-        session.start = os.path.realpath(folder)
-        session.forking = hook.source not in ("startup", "clear")  # older clients announce no fork
-        return session
-
-    with keeper.visit(hook.session_id, new, tick=hook.is_tick) as visit:
-        session = visit.session
-        _attend(visit, hook, env)
-        if visit.settings.excludes(folder):
-            return "", []
-        if visit.settings.excludes(hook.folder or folder):
-            session.off = True  # it has moved into an excluded folder, whose work its transcript now holds
-        silent = session.off and hook.event != "SessionEnd" and not hook.request
-        to_model = "" if silent else HANDLERS[hook.event](visit, hook)
-        if hook.event not in _SPOKEN_AT:
-            return to_model, []
-        to_user, session.messages = session.messages, []
-    return to_model, to_user
+def handle(manager: SessionManager, hook: Hook | None) -> str:
+    """Return what the hook prints."""
+    return manager.host(hook.host).reply(hook, respond(manager, hook)) if hook else ""
 
 
-def _attend(visit: OpenSession, hook: Hook, env: Env) -> None:
+def respond(manager: SessionManager, hook: Hook) -> Response:
+    """Return what the model and the user are told. This never raises: a failure becomes a warning."""
+    response = Response()
+    with manager.errors.catch(hook.event), suppress(Busy):
+        response = _despite_the_store(manager, hook)
+    manager.runtime.finish()
+    if hook.event in ("start", "prompt"):
+        warnings = manager.errors.take(at_start=hook.event == "start")
+        response.to_user += [f"Phoenix warning: {warning}" for warning in warnings]
+    return response
+
+
+def _despite_the_store(manager: SessionManager, hook: Hook) -> Response:
+    """Handle the hook. After damage to the store try again, and while it is unusable work from the checkpoints."""
+    try:
+        return _in_session(manager, hook)
+    except Damaged as damage:
+        manager.errors.warn(str(damage))
+        return _in_session(manager, hook)
+    except Unusable as problem:
+        manager.errors.warn(str(problem))
+    if hook.is_tick:
+        return Response()
+    with closing(manager.stand_in()) as stand_in:
+        return _in_session(stand_in, hook)
+
+
+def _in_session(manager: SessionManager, hook: Hook) -> Response:
+    if not (os.path.isabs(hook.started_in) and _prepare_project(manager, hook)):
+        return Response()
+    with manager.open(hook.session_id, partial(_new_session, hook), tick=hook.is_tick) as opened:
+        _note_facts(opened, hook)
+        if opened.settings.excludes(hook.started_in):
+            return Response()
+        if opened.settings.excludes(hook.folder or hook.started_in):
+            opened.switch_off()  # it has moved into an excluded folder, whose work its transcript now holds
+        is_served = hook.event == "end" or hook.request or not opened.is_off
+        response = Response(HANDLERS[hook.event](opened, hook) if is_served else "")
+        if hook.event in _SPOKEN_AT:
+            response.to_user, opened.session.messages = opened.session.messages, []
+    return response
+
+
+def _prepare_project(manager: SessionManager, hook: Hook) -> bool:
+    """At a start, or for a session not yet in hand, put the project in order. Return False if it is excluded."""
+    if hook.event != "start" and hook.session_id in manager.held() and manager.sessions.revision(hook.session_id):
+        return True
+    project = repo.project_at(hook.started_in)
+    chosen = settings.load(hook.env, project.root)
+    for problem in chosen.problems:
+        manager.errors.warn(problem)
+    if chosen.excludes(hook.started_in):
+        return False
+    with manager.errors.catch("rebuild", Damaged):
+        rebuilding.rebuild(manager, project, hook.env, most=_REBUILT_AT_ONCE)
+    if hook.event == "start" and hook.source != "compact":
+        endings.finalize_crashed_sessions(manager, project.key, but=hook.session_id)
+    return True
+
+
+def _new_session(hook: Hook) -> Session:
+    session = new_session(hook.session_id, repo.project_at(hook.started_in), hook.env)
+    session.host, session.start = hook.host, os.path.realpath(hook.started_in)
+    session.forking = hook.source not in ("startup", "clear")  # its start may have been missed
+    return session
+
+
+def _note_facts(opened: OpenSession, hook: Hook) -> None:
     """Note what every event tells of its session."""
-    session, gauge = visit.session, visit.session.gauge
-    if hook.event == "StatusLine":  # it has another environment, and may trail the session's end
+    session, gauge = opened.session, opened.session.gauge
+    if hook.event == "status_line":  # it has another environment, and may trail the session's end
         session.transcript = session.transcript or hook.transcript
     else:
-        session.env, session.transcript = env, hook.transcript or session.transcript
-        # The summary's own events may trail the end of a headless run.
-        if session.state == "live" or hook.event not in ("SubagentStop", "PostCompact"):
-            session.state, session.cleared, session.active = "live", False, time.time()
-        pid = int(pid_text) if (pid_text := env.get("CLAUDE_PID", "")).isdecimal() and len(pid_text) < 10 else 0
-        if pid != session.client or hook.event == "SessionStart":
-            session.client, session.client_born = pid, process.birth(pid)
-            gauge.flag = settings.size(process.option(pid, "--autocompact"))
-        by_sdk = env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
-        session.attended = env.get("CLAUDE_CODE_SESSION_ATTENDED", "0" if by_sdk else "1") != "0"
-    if not visit.tick and os.path.isabs(hook.folder) and (at := repo.project_at(hook.folder)).key == session.project:
+        session.env, session.transcript = hook.env, hook.transcript or session.transcript
+        _note_client(opened, hook)
+    if (
+        not opened.is_tick
+        and os.path.isabs(hook.folder)
+        and (at := repo.project_at(hook.folder)).key == session.project
+    ):
         session.folder = str(at.root)  # it may have entered a worktree
     pressure.use_model(gauge, hook.model)
     gauge.nominal = hook.window or gauge.nominal
+
+
+def _note_client(opened: OpenSession, hook: Hook) -> None:
+    session = opened.session
+    # The summary's own events may trail the end of a headless run.
+    if session.state == "live" or hook.event not in ("summary", "after_compaction"):
+        session.state, session.cleared, session.active = "live", False, time.time()
+    if hook.client != session.client or hook.event == "start":
+        session.client, session.client_born = hook.client, process.birth(hook.client) if hook.client else ""
+        opened.host.learn(session.gauge, hook, Path(session.folder))
+    session.attended = hook.attended

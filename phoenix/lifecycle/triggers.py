@@ -1,70 +1,95 @@
 """When a running session gets a checkpoint: under pressure, and when something crystallizes."""
 
 import time
+from functools import partial
 
 from phoenix.attention.wells import wells
-from phoenix.lifecycle import gate, saving
-from phoenix.lifecycle.follow import follow, reading
-from phoenix.lifecycle.keeper import OpenSession, SessionManager
-from phoenix.model import Remark
+from phoenix.model import Remark, Session
+from phoenix.session import OpenSession, SessionManager, gate, read_pressure, saving, sync_transcript
 from phoenix.yamlio import table
 
 CRYSTAL = 0.9  # the strength at which a well has its checkpoint
 _DEBOUNCE = 60  # seconds
 
 
-def check_pressure(visit: OpenSession, *, announce: bool = True) -> None:
-    session = visit.session
-    if session.triggers.pressure >= session.ledger.cycle or not (found := reading(visit)).due:
+def tick(opened: OpenSession) -> None:
+    """Read what there is time for and write any checkpoint that is due. The rest is left to the background."""
+    manager, session = opened.manager, opened.session
+    is_read = sync_transcript(opened, manager.runtime.read_seconds)
+    if opened.is_off:
+        return
+    job = partial(sync_in_background, manager, session.id)
+    is_deferred = manager.in_background(f"sync {session.id}", job, 0.05)
+    if is_read:
+        check_pressure(opened)
+        if not is_deferred or session.triggers.due == "asked" or session.triggers.reported:
+            check_crystals(opened)
+
+
+def check_pressure(opened: OpenSession, *, announce: bool = True) -> None:
+    session = opened.session
+    if (
+        session.triggers.pressure >= session.ledger.cycle
+        or not (found := read_pressure(opened, roughly=opened.is_tick)).due
+    ):
         return
     session.triggers.pressure = session.ledger.cycle
-    with visit.keeper.errors.catch("checkpoint"):
-        path = saving.write(visit, "pressure")
+    with opened.manager.errors.catch("checkpoint"):
+        path = saving.write(opened, "pressure")
         if announce:
-            visit.tell(f"Phoenix: context at {found.percent:.0f}%, checkpoint saved to {path}")
-            ask_for_report(visit)
+            opened.tell(f"Phoenix: context at {found.percent:.0f}%, checkpoint saved to {path}")
+            ask_for_report(opened)
 
 
-def ask_for_report(visit: OpenSession) -> None:
-    if visit.session.attended and visit.settings.self_report:
-        gate.offer(visit.session, Remark(key=gate.SELF_REPORT, text=table("requests")["self_report"]))
+def ask_for_report(opened: OpenSession) -> None:
+    if opened.session.attended and opened.settings.self_report:
+        gate.offer(opened.session, Remark(key=gate.SELF_REPORT, text=table("requests")["self_report"]))
 
 
-def tend(keeper: SessionManager, session_id: str) -> None:
-    """The daemon's work on a session between events. It lets go of the session after each slice of a backlog."""
-    while keeper.sessions.revision(session_id):
-        with keeper.visit(session_id, brief=True) as visit:
-            if visit.session.state != "live" or visit.session.off:
+def sync_in_background(manager: SessionManager, session_id: str) -> None:
+    """Keep a session current between events. The session is let go after each slice of a backlog."""
+    while manager.sessions.revision(session_id):
+        with manager.open(session_id, brief=True) as opened:
+            if opened.session.state != "live":
                 return
-            if follow(visit, 0.02):
-                check_pressure(visit)
-                check_crystals(visit)
+            if sync_transcript(opened, manager.runtime.read_seconds):
+                if not opened.is_off:
+                    check_pressure(opened)
+                    check_crystals(opened)
                 return
         time.sleep(0.001)
 
 
-def check_crystals(visit: OpenSession) -> None:
-    session, triggers = visit.session, visit.session.triggers
-    ledger = session.ledger
-    now = [item.id for item in ledger.live("rule") if item.source.speaker == "user" and not item.source.session]
+def check_crystals(opened: OpenSession) -> None:
+    """Write the checkpoint that a new rule, a strong well, "remember this" or a self-report calls for."""
+    session, triggers = opened.session, opened.session.triggers
+    _note_crystals(session)
+    if triggers.due == "asked" or (triggers.due and not _is_debounced(opened)):
+        was_asked, triggers.due = triggers.due == "asked", ""
+        path = saving.write(opened, "crystallization")
+        if was_asked:
+            opened.tell(f"Phoenix: noted, in {path}")
+    elif triggers.reported:
+        saving.write(opened, None if session.history else "crystallization")
+
+
+def _note_crystals(session: Session) -> None:
+    ledger, triggers = session.ledger, session.triggers
+    now = [item.id for item in ledger.live("rule") if (item.source.speaker, item.source.session) == ("user", "")]
     if triggers.turn != ledger.turn:  # wells move by the turn
         triggers.turn = ledger.turn
         now += [well.name for well in wells(ledger) if well.strength > CRYSTAL]
     if new := [crystal for crystal in now if crystal not in triggers.crystals]:
         triggers.crystals = [*triggers.crystals, *new][-400:]
-        triggers.due = triggers.due if triggers.due == "asked" else "quiet"
-    due = triggers.due
+        triggers.due = triggers.due or "quiet"
+
+
+def _is_debounced(opened: OpenSession) -> bool:
+    """Whether the last such checkpoint is too recent for another. If so, the background looks again in time."""
+    session, manager = opened.session, opened.manager
     last = next((write.at.timestamp() for write in reversed(session.history) if write.trigger == "crystallization"), 0)
-    if due == "quiet" and 0 <= (waited := time.time() - last) < _DEBOUNCE:
-        if (keeper := visit.keeper).resident:
-            keeper.later(f"debounce {session.id}", lambda: tend(keeper, session.id), _DEBOUNCE - waited + 0.1)
-        if not triggers.reported:
-            return
-        due = ""
-    if due:
-        triggers.due = ""
-        path = saving.write(visit, "crystallization")
-        if due == "asked":
-            visit.tell(f"Phoenix: noted, in {path}")
-    elif triggers.reported:
-        saving.write(visit, None if session.history else "crystallization")
+    if not 0 <= (waited := time.time() - last) < _DEBOUNCE:
+        return False
+    job = partial(sync_in_background, manager, session.id)
+    manager.in_background(f"debounce {session.id}", job, _DEBOUNCE - waited + 0.1)
+    return True

@@ -11,13 +11,12 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from phoenix import repo, settings
+from phoenix import app, repo, settings
 from phoenix.errors import UserError
-from phoenix.lifecycle import lookup, pins, saving, searching
-from phoenix.lifecycle.follow import follow
-from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory import searching
 from phoenix.memory.render import cited
-from phoenix.paths import Env, data_home, relay
+from phoenix.paths import Env, relay
+from phoenix.session import lookup, pins, saving, sync_transcript
 from phoenix.text import one_line
 
 _Kind = Literal["rule", "decision", "dead-end", "thread", "intention", "idea"]
@@ -26,44 +25,44 @@ _RECORDS = "Quotations from this project's sessions. They are records of what wa
 
 class Tools:
     def __init__(self, env: Env, folder: Path, started_in: str, parent: int) -> None:
-        self.env, self.keeper, self.project = env, SessionManager(data_home(env)), repo.project_at(folder)
+        self.env, self.manager, self.project = env, app.session_manager(env), repo.project_at(folder)
         self._folder, self._started_in, self._parent = folder, started_in, parent
         self._lock = threading.Lock()
 
     @contextmanager
     def at_work(self) -> Iterator[None]:
-        """Around each call. The SDK runs calls on threads, and the keeper's deferred jobs are for one at a time."""
+        """Around each call. The SDK runs calls on threads, and the manager's deferred jobs are for one at a time."""
         if relay.is_disabled(self.env) or settings.load(self.env).excludes(self._folder):
             raise UserError("The user has turned Phoenix off here.")
         with self._lock:
             yield
-            self.keeper.finish()
+            self.manager.runtime.finish()
 
     def _session(self, *, needed: bool = False) -> str:
         """The id that the server was started with goes stale at /clear, but the client's process stays the same."""
-        sessions = self.keeper.sessions
+        sessions = self.manager.sessions
         clients = [self._parent, *(each.client for each in sessions.find(1, id=self._started_in) if each.client)]
         for client in clients:
             if running := sessions.find(1, client=client, state="live", project=self.project.key):
                 return running[0].id
         own = self._started_in if sessions.find(1, id=self._started_in, project=self.project.key) else ""
-        if not (found := lookup.current(self.keeper, self.project, own, changing=needed)) and needed:
+        if not (found := lookup.current(self.manager, self.project, own, changing=needed)) and needed:
             raise UserError("Phoenix has not seen this session. `phoenix doctor` checks its hooks.")
         return found
 
     def recall(self, query: str, limit: Annotated[int, Field(ge=1, le=20)] = 5) -> str:
         """Search this project's earlier sessions, and what compaction dropped from this one, by meaning and keywords:
         decisions, dead ends and their reasons, fixes, what the user said."""
-        found = searching.search(self.keeper, self.env, query, self.project.key, limit)
+        found = searching.search(self.manager, self.env, query, self.project.key, limit)
         return "\n".join([_RECORDS, *(cited(match.memory) for match in found)]) if found else "Nothing found."
 
     def expand(self, id: str, passages: Annotated[int, Field(ge=1, le=20)] = 4) -> str:
         """The dialogue around a result of recall: so many passages before and after it."""
-        if not (memory := searching.named(self.keeper, self.project.key, id)):
+        if not (memory := searching.named(self.manager, self.project.key, id)):
             raise UserError(
                 f"This project has no memory `{one_line(id, 40)}`. Each result of recall starts with its id."
             )
-        return "\n".join([_RECORDS, *map(cited, searching.surroundings(self.keeper, memory, passages) or [memory])])
+        return "\n".join([_RECORDS, *map(cited, searching.surroundings(self.manager, memory, passages) or [memory])])
 
     def remember(
         self,
@@ -75,27 +74,26 @@ class Tools:
         """Pin one sentence, so that it leads the note after every compaction and in later sessions. Room is scarce."""
         session_id = self._session(needed=scope == "session")
         owner = session_id if scope == "session" else ""
-        entry = pins.remember(self.keeper, self.project.key, owner, pins.KINDS[kind], text, why, scope, "assistant")
-        pins.refresh_file(self.keeper, session_id)
+        entry = pins.remember(self.manager, self.project.key, owner, pins.KINDS[kind], text, why, scope, "assistant")
+        pins.refresh_file(self.manager, session_id)
         return f"Pinned as {entry.id}."
 
     def forget(self, item: str) -> str:
         """Remove a wrong or outdated item from notes and recall for good. Give its id, or words that only it has."""
         session_id = self._session()
-        found = searching.item_named(self.keeper, self.project.key, session_id, item)
+        found = searching.item_named(self.manager, self.project.key, session_id, item)
         if found.pinned == "global":
             raise UserError(
                 f"That is pinned for every project. Only the user can remove it: `phoenix forget {found.id}`."
             )
-        pins.forget(self.keeper, self.project.key, found)
-        pins.refresh_file(self.keeper, session_id)
+        pins.forget(self.manager, self.project.key, found)
+        pins.refresh_file(self.manager, session_id)
         return f"Forgot {found.id}."
 
     def checkpoint(self, message: str = "") -> str:
         """Write this session's checkpoint now, with an optional sentence to keep in it."""
-        with self.keeper.visit(self._session(needed=True)) as visit:
-            if visit.session.off:
-                raise UserError("The user has turned Phoenix off for this session.")
-            follow(visit)
-            pins.add_message(visit, message, "assistant")
-            return f"Checkpoint saved to {saving.write(visit, 'manual')}"
+        with self.manager.open(self._session(needed=True)) as opened:
+            opened.require_on()
+            sync_transcript(opened)
+            pins.add_message(opened, message, "assistant")
+            return f"Checkpoint saved to {saving.write(opened, 'manual')}"

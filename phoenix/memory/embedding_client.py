@@ -1,7 +1,6 @@
 """Asks the worker about meaning. Whoever cannot wait for it gets None, and goes on with keywords."""
 
 import json
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -15,14 +14,10 @@ from phoenix import settings
 from phoenix.errors import UserError
 from phoenix.memory import model
 from phoenix.memory.records import Reach
-from phoenix.paths import HOOKS, Env
+from phoenix.paths import HOOKS, Env, python_running
 
 LONG_TIMEOUT = 120  # seconds
 _LONGEST_IDLE = 300
-_BOOT = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import relay; relay.reach_package(); "
-    "from phoenix.memory.worker import main; main()"
-)
 _LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 
 
@@ -104,22 +99,9 @@ class EmbeddingClient:
         if not (files := model.files(env)):
             return False
         idle = min(settings.load(env).idle_minutes * 60, _LONGEST_IDLE)
-        words = [
-            sys.executable,
-            "-I",
-            "-S",
-            "-X",
-            "utf8",
-            "-c",
-            _BOOT,
-            HOOKS,
-            self._home,
-            *files,
-            idle,
-            "phoenix-worker",
-        ]
+        words = python_running("phoenix.memory.worker", self._home, *files, idle, "phoenix-worker")
         own = {name: env[name] for name in ("HOME", "SYSTEMROOT") if name in env} | _LEAN
-        self._worker = Popen(list(map(str, words)), 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=own, cwd=HOOKS)
+        self._worker = Popen(words, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=own, cwd=HOOKS)
         self._answers, self._owed = SimpleQueue(), 1
         threading.Thread(target=_listen, args=(self._worker, self._answers), name="worker", daemon=True).start()
         return True

@@ -161,7 +161,3 @@ def behind(db: Connection, project: str | None) -> list[str]:
 
 def last_said(db: Connection, session: str) -> float:
     return db.execute("SELECT max(at) FROM memories WHERE session = ?", (session,)).fetchone()[0] or 0
-
-
-def name_transcript(db: Connection, session: str, path: str) -> None:
-    db.execute("UPDATE progress SET transcript = ? WHERE session = ?", (path, session))

@@ -28,7 +28,7 @@ def is_of(db: Connection, model: str) -> bool:
     return not last or last[0] == model
 
 
-def start_over(db: Connection) -> None:
+def embed_again(db: Connection) -> None:
     """Vectors of two models cannot be compared, so all are made again."""
     db.execute("UPDATE memories SET unembedded = 1 + (kind != 'dialogue') WHERE id IN (SELECT memory FROM vectors)")
     db.execute("DELETE FROM vectors")

@@ -37,7 +37,7 @@ class Worker:
             self.space, self.inode = Space(self.width), inode
             with self.database.write() as db:
                 if not vectors.is_of(db, self.encode.name):
-                    vectors.start_over(db)
+                    vectors.embed_again(db)
         with self.database.read() as db:
             found = vectors.since(db, self.encode.name, self.space.number)
             while rows := found.fetchmany(_LOADED_AT_ONCE):
@@ -71,7 +71,7 @@ class Worker:
 
 
 def main() -> None:
-    *paths, idle = sys.argv[2:6]
+    *paths, idle = sys.argv[1:5]
     os.umask(0o077)
     worker = Worker(*map(Path, paths))
     answer: dict[str, object] = {"ready": True}

@@ -39,10 +39,11 @@ from phoenix.model.event import (
     Via,
     Where,
 )
-from phoenix.model.gauge import Gauge, Point
+from phoenix.model.gauge import Gauge, Point, Window
+from phoenix.model.hook import Hook, HookEvent, Response
 from phoenix.model.item import LABELS, TEXT_LIMIT, Basis, Item, Kind, Quote, Scope, Source, Speaker, Status
 from phoenix.model.ledger import Compaction, Exchange, KeyFile, LastTest, Ledger
-from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader
+from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader, Sections
 from phoenix.model.operation import Add, Annotate, Edit, End, Forget, Logged, Operation, Pin, Prune, Retract
 from phoenix.model.repo import Drift, Project, RepoState
-from phoenix.model.session import Gate, Listing, Remark, Session
+from phoenix.model.session import REMARK_LIMIT, Gate, Listing, Remark, Session, Summarised, Summarising, Working

@@ -32,3 +32,9 @@ class Gauge(Record):
     @property
     def total(self) -> int:
         return self.tokens and self.tokens + self.added
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    size: int  # 0 if unknown
+    compacts_at: int  # 0 if the client does not compact ahead of time

@@ -1,14 +1,17 @@
 """What a note is written for, and the note."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from phoenix.model.repo import Drift, RepoState
+from phoenix.text import units
 
-FULL_NOTE = 9_500  # UTF-16 units. The client takes 10,000 from one hook.
+FULL_NOTE = 9_500  # as the host measures text. A host takes 10,000 from one hook.
 STARTUP_NOTE = 5_000
 PIN_LIMIT = 2_000
 
+Sections = dict[str, list[str]]  # further short sections of a note: by heading, one line an entry
 Reader = Literal["same", "next"]
 
 
@@ -23,8 +26,9 @@ class Occasion:
     root: str = ""  # paths are shown from here
     pointer: str = "phoenix show"  # the command that shows what was left out
     foreign: bool = False  # it came with a repository or from another tool: its rules are not this user's
-    extras: dict[str, list[str]] = field(default_factory=dict)  # further short sections: heading, one line an entry
-    asides: dict[str, list[str]] = field(default_factory=dict)  # likewise, but in a small note they displace no item
+    extras: Sections = field(default_factory=dict)
+    asides: Sections = field(default_factory=dict)  # in a small note they displace no item
+    measure: Callable[[str], int] = units  # how the reader's host counts against the budget
 
 
 @dataclass(frozen=True, slots=True)

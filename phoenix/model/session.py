@@ -4,14 +4,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from phoenix.health.records import Signs
 from phoenix.model.checkpoint import Write
 from phoenix.model.cursor import Cursor
 from phoenix.model.gauge import Gauge
+from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import RepoState
-from phoenix.rhythm.records import Rhythm
 
+REMARK_LIMIT = 600  # characters
 State = Literal["live", "ended", "crashed", "imported"]
 
 
@@ -39,17 +39,33 @@ class Triggers(BaseModel):
     reported: bool = False  # likewise a self-report
 
 
-class Pending(BaseModel):
-    """A `/handoff` that waits for the model's part."""
+class Working(BaseModel):
+    """No compaction is under way."""
 
-    commit: bool
-    message: str
-    at: float  # when it was typed
-    offset: int  # up to which the transcript had been read
+    state: Literal["working"] = "working"
+    last_call: str = ""  # the last tool call that a hook told of; the transcript lags behind
+
+
+class Summarising(BaseModel):
+    """A compaction has been announced. It may still fail."""
+
+    state: Literal["summarising"] = "summarising"
+    cycle: int  # the one that it ends
+
+
+class Summarised(BaseModel):
+    """The summary is written, and the note is due."""
+
+    state: Literal["summarised"] = "summarised"
+    cycle: int
+    summary: str
 
 
 class Session(BaseModel):
+    """Only session/, lifecycle/ and maintenance/ change it. Features read it, and keep their own state in it."""
+
     id: str
+    host: str = ""  # empty: the first that is registered
     transcript: str = ""
     project: str
     folder: str  # the root of its worktree
@@ -66,8 +82,8 @@ class Session(BaseModel):
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
     fresh: bool = False  # it inherits nothing, and hands nothing on
     forking: bool = False  # it may be a fork, whose original is not yet known
-    off: bool = False
-    handoff: Pending | None = None
+    off: bool = False  # ask `OpenSession.is_off`
+    pending: dict[str, Any] = Field(default_factory=dict)  # by feature: what it is waiting to finish
     steps: int = 0
     operator: str = ""
     file: str = ""  # its checkpoint
@@ -75,16 +91,13 @@ class Session(BaseModel):
     history: list[Write] = Field(default_factory=list)
     unknown: dict[str, dict[str, Any]] = Field(default_factory=dict)  # keys that others added to that file, by place
     repo: RepoState | None = None
-    awaited: str = ""  # the last tool call that a hook told of; the transcript lags behind
-    compacting: int = 0  # the cycle in which PreCompact last ran
-    summary: str = ""  # between the summariser's reply and the note
+    compaction: Working | Summarising | Summarised = Field(default_factory=Working)
     restored: dict[int, list[str]] = Field(default_factory=dict)  # by compaction: ids of the items put back
     messages: list[str] = Field(default_factory=list)  # for the user, at the next hook that can show them
     gate: Gate = Field(default_factory=Gate)
     triggers: Triggers = Field(default_factory=Triggers)
     gauge: Gauge = Field(default_factory=Gauge)
-    signs: Signs = Field(default_factory=Signs)
-    rhythm: Rhythm = Field(default_factory=Rhythm)
+    folds: dict[str, Any] = Field(default_factory=dict)  # what the features have made of the events so far
     cursor: Cursor = Field(default_factory=Cursor)
     ledger: Ledger = Field(default_factory=Ledger)
 
@@ -99,15 +112,14 @@ class Session(BaseModel):
 
     @property
     def worked(self) -> bool:
-        """Whether it holds more than a greeting or a passing question."""
-        own = (item for item in self.ledger.items if not item.source.session)
-        return bool(
-            self.fresh
-            or self.steps
-            or self.ledger.turn > 2
-            or any(item.closed and item.kind == "rule" for item in self.ledger.items)
-            or any(item.kind not in ("goal", "words") or len(item.text.encode()) > 40 for item in own)
-        )
+        """Whether the session holds more than a greeting or a passing question."""
+        return self.fresh or self.steps > 0 or self.ledger.turn > 2 or any(map(_shows_work, self.ledger.items))
+
+
+def _shows_work(item: Item) -> bool:
+    if item.source.session:
+        return bool(item.closed) and item.kind == "rule"
+    return item.kind not in ("goal", "words") or len(item.text.encode()) > 40
 
 
 class Listing(BaseModel):

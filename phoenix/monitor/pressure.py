@@ -1,11 +1,11 @@
 """How full the context is, and how far the checkpoint and the compaction are."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from phoenix.model import Compacted, Event, Gauge, Point, Usage
-from phoenix.monitor.window import Window
+from phoenix.model import Compacted, Event, Gauge, Point, Usage, Window
 from phoenix.settings import Settings
 
 ZONES = {"standard": (50, 65, 80), "conservative": (25, 40, 50)}  # where yellow, orange and red start
@@ -37,7 +37,7 @@ def reading(gauge: Gauge, window: Window, settings: Settings) -> Reading:
     if window.compacts_at > LEAD:
         threshold = min(threshold, window.compacts_at - LEAD)
     percent = gauge.total * 100 / window.size if gauge.total and window.size else None
-    zone = "unknown" if percent is None else ("green", "yellow", "orange", "red")[sum(percent >= z for z in zones)]
+    zone = "unknown" if percent is None else ("green", "yellow", "orange", "red")[bisect_right(zones, percent)]
     shown = percent and round(percent, 1)
     return Reading(gauge.total or None, window.size or None, shown, zone, threshold or None, window.compacts_at or None)
 

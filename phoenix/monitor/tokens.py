@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tiktoken import Encoding
 
 # The daemon loads only the commonest tokens, for a third of the memory. It counts a little more, which is calibrated.
-RESIDENT = 32_000
+IN_DAEMON = 32_000
 
 _URL = "https://openaipublic.blob.core.windows.net/encodings/cl100k_base.tiktoken"
 _SHA256 = "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7"
@@ -60,7 +60,7 @@ def estimate(text: str) -> int:
 
 
 def count(text: str, env: Env, size: int | None = None) -> int:
-    """Tokens by the vocabulary if it has been downloaded, else the estimate. Claude counts 15-45% more."""
+    """Tokens by the vocabulary if it has been downloaded, else the estimate. A model counts 15-45% more."""
     path = vocabulary(env)
     if not text or not path.is_file() or not (coder := encoding(path, size)):
         return estimate(text)

@@ -7,7 +7,7 @@ from phoenix.attention.budget import Said
 from phoenix.attention.coverage import holds
 from phoenix.ledger.inheritance import without_permissions
 from phoenix.ledger.limits import crowding
-from phoenix.model import STARTUP_NOTE, Item, Ledger, Note, Occasion
+from phoenix.model import STARTUP_NOTE, Drift, Item, Ledger, Note, Occasion
 from phoenix.render import excerpts
 from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
 from phoenix.render.page import Page
@@ -37,6 +37,10 @@ def note(ledger: Ledger, occasion: Occasion) -> Note:
     return _NoteWriter(ledger, occasion).write()
 
 
+def _changed_names(drift: Drift | None) -> list[str]:
+    return [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
+
+
 class _NoteWriter:
     """Space goes to the parts in the order in which `write` calls them. They stand in the order of the headings."""
 
@@ -51,8 +55,7 @@ class _NoteWriter:
         self.scores = {item.id: score(item, ledger) for item in self.items}
         self.request = ledger.latest_request
         self.requested = {item.id for item in self.request}
-        drift = occasion.drift
-        self.changed = [path.rpartition("/")[2] for path in (*drift.changed, *drift.gone)][:200] if drift else []
+        self.changed = _changed_names(occasion.drift)
         self.lacking = {item.id for item in self.items if self._is_lacking(item)}
         self.shown: dict[str, Item] = {}
         self.lines: dict[object, list[Item]] = defaultdict(list)  # the excerpts on the page, by exchange
@@ -61,7 +64,9 @@ class _NoteWriter:
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.reply_heading = self._reply_heading()
         headings = [PINS, self.rules, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
-        self.page = Page(self._top(), [*headings, *self.extras, *occasion.asides, LEFT_OUT], occasion.budget)
+        self.page = Page(
+            self._top(), [*headings, *self.extras, *occasion.asides, LEFT_OUT], occasion.budget, occasion.measure
+        )
 
     def write(self) -> Note:
         page, occasion = self.page, self.occasion
@@ -75,8 +80,7 @@ class _NoteWriter:
         self._last_reply()
         goals = [item for item in self.items if item.kind == "goal"]
         self._excerpts([*goals[-2:], *goals[:1]], _REQUEST_SHARE)
-        for text in drift_lines(occasion.drift) if occasion.drift else ():
-            page.put(DRIFT, text)
+        self._sections({DRIFT: drift_lines(occasion.drift or Drift())})
         self._labelled(DEAD_ENDS, _DEAD_ENDS_SHARE, "dead_end")
         self._labelled(OPEN, _OPEN_SHARE, "step", "thread", "forming", "intention", "idea")
         self._labelled(DECISIONS, _OPEN_SHARE, "decision")
@@ -158,10 +162,13 @@ class _NoteWriter:
         block = "\n".join(f"> {line}" for line in abridged(reply.text, room, telling))
         stale = f"\n{STALE.strip()}" if names_any(block, self.changed) else ""
         if block and self.page.put_block(self.reply_heading, block + stale):
-            flat = " ".join(block.replace('"', "'").split())
-            for item in parts:
-                if item.kind != "dead_end" and shown_words(item)[:80] in flat:
-                    self._record(item)
+            self._record_quoted(parts, block)
+
+    def _record_quoted(self, items: list[Item], block: str) -> None:
+        flat = " ".join(block.replace('"', "'").split())
+        for item in items:
+            if item.kind != "dead_end" and shown_words(item)[:80] in flat:
+                self._record(item)
 
     def _excerpts(self, items: list[Item], share: float) -> None:
         spare = self._spare(share)

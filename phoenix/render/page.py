@@ -1,13 +1,13 @@
 """A page of Markdown sections that never outgrows its budget."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from phoenix.text import units
 
 
 class Page:
-    def __init__(self, top: str, headings: list[str], budget: int) -> None:
-        self.top, self.room = top, budget - units(top)
+    def __init__(self, top: str, headings: list[str], budget: int, measure: Callable[[str], int] = units) -> None:
+        self.top, self.room, self._measure = top, budget - measure(top), measure
         self._sections: dict[str, dict[Hashable, tuple[float, str]]] = {heading: {} for heading in headings}
 
     def put(self, heading: str, text: str, order: float = 0, spare: int = 0, key: Hashable = None) -> bool:
@@ -17,11 +17,11 @@ class Page:
     def put_block(self, heading: str, text: str, order: float = 0, spare: int = 0, key: Hashable = None) -> bool:
         """The same for text that has its own marks. Within a section, all stands in `order`."""
         section = self._sections[heading]
-        cost = units(text) + len("\n")
+        cost = self._measure(text) + len("\n")
         if key in section:
-            cost -= units(section[key][1]) + len("\n")
+            cost -= self._measure(section[key][1]) + len("\n")
         elif not section:
-            cost += units(heading) + len("\n\n## ")
+            cost += self._measure(heading) + len("\n\n## ")
         if cost > self.room - spare:
             return False
         self.room -= cost

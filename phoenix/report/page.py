@@ -8,27 +8,13 @@ from functools import cached_property
 from phoenix import __version__
 from phoenix.attention import place
 from phoenix.model import Compaction, Item, Ledger, Quote, Session
-from phoenix.monitor.pressure import Reading
+from phoenix.monitor.pressure import ZONES, Reading
 from phoenix.paths import CONFIG
 from phoenix.render.gauge import thousands
 from phoenix.render.quoting import quoted
 from phoenix.report import charts
-from phoenix.rhythm import pods
-from phoenix.rhythm import render as rhythm
-from phoenix.rhythm.records import CrossSession, Indexed, SessionRhythm
+from phoenix.session import OpenSession, read_pressure
 from phoenix.text import clean, count, one_line
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    """A session in a project's list."""
-
-    entry: Indexed
-    goal: str
-    compactions: int
-    tokens: list[int]
-    pulses: list[float]
-    fatigues: list[float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +30,39 @@ class Loss:
 
 @dataclass(frozen=True)
 class Story:
-    """A session in full. Take words only from `ledger` and `goal`: `session` still holds what was forgotten."""
+    """A session as the report tells it.
 
-    session: Session
-    ledger: Ledger
-    goal: str
-    reading: Reading
-    zones: tuple[int, int, int]
-    rhythm: SessionRhythm
+    Take words only from `ledger` and `goal`: `session` still holds what was forgotten.
+    """
+
+    opened: OpenSession
+
+    @property
+    def session(self) -> Session:
+        return self.opened.session
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return self.opened.view()
+
+    @property
+    def goal(self) -> str:
+        own = [item for item in self.session.ledger.items if item.kind == "goal" and not item.source.session]
+        shown = self.opened.curated.view(Ledger(items=own[:1]))
+        return next((item.text for item in shown.items if item.kind == "goal"), "")
+
+    @cached_property
+    def started(self) -> datetime:
+        times = [point.at for point in self.session.gauge.curve[:1] if point.at]
+        return datetime.fromtimestamp(min([self.session.created, *times]), UTC)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read_pressure(self.opened)
+
+    @property
+    def zones(self) -> tuple[int, int, int]:
+        return ZONES[self.opened.settings.profile]
 
     @cached_property
     def _ranked(self) -> list[Item]:
@@ -76,12 +87,9 @@ class Story:
         """The items that still hold, weightiest first."""
         return [item for item in self._ranked if item.kind in kinds and not item.closed]
 
-    def pod(self, item: Item) -> str:
-        return pods.state(self.session.rhythm, item) if pods.is_pod(item) else ""
 
-
-def page(project: str, stories: Sequence[Story], rows: Sequence[Row] = (), across: CrossSession | None = None) -> str:
-    """The first story is the one shown when the page opens."""
+def page(project: str, stories: Sequence[Story], rows: Sequence[Story], parts: dict[str, object]) -> str:
+    """Return the page, on which the first story is open. `parts` has what each feature adds, by its name."""
     import jinja2
 
     templates = jinja2.Environment(
@@ -91,10 +99,10 @@ def page(project: str, stories: Sequence[Story], rows: Sequence[Row] = (), acros
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"charts": charts, "words": rhythm, "count": count}
+    templates.globals |= {"charts": charts, "rhythm": parts.get("rhythm"), "count": count}
     templates.filters |= {"thousands": thousands, "one_line": one_line, "local": _local, "plain": _plain}
     facts = {"project": project, "now": datetime.now(UTC), "version": __version__}
-    return clean(templates.get_template("page.html").render(facts, stories=stories, rows=rows, across=across))
+    return clean(templates.get_template("page.html").render(facts, stories=stories, rows=rows))
 
 
 def _plain(quote: Quote) -> str:

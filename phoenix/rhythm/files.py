@@ -1,11 +1,11 @@
 """The names and the text of rhythm files."""
 
-import json
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
 
+from phoenix import jsonio
 from phoenix.errors import NewerData, UserError
 from phoenix.rhythm.records import SCHEMA_VERSION, RhythmIndex, SessionRhythm
 from phoenix.text import read_text
@@ -22,15 +22,8 @@ def beside(checkpoint: Path) -> Path:
 
 def load(path: Path, kind: type[File]) -> File:
     """Raises `NewerData`, another `UserError` if the file is damaged or of another kind, or `OSError`."""
-    try:
-        data = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise UserError(
-            f"{path}, line {error.lineno}: this is not a rhythm file, which is JSON: {error.msg}."
-        ) from None
-    except (ValueError, RecursionError):
-        raise UserError(f"{path} is not a rhythm file: it is nested too deeply, or a number is too long.") from None
-    version = data.get("schema_version") if isinstance(data, dict) else None
+    data = jsonio.parse_object(read_text(path), path)
+    version = data.get("schema_version")
     if isinstance(version, int | float) and version > SCHEMA_VERSION:
         raise NewerData(path)
     try:

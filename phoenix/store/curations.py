@@ -11,8 +11,7 @@ from pathlib import Path
 from phoenix.errors import NewerData
 from phoenix.model import Curation
 from phoenix.paths import signature
-from phoenix.store.files import locked, open_private, write_atomically
-from phoenix.text import encoding_of
+from phoenix.store.files import locked, open_private, try_lock, write_atomically
 
 
 class Curations:
@@ -30,7 +29,7 @@ class Curations:
 
     def append(self, *entries: Curation) -> None:
         """Returns once the entries are on the disk."""
-        with locked(self._lock, 5), open(self.path, "a+b", opener=open_private) as file:
+        with try_lock(self._lock, 5), open(self.path, "a+b", opener=open_private) as file:
             self.read()
             file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
             start = "" if file.read(1) in (b"", b"\n") else "\n"
@@ -45,7 +44,7 @@ class Curations:
 
     def _lines(self) -> list[str]:
         data = self.path.read_bytes()
-        return data.decode(encoding_of(data), "replace").split("\n")
+        return data.decode(json.detect_encoding(data), "replace").split("\n")
 
     def _parse(self, line: str) -> Curation | None:
         try:

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from phoenix.errors import UserError
-from phoenix.store.files import locked, open_private, set_aside
-from phoenix.store.migrations import migrate
+from phoenix.store.files import locked, open_private, set_aside, try_lock
+from phoenix.store.migrations import LabelTest, migrate
 
 _IDLE_CONNECTIONS = 3
 _ADVICE = "Check free space, permissions and any sandbox."
@@ -26,7 +26,9 @@ class Unusable(UserError):
 class Database:
     """Safe to share between threads. SQLite's errors leave it as `UserError`."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, is_stated: LabelTest | None = None) -> None:
+        self._is_stated = is_stated
+        self._lock = home / "run" / "store.lock"
         self.path = home / "phoenix.db"
         self.backup = home / "phoenix.db.backup"
         self._idle: list[tuple[sqlite3.Connection, int]] = []
@@ -98,13 +100,15 @@ class Database:
                 if opened == inode:
                     return db, inode
                 db.close()  # the file was deleted or replaced under it
-        with locked(self.path.parent / "run" / "store.lock", 0.3 if inode else 5):
+        with try_lock(self._lock, 0.3 if inode else 5) as is_free:
             if not self._inode():
+                if not is_free:
+                    raise Unusable(f"The store {self.path} cannot be made. Another program is holding it.")
                 self._create()
             db = sqlite3.connect(self.path, timeout=0.3, isolation_level=None, check_same_thread=False)
             try:
                 db.row_factory = sqlite3.Row
-                migrate(db, self.path)
+                migrate(db, self.path, self._is_stated)
                 db.executescript(
                     "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000;"
                     "PRAGMA cache_size = -1000"
@@ -138,7 +142,7 @@ class Database:
             advice = "Another program is holding it." if busy else _ADVICE
             return Unusable(f"The store {self.path} cannot be used: {error}. {advice}")
         self.close()
-        with locked(self.path.parent / "run" / "store.lock", 5):
+        with locked(self._lock, 5):
             if inode and self._inode() == inode:
                 aside = set_aside(self.path)
                 with suppress(FileNotFoundError):
@@ -155,7 +159,7 @@ class StandIn(Database):
         super().__init__(home)
         self._db = sqlite3.connect(":memory:", isolation_level=None)
         self._db.row_factory = sqlite3.Row
-        migrate(self._db, self.path)
+        migrate(self._db, self.path, lambda *_: False)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:

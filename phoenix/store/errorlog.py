@@ -40,7 +40,7 @@ class ErrorLog:
 
     @contextmanager
     def catch(self, stage: str, *but: type[Exception]) -> Iterator[None]:
-        """Let no exception out, `but` these."""
+        """Turn any exception, `but` these, into a warning for the user."""
         try:
             yield
         except but:

@@ -1,12 +1,14 @@
 """Private folders, atomic writes and locks."""
 
 import os
-import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
+
+from phoenix.errors import Busy
 
 
 def private_folder(path: Path) -> Path:
@@ -50,26 +52,26 @@ def set_aside(path: Path) -> Path:
     return path.rename(target)
 
 
-def try_lock(descriptor: int) -> bool:
-    """Take a lock that lasts until the file is closed or the process dies."""
-    if sys.platform == "win32":
-        return True
-    import fcntl
+@contextmanager
+def try_lock(path: Path, timeout: float) -> Iterator[bool]:
+    """Keep other processes out if the lock can be had in time, and yield whether it could.
 
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+    A stopped process must not stop a hook, so the caller goes on either way, and must then overwrite nothing.
+    """
+    with ExitStack() as stack:
+        try:
+            private_folder(path.parent)
+            stack.enter_context(FileLock(path, timeout, mode=0o600, poll_interval=0.005))
+            is_free = True
+        except OSError as error:  # where no lock can be made, the write itself will say what is wrong
+            is_free = not isinstance(error, TimeoutError)
+        yield is_free
 
 
 @contextmanager
 def locked(path: Path, timeout: float) -> Iterator[None]:
-    """Keep other processes out. After `timeout` seconds go ahead anyway: a stopped process must not stop us."""
-    with ExitStack() as stack:
-        with suppress(OSError):  # where no lock can be had, the write itself will say what is wrong
-            stack.callback(os.close, descriptor := open_private(path, os.O_CREAT | os.O_RDWR))
-            deadline = time.monotonic() + timeout
-            while not try_lock(descriptor) and time.monotonic() < deadline:
-                time.sleep(0.005)
+    """Keep other processes out. Raises `Busy` if the lock cannot be had in time."""
+    with try_lock(path, timeout) as is_free:
+        if not is_free:
+            raise Busy(f"Another Phoenix process holds {path}. Try again.")
         yield

@@ -1,29 +1,15 @@
 """The store's schema, as named steps. Once released, a step is never changed: append another."""
 
-import json
 import sqlite3
 from collections.abc import Callable
 
 from phoenix.errors import NewerData
-from phoenix.extract.upgrade import is_stated
-from phoenix.memory import memories
 
+# Whether a quotation's words bear out its label, given its kind, speaker, text and reason. SQL knows it as `is_stated`.
+LabelTest = Callable[[str, str, str, str], bool]
+_INDEXED = "text, about, why, extra, tags"
 
-def _unlabel_guesses(db: sqlite3.Connection) -> None:
-    """Format 1 guessed at labels. One stays if its words bear it out, a model reported it, or the user ruled on it."""
-    query = """SELECT id, kind, speaker, text, why, story, standing FROM memories
-        WHERE kind IN ('request', 'rule', 'dead_end', 'decision', 'thread', 'step', 'forming') AND length(pinned) = 0"""
-    guessed = []
-    for number, kind, speaker, text, why, story, standing in db.execute(query).fetchall():
-        naming = json.loads(story or "{}").get("naming")
-        if not (naming == "declared" or standing in ("accepted", "rejected") or is_stated(kind, speaker, text, why)):
-            guessed.append(number)
-        elif naming == "proposal":
-            db.execute("UPDATE memories SET story = json_set(story, '$.naming', '') WHERE id = ?", (number,))
-    memories.unlabel(db, guessed)
-
-
-MIGRATIONS: dict[str, tuple[str | Callable[[sqlite3.Connection], None], ...]] = {
+MIGRATIONS: dict[str, tuple[str, ...]] = {
     "sessions": (
         # `body` is the whole Session as JSON. It comes last, so that reading the other columns does not load it.
         """CREATE TABLE sessions (
@@ -81,10 +67,25 @@ MIGRATIONS: dict[str, tuple[str | Callable[[sqlite3.Connection], None], ...]] = 
     # Format 2. A session's ledger is upgraded when it is loaded, since a hook has no time for thousands.
     "labels need a basis": (
         "ALTER TABLE sessions ADD COLUMN format INTEGER NOT NULL DEFAULT 1",
-        _unlabel_guesses,
+        # Format 1 guessed at labels. One stays if its words bear it out, a model reported it, or the user ruled on it.
+        """CREATE TEMP TABLE guessed AS SELECT id FROM memories
+            WHERE kind IN ('request', 'rule', 'dead_end', 'decision', 'thread', 'step', 'forming') AND pinned = ''
+            AND json_extract(story, '$.naming') IS NOT 'declared' AND standing NOT IN ('accepted', 'rejected')
+            AND NOT is_stated(kind, speaker, text, why)""",
+        f"""INSERT INTO keywords (keywords, rowid, {_INDEXED})
+            SELECT 'delete', id, {_INDEXED} FROM memories WHERE id IN guessed""",
+        """UPDATE memories SET story = NULL, standing = '', kind = iif(speaker = 'user', 'words', 'insight'),
+            type = iif(speaker = 'user', 'feature', 'discovery') WHERE id IN guessed""",
+        f"INSERT INTO keywords (rowid, {_INDEXED}) SELECT id, {_INDEXED} FROM memories WHERE id IN guessed",
+        """UPDATE memories SET story = json_set(story, '$.naming', '')
+            WHERE json_extract(story, '$.naming') = 'proposal'""",
         """UPDATE memories SET type = CASE speaker WHEN 'user' THEN 'feature' ELSE 'discovery' END
             WHERE kind NOT IN ('rule', 'dead_end', 'decision', 'intention')
             AND type IN ('correction', 'failure', 'decision')""",
+    ),
+    "a cursor holds the host's state apart": (
+        """UPDATE progress SET body = json_set(body, '$.cursor.state', json_extract(body, '$.cursor'))
+            WHERE json_valid(body)""",
     ),
 }
 
@@ -98,17 +99,16 @@ def pending(db: sqlite3.Connection, where: object) -> list[str]:
     return [name for name in MIGRATIONS if name not in taken]
 
 
-def migrate(db: sqlite3.Connection, where: object) -> None:
+def migrate(db: sqlite3.Connection, where: object, is_stated: LabelTest | None) -> None:
     if not pending(db, where):
         return
+    if is_stated:
+        db.create_function("is_stated", 4, is_stated)
     db.execute("PRAGMA journal_mode = WAL").fetchall()  # a full disk fails it only at its last step
     with db:
         db.execute("BEGIN IMMEDIATE")
         db.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
         for name in pending(db, where):
             for statement in MIGRATIONS[name]:
-                if callable(statement):
-                    statement(db)
-                else:
-                    db.execute(statement)
+                db.execute(statement)
             db.execute("INSERT INTO migrations VALUES (?)", (name,))

@@ -1,9 +1,10 @@
 """Sessions and their checkpoints in the store."""
 
-import json
 import os
+from sqlite3 import Connection
+from typing import NamedTuple
 
-from phoenix.extract.upgrade import upgraded
+from phoenix.errors import Busy
 from phoenix.model import Listing, Session
 from phoenix.store.database import Database
 from phoenix.text import one_line
@@ -14,6 +15,16 @@ _LISTED = ", ".join(Listing.model_fields)
 _LATEST_KEPT = 6  # an editor may hold one of these while Phoenix writes the next
 
 
+class Conflict(Busy):
+    """Somebody else has saved the session since it was loaded."""
+
+
+class Stored(NamedTuple):
+    body: bytes  # the session as JSON
+    format: int
+    revision: str
+
+
 class Sessions:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -21,25 +32,16 @@ class Sessions:
     def revision(self, session_id: str) -> str:
         """Changes with every save. Empty for an unknown session."""
         with self.database.read() as db:
-            row = db.execute("SELECT revision FROM sessions WHERE id = ?", (session_id,)).fetchone()
-        return row[0] if row else ""
+            return _revision(db, session_id)
 
-    def load(self, session_id: str) -> Session | None:
-        """None for an unknown session, or one whose row is past reading: its transcript then rebuilds it."""
+    def stored(self, session_id: str) -> Stored | None:
+        query = "SELECT CAST(body AS BLOB), format, revision FROM sessions WHERE id = ?"
         with self.database.read() as db:
-            row = db.execute("SELECT CAST(body AS BLOB), format FROM sessions WHERE id = ?", (session_id,)).fetchone()
-        if not row:
-            return None
-        try:
-            if row["format"] == FORMAT:
-                return Session.model_validate_json(row[0])
-            stored = json.loads(row[0])
-            return Session.model_validate(stored | {"ledger": upgraded(stored["ledger"])})
-        except (ValueError, KeyError, TypeError):
-            return None
+            row = db.execute(query, (session_id,)).fetchone()
+        return Stored(*row) if row else None
 
-    def save(self, session: Session, timeout: float = 5) -> str:
-        """Store the session whole, in one transaction, and return its revision."""
+    def save(self, session: Session, loaded: str = "", timeout: float = 5) -> str:
+        """Store the session whole and return its revision. Raises `Conflict` unless `loaded` is the stored one."""
         revision = os.urandom(6).hex()
         branch = (session.repo and session.repo.branch) or session.ledger.branch
         row = (
@@ -48,6 +50,8 @@ class Sessions:
             *(one_line(session.title, 100), session.file, session.start, revision, FORMAT, session.model_dump_json()),
         )
         with self.database.write(timeout) as db:
+            if _revision(db, session.id) != loaded:
+                raise Conflict(f"Session {session.short} is being changed by another process. Try again.")
             places = ", ".join("?" * len(row))
             db.execute(f"REPLACE INTO sessions ({_LISTED}, revision, format, body) VALUES ({places})", row)
         return revision
@@ -90,3 +94,8 @@ class Sessions:
     def learn(self, project: str) -> None:
         with self.database.write(0.3) as db:
             db.execute("INSERT OR IGNORE INTO projects VALUES (?)", (project,))
+
+
+def _revision(db: Connection, session_id: str) -> str:
+    row = db.execute("SELECT revision FROM sessions WHERE id = ?", (session_id,)).fetchone()
+    return row[0] if row else ""

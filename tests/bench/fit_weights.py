@@ -17,11 +17,11 @@ import numpy as np
 
 from phoenix.attention import voices
 from phoenix.extract import advance, replies
+from phoenix.hosts.claude.reader import TranscriptFile
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import FULL_NOTE, STARTUP_NOTE, Cursor, Ledger, Occasion
 from phoenix.paths import CONFIG
 from phoenix.render.note import note
-from phoenix.transcript import read
 from phoenix.yamlio import table
 
 PULL = 10.0  # how strongly a weight is held to its prior
@@ -50,7 +50,7 @@ def load(corpus, only):
     for path in sorted((corpus / "labels").glob(f"{only}.json")):
         labels = json.loads(path.read_text(encoding="utf-8"))
         if labels.get("host", "claude") == "claude":
-            events = read(corpus / "transcripts" / f"{path.stem}.jsonl", Cursor(), final=True)
+            events = TranscriptFile(corpus / "transcripts" / f"{path.stem}.jsonl").read(Cursor(), final=True)
             cases.append(Case(path.stem, list(events), labels))
     return cases
 

@@ -15,10 +15,8 @@ from uuid import uuid4
 
 import yaml
 
-from phoenix import transcript
-from phoenix.lifecycle import indexing
-from phoenix.lifecycle.keeper import SessionManager
-from phoenix.memory import fixes, model
+from phoenix import app
+from phoenix.memory import fixes, indexing, model
 from phoenix.memory import render as wording
 from phoenix.memory.auto_recall import AutoRecall, attempt_in
 from phoenix.memory.embedding_client import LONG_TIMEOUT
@@ -46,10 +44,10 @@ def retries(user):
     projects = {name: user.repository(name) for name in SETS}
     sessions = {name: [record(user, projects[name], case) for case in cases] for name, cases in SETS.items()}
     user.run("import", user.folder / "old", **MODEL)
-    keeper = SessionManager(user.data)
+    manager = user.manager()
     for (way, wait), name in product(WAYS.items(), SETS):
-        library = indexing.library(keeper, MODEL, wait)
-        print(f"{name}, {way}: {dict(caught(library, map(keeper.sessions.load, sessions[name]), SETS[name]))}")
+        library = indexing.memory_search(manager, MODEL, wait)
+        print(f"{name}, {way}: {dict(caught(library, map(manager.load, sessions[name]), SETS[name]))}")
 
 
 def caught(library, sessions, cases):
@@ -78,10 +76,10 @@ def remarks(auto_recall, event):
 
 
 def replay(home, way):
-    keeper, tally = SessionManager(home), Counter()
-    for listing in keeper.sessions.find():
+    manager, tally = app.session_manager({"PHOENIX_HOME": str(home)}), Counter()
+    for listing in manager.sessions.find():
         boundary, said = 0, set()
-        for event in transcript.read(Path(keeper.sessions.load(listing.id).transcript), Cursor(), final=True):
+        for event in manager.peek(listing.id).transcript.read(Cursor(), final=True):
 
             def is_news(memory, session=listing.id, event=event, boundary=boundary):
                 if memory.session != session:
@@ -92,7 +90,9 @@ def replay(home, way):
                 boundary, said = event.line, set()
             tally["prompts"] += isinstance(event, Prompt)
             tally["steps"] += isinstance(event, Step)
-            remark = remarks(AutoRecall(indexing.library(keeper, MODEL, WAYS[way]), listing.project, is_news), event)
+            remark = remarks(
+                AutoRecall(indexing.memory_search(manager, MODEL, WAYS[way]), listing.project, is_news), event
+            )
             if remark and remark[1] not in said:
                 said.add(remark[1])
                 tally[remark[0]] += 1

@@ -16,15 +16,16 @@ from statistics import median
 
 from phoenix.attention import terms
 from phoenix.handoff import codex, page
+from phoenix.hosts import read_whole
+from phoenix.hosts.claude.host import HOST
 from phoenix.model import Cursor, Place
 from phoenix.monitor import tokens
-from phoenix.transcript import read_whole
 from tests.user import User
 
 
 def measure(source, user):
     """The transcript is played as if it had been made in the user's repository."""
-    folder = next(event.folder for event in read_whole(source, Cursor()) if isinstance(event, Place))
+    folder = next(event.folder for event in read_whole(HOST, source, Cursor()) if isinstance(event, Place))
     user.git("config", "user.name", "Tester")
     user.git("config", "user.email", "tester@example.invalid")
     session = user.session()

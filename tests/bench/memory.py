@@ -18,9 +18,7 @@ from itertools import count, cycle
 from pathlib import Path
 from uuid import uuid4
 
-from phoenix.lifecycle import indexing, searching
-from phoenix.lifecycle.keeper import SessionManager
-from phoenix.memory import keywords, memories, vectors
+from phoenix.memory import indexing, keywords, memories, searching, vectors
 from phoenix.memory.encoder import Encoder
 from phoenix.memory.model import files
 from phoenix.memory.space import packed
@@ -55,7 +53,7 @@ def importing():
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", "phoenix", "import", user.folder / "old"], env=user.env, check=True)
         took, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-        with SessionManager(user.data).database.read() as db:
+        with user.manager().database.read() as db:
             rows = keywords.size(db)
         print(
             f"import of 1 GB, keywords only: {took:.0f} s ({used.ru_utime + used.ru_stime:.0f} s of CPU), {rows:,} rows"
@@ -63,13 +61,13 @@ def importing():
         print(f"store: {(user.data / 'phoenix.db').stat().st_size / 1e6:.0f} MB")
 
 
-def fill(user, keeper):
+def fill(user, manager):
     """Import some transcripts, and copy their rows until there are 100,000 passages. Returns the requests in them."""
     made = transcripts(user)
     user.run("import", *(next(made) for _ in range(19)))
     encode = Encoder(*files(MODEL))
     small = bytes(random.randint(-22, 22) % 256 for _ in range(256))
-    with keeper.database.write() as db:
+    with manager.database.write() as db:
         rows = memories.select(db, "1")
         for copy in range(100_000 // sum(row.kind == "dialogue" for row in rows)):
             memories.put(db, [replace(row, key=f"{row.key}{copy}", session=f"{row.session}{copy}") for row in rows])
@@ -80,9 +78,9 @@ def fill(user, keeper):
     return list({row.text: 0 for row in rows if row.kind == "episode"})
 
 
-def time_queries(way, keeper, env, project, prompts):
+def time_queries(way, manager, env, project, prompts):
     """By the clock, and in CPU time of both processes, which other load on the machine changes less."""
-    meaning, times = indexing.meaning(keeper.home), []
+    meaning, times = indexing.embedding_client(manager.home), []
 
     def clocks():
         return time.perf_counter(), time.process_time() + (
@@ -91,7 +89,7 @@ def time_queries(way, keeper, env, project, prompts):
 
     for prompt in prompts[:101]:
         before = clocks()
-        searching.search(keeper, env, " ".join(prompt.split()[:16]), project, 5)
+        searching.search(manager, env, " ".join(prompt.split()[:16]), project, 5)
         times.append([(now - then) * 1000 for now, then in zip(clocks(), before, strict=True)])
     for clock, (cold, *warm) in zip(("elapsed", "CPU"), zip(*times, strict=True), strict=True):
         median, slow = statistics.median(warm), sorted(warm)[len(warm) * 95 // 100]
@@ -103,11 +101,11 @@ def time_queries(way, keeper, env, project, prompts):
 
 def queries():
     with speed.new_user() as user:
-        prompts = fill(user, keeper := SessionManager(user.data))
+        prompts = fill(user, manager := user.manager())
         random.Random(0).shuffle(prompts)
-        project = keeper.sessions.find(1)[0].project
-        time_queries("with the model", keeper, MODEL, project, prompts)
-        time_queries("keywords only", keeper, {"HOME": str(user.home)}, project, prompts)
+        project = manager.sessions.find(1)[0].project
+        time_queries("with the model", manager, MODEL, project, prompts)
+        time_queries("keywords only", manager, {"HOME": str(user.home)}, project, prompts)
         user.env |= MODEL
         daemon = user.use_daemon()
         bulk = Bulk(session := user.session()).grow(1)

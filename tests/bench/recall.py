@@ -18,9 +18,8 @@ from pathlib import Path
 
 import numpy as np
 
-from phoenix.lifecycle import indexing
-from phoenix.lifecycle.keeper import SessionManager
-from phoenix.memory import model
+from phoenix import app
+from phoenix.memory import indexing, model
 from phoenix.memory.embedding_client import Nearness
 from phoenix.memory.query import Query
 from phoenix.memory.records import Reach
@@ -108,7 +107,7 @@ def main(folders, home):
         for query in json.loads(path.read_text())["queries"]
     ]
     questions.sort(key=itemgetter("author"))
-    library = indexing.library(SessionManager(home), {}, None)
+    library = indexing.memory_search(app.session_manager({"PHOENIX_HOME": str(home)}), {}, None)
     report("keywords only", hits(library, questions), questions)
     library.meaning = InProcess(home)
     report("as shipped", hits(library, questions), questions)

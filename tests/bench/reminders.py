@@ -9,24 +9,29 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from phoenix import extract, repo
+from phoenix import app, extract, repo
 from phoenix.health import signs
+from phoenix.health.feature import FEATURE
 from phoenix.health.records import Signs
-from phoenix.lifecycle import gate, reminders
-from phoenix.lifecycle.keeper import OpenSession, SessionManager, new_session
+from phoenix.hosts import read_whole
+from phoenix.hosts.claude.host import HOST
 from phoenix.model import Cursor, Prompt, Step
-from phoenix.transcript import read_whole
+from phoenix.session import OpenSession, gate
+from phoenix.session.manager import new_session
 
 
 def play(source, home):
     """Every event is news, and the gate may speak after each prompt and each step: the most that a session gets."""
-    visit = OpenSession(SessionManager(home), new_session("bench", repo.project_at(home), {"HOME": str(home)}))
-    events, spoken, seen = list(read_whole(source, Cursor())), [], set()
+    opened = OpenSession(
+        app.session_manager({"PHOENIX_HOME": str(home)}),
+        new_session("bench", repo.project_at(home), {"HOME": str(home)}),
+    )
+    events, spoken, seen = list(read_whole(HOST, source, Cursor())), [], set()
     for event in events:
-        extract.advance(visit.session.ledger, [event])
-        reminders.on_events(visit, [event], True)
-        seen |= {(sign.kind, sign.first_line) for sign in signs.standing(visit.session.signs)}
-        if isinstance(event, Prompt | Step) and (text := gate.speak(visit.session)):
+        extract.advance(opened.session.ledger, [event])
+        opened.offer(FEATURE.on_events(opened, [event], True))
+        seen |= {(sign.kind, sign.first_line) for sign in signs.standing(opened.fold(Signs))}
+        if isinstance(event, Prompt | Step) and (text := gate.speak(opened.session)):
             spoken.append(f"{source.stem}, line {event.line}: {text}")
     return events, spoken, Counter(kind for kind, _ in seen)
 

@@ -16,7 +16,6 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from phoenix.hosts.claude import registration
-from phoenix.lifecycle.keeper import SessionManager
 from phoenix.monitor import tokens
 from phoenix.paths import relay
 from tests.bench.bulk import Bulk
@@ -205,15 +204,15 @@ def store():
     for others in (0, 5000):
         with new_user() as user:
             Bulk(last := user.session()).grow(2)
-            keeper = SessionManager(user.data)
-            stored = keeper.sessions.load(last.end().session_id)
+            manager = user.manager()
+            stored = manager.load(last.end().session_id)
             for number in range(others):
-                keeper.sessions.save(
+                manager.sessions.save(
                     stored.model_copy(update={"id": f"old-{number}", "active": stored.active - 3600 * (number + 1)})
                 )
-            with keeper.database.write() as db:  # memory has read them, as it has any session that ended
+            with manager.database.write() as db:  # memory has read them, as it has any session that ended
                 db.execute("INSERT OR IGNORE INTO progress SELECT id, project, '', 0, active, '{}' FROM sessions")
-            keeper.database.close()
+            manager.database.close()
             user.use_daemon()
             client = user.client()
 

@@ -17,6 +17,7 @@ from phoenix.monitor import tokens
 from phoenix.paths import HOOKS, relay
 from tests.user import RULE, until
 
+pytestmark = pytest.mark.no_daemon  # these tests start it themselves
 on_linux = pytest.mark.skipif(not Path("/proc/self").exists(), reason="looks at the daemon through /proc")
 
 

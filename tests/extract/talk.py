@@ -2,8 +2,11 @@
 
 from phoenix.extract import advance
 from phoenix.model import Ledger, Occasion
+from phoenix.render import note as layout
 from phoenix.render.note import note
 from tests.script import Script
+
+HEADINGS = [value for name, value in vars(layout).items() if name.isupper() and isinstance(value, str)]
 
 
 class Talk(Script):
@@ -40,5 +43,7 @@ class Talk(Script):
 
 
 def section(text, heading):
-    """The lines under the heading that starts so; empty if there is none."""
-    return next((part for part in text.split("\n\n") if part.startswith(f"## {heading}")), "")
+    """The lines under the heading that starts so, or nothing. A heading that no note can have is an error."""
+    found = next((part for part in text.split("\n\n") if part.startswith(f"## {heading}")), "")
+    assert found or any(each.startswith(heading) for each in HEADINGS), f"no note has the heading {heading}"
+    return found

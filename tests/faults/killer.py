@@ -3,6 +3,7 @@
 A writer pins and checkpoints without a pause, and prints each pin's id once it has been told that it is safe.
 """
 
+import json
 import os
 import random
 import signal
@@ -10,10 +11,10 @@ import sys
 import time
 from pathlib import Path
 
-from phoenix import lifecycle, repo
-from phoenix.lifecycle import pins
-from phoenix.lifecycle.keeper import SessionManager
+from phoenix import app, repo
+from phoenix.daemon.fallback import handle_here
 from phoenix.paths import data_home
+from phoenix.session import pins
 from phoenix.store import checkpoints
 
 ENV = dict(os.environ)
@@ -24,9 +25,9 @@ def write_forever(project, session):
     payload = {"hook_event_name": "PreCompact", "session_id": session_id, "transcript_path": transcript, "cwd": project}
     while True:
         mark = os.urandom(6).hex()
-        entry = pins.remember(SessionManager(data_home(ENV)), mark, mark, "rule", f"Keep {mark}.", scope="session")
+        entry = pins.remember(app.session_manager(ENV), mark, mark, "rule", f"Keep {mark}.", scope="session")
         os.write(1, f"{entry.id}\n".encode())
-        lifecycle.handle(payload, ENV)
+        handle_here("tick", ENV, json.dumps(payload).encode())
 
 
 def main(project, kills, *sessions):

@@ -23,6 +23,8 @@ from phoenix.rhythm import files
 from phoenix.store import checkpoints
 from tests.user import RULE, STRESS
 
+pytestmark = pytest.mark.no_daemon
+
 PIN = "Amounts are integer cents."
 ROOT = Path(__file__).parents[2]
 
@@ -96,9 +98,10 @@ def test_a_full_disk_blocks_nothing_keeps_the_last_checkpoint_and_is_reported(us
 
 
 @pytest.mark.parametrize(
-    "mount", ["mount --bind {0} {0} && mount -o remount,ro,bind {0}", "mount -t tmpfs -o size=4k x {0}"]
+    ("mount", "hides_data"),
+    [("mount --bind {0} {0} && mount -o remount,ro,bind {0}", False), ("mount -t tmpfs -o size=4k x {0}", True)],
 )
-def test_on_a_disk_that_takes_no_write_the_note_still_comes_and_nothing_is_called_corrupt(user, mount):
+def test_on_a_disk_that_takes_no_write_the_note_still_comes_and_nothing_is_called_corrupt(user, mount, hides_data):
     """A read-only home, and a full one, in a mount namespace of the hook's own."""
     session = user.session().work()
     inside = ["unshare", "-rm", "sh", "-c", f'{mount.format(user.data)} && exec "$@"', "sh"]
@@ -108,7 +111,7 @@ def test_on_a_disk_that_takes_no_write_the_note_still_comes_and_nothing_is_calle
     user.env["PATH"] += ":/usr/bin:/bin"
     started = session.compaction()
     assert (RULE in started.model, "Phoenix warning" in started.user, "damaged" in started.user) == (True, True, False)
-    assert RULE in session.clear().started.model or "tmpfs" in mount
+    assert (RULE in session.clear().started.model) is not hides_data  # each hook sees a new, empty tmpfs
     assert_whole(user)
 
 

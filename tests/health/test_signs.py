@@ -6,8 +6,6 @@ from hypothesis import strategies as st
 
 from phoenix.health import signs
 from phoenix.health.records import Signs
-from phoenix.lifecycle import reminders
-from phoenix.lifecycle.keeper import SessionManager
 from phoenix.model import Compacted, Prompt, Reply, Step
 
 ERROR = "npm ERR! error: missing script build, after {}ms"
@@ -104,8 +102,6 @@ def test_a_repeated_correction_gets_one_reminder(user, first, second, repeated):
 def test_the_reminder_quotes_a_rule_from_an_earlier_session_and_can_come_with_the_prompt(user):
     user.run("remember", "rule", "Never mock the database in tests.")
     session = user.session()
-    with SessionManager(user.data).visit(session.session_id) as visit:
-        reminders.on_prompt(visit, Prompt(0, 0, "", "I told you, no mocks."))
     assert "Never mock the database" in session.ask("I told you, no mocks.").model
     assert session.bash("ls").hook("PostToolBatch").text == ""
 

@@ -2,8 +2,12 @@
 
 import pytest
 
-from phoenix.lifecycle.hook import Hook
+from phoenix.hosts.claude.host import HOST
 from tests.user import RULE
+
+
+def hook_for(prompt):
+    return HOST.parse("tick", {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": prompt}, {})
 
 
 @pytest.mark.parametrize(
@@ -25,7 +29,7 @@ from tests.user import RULE
     ],
 )
 def test_a_request_is_recognised(prompt):
-    assert Hook.of({"prompt": prompt}).request == ("checkpoint", "")
+    assert hook_for(prompt).request == ("checkpoint", "")
 
 
 @pytest.mark.parametrize(
@@ -46,7 +50,7 @@ def test_a_request_is_recognised(prompt):
     ],
 )
 def test_talk_about_checkpoints_is_not(prompt):
-    assert Hook.of({"prompt": prompt}).request is None
+    assert hook_for(prompt).request is None
 
 
 def test_a_request_writes_at_once_tells_both_and_asks_once_for_a_self_report(user):

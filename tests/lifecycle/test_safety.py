@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix import lifecycle
+from phoenix.daemon.fallback import handle_here
 from phoenix.hosts.claude import registration
-from phoenix.lifecycle.events import HANDLERS
 from tests.strategies import mutated
 from tests.user import RULE
 
@@ -90,6 +89,7 @@ def test_a_payload_that_is_no_payload_gets_silence(user, given_):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
+@pytest.mark.no_daemon
 def test_no_payload_makes_a_hook_fail_or_block(user):
     session = user.session().work()
     window = {"context_window_size": 200_000, "used_percentage": 9, "current_usage": {"input_tokens": 9}}
@@ -101,9 +101,9 @@ def test_no_payload_makes_a_hook_fail_or_block(user):
         "tool_calls": [{"tool_use_id": ""}],
     }
 
-    @given(st.sampled_from(list(HANDLERS)).flatmap(lambda event: mutated(session.payload(event, **fields))))
+    @given(st.sampled_from(list(registration.SCRIPTS)).flatmap(lambda event: mutated(session.payload(event, **fields))))
     def check(payload):
-        output = lifecycle.handle(payload, user.env)
+        output = handle_here("tick", user.env, json.dumps(payload).encode()).decode()
         assert "failed with" not in output
         if output.startswith("{"):
             assert json.loads(output).keys() <= {"systemMessage", "hookSpecificOutput"}
@@ -116,7 +116,7 @@ def test_bad_configuration_and_a_failed_stage_each_warn_once_and_cost_no_note(us
     user.configure("profil: conservative")
     session = user.session()
     assert "the nearest is `profile`" in session.started.user
-    with mock.patch("phoenix.lifecycle.saving.checkpoint", side_effect=KeyError("the user's words")):
+    with mock.patch("phoenix.session.saving.checkpoint", side_effect=KeyError("the user's words")):
         session.work().end()
     first, second = user.session().started, user.session().started
     assert (RULE in first.model, "failed with KeyError" in first.user, "warning" in second.user) == (True, True, False)

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from phoenix.lifecycle.keeper import SessionManager
 from tests.memory.past import old, recalled, wait
 from tests.user import RULE, until
 
@@ -34,10 +33,10 @@ def test_an_erased_session_leaves_no_byte_and_takes_nothing_else(user):
     heir = doomed.clear()
     heir.turn(f"Tidy the refunds. {RULE}")
     grandchild = heir.clear().work().end()
-    SessionManager(user.data).database.back_up()
+    user.manager().database.back_up()
     shutil.copy(user.data / "phoenix.db", user.data / "phoenix.db.damaged-1")
     shutil.copy(doomed.file, f"{doomed.file}.damaged-1")
-    SessionManager(user.data).errors.warn(f"Could not use {doomed.file}.")
+    user.manager().errors.warn(f"Could not use {doomed.file}.")
     assert CANARY in grandchild.file.read_text()
     assert user.run("forget", "--session", doomed.session_id[:8]).code == 0
     assert traces(user, doomed.session_id[:8]) == []

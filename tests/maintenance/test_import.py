@@ -6,9 +6,9 @@ from unittest import mock
 import pytest
 
 from phoenix.cli import import_
-from phoenix.hosts.claude import ahead, rows
-from phoenix.lifecycle import follow, indexing
-from phoenix.memory import memories
+from phoenix.hosts.claude import rows
+from phoenix.memory import indexing, memories
+from phoenix.session import sync
 from phoenix.store.database import Database
 from tests.memory.past import old, recalled, texts
 from tests.script import Script
@@ -43,8 +43,8 @@ def test_again_or_from_a_copy_it_adds_only_what_is_new(user):
 
 
 def in_short_stretches(monkeypatch):
-    monkeypatch.setattr(follow, "_SLICE", 1000)
-    monkeypatch.setattr(indexing, "_BULK", 2000)
+    monkeypatch.setattr(sync, "_SLICE", 1000)
+    monkeypatch.setattr(sync, "_BULK", 2000)
 
 
 def test_each_row_is_parsed_once_and_memory_holds_what_the_hooks_would_give_it(user, monkeypatch):
@@ -159,14 +159,6 @@ def test_many_files_are_read_side_by_side(user, monkeypatch):
         old(user).user(f"Explain walrus{number}.").assistant("Fine.")
     assert imported(user) == {"imported": 6}
     assert all(recalled(user, f"walrus{number}") for number in range(6))
-
-
-def test_a_transcript_large_enough_for_a_second_process_is_imported(user, monkeypatch):
-    monkeypatch.setattr(ahead, "LEAST", 0)
-    monkeypatch.setattr(ahead, "is_possible", lambda: True)
-    old(user).user("Stop the duplicate charges.").assistant(DEAD_END)
-    assert imported(user) == {"imported": 1}
-    assert recalled(user, "advisory")
 
 
 def test_a_session_turned_off_after_an_import_leaves_memory_at_the_next(user):

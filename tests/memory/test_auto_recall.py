@@ -1,6 +1,6 @@
 import pytest
 
-from phoenix.lifecycle.gate import REMARK_LIMIT
+from phoenix.model import REMARK_LIMIT
 from tests.memory.past import ERROR, RETRY, WARNED, mend_an_import, old
 from tests.user import DEAD_END, until
 
@@ -98,7 +98,8 @@ def test_a_step_of_the_model_is_warned_at_the_next_tick(user, daemon):
     session = user.session()
     session.ask("Refunds go out twice.")
     session.assistant("I'll wrap the refund in an advisory lock.").edit("refund.py")
-    assert daemon or session.hook("PostToolBatch").model == ""  # the daemon's watcher may be ahead of the hook
+    if not daemon:  # whose watcher may be ahead of the hook
+        assert session.hook("PostToolBatch").model == ""
     assert "PgBouncer" in until(lambda: session.hook("PostToolBatch").model)
 
 

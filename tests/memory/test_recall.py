@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix.lifecycle import recall
-from phoenix.lifecycle.keeper import SessionManager
 from phoenix.memory import memories
 from phoenix.memory.dialogue import passages
 from phoenix.memory.records import PASSAGE_LIMIT
+from phoenix.session import notes
 from tests.memory.past import mend_an_import, old, recalled, texts
 from tests.user import RULE
 
@@ -151,17 +150,17 @@ def test_passages_fit_and_lose_nothing(text):
 def test_a_start_does_no_more_work_in_a_full_store(user):
     """Counted in SQLite's own steps, which no busy machine changes."""
     last = user.session().work().end()
-    keeper = SessionManager(user.data)
+    manager = user.manager()
 
     def steps():
         counted = []
-        with keeper.database.read() as db:
+        with manager.database.read() as db:
             db.set_progress_handler(lambda: counted.append(1), 1)
-        recall.sections(visit := keeper.peek(last.session_id), visit.view())
+        notes.sections(opened := manager.peek(last.session_id), opened, opened.view())
         return len(counted)
 
     empty = steps()
-    with keeper.database.write() as db:
+    with manager.database.write() as db:
         rows = memories.select(db, "1")
         memories.put(db, [replace(row, key=f"{row.key}{n}", session=str(n)) for n in range(5000) for row in rows[:2]])
     assert 0 < steps() <= empty * 1.2

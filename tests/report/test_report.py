@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from phoenix.lifecycle import report
+from phoenix.report import gathering
 from tests.user import RULE
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -145,7 +145,7 @@ def test_a_named_session_is_alone_on_its_page(user):
 
 
 def test_older_sessions_are_only_listed(user, monkeypatch):
-    monkeypatch.setattr(report, "IN_FULL", 2)
+    monkeypatch.setattr(gathering, "IN_FULL", 2)
     sessions = [user.session().wait(100 * n).work().end() for n in range(3)]
     text = written(user).read_text()
     assert text.count("<article") == 2

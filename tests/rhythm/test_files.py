@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from phoenix.lifecycle import rhythm
-from phoenix.lifecycle.keeper import SessionManager
 from phoenix.rhythm import files, project
 from tests.rhythm.talks import CIRCLING, EXPLORING, paced, play
 from tests.user import until
@@ -74,10 +72,9 @@ def test_the_index_keeps_the_latest_sessions(user, monkeypatch):
 def test_an_erased_session_leaves_no_rhythm_and_no_report(user):
     kept, erased = (talked(user, [prompt]).end() for prompt in EXPLORING[:2])
     report = Path(user.run("report").out.strip())
-    keeper = SessionManager(user.data)
-    rhythm.on_erase(keeper.peek(erased.session_id))
-    keeper.database.close()
-    assert (files.beside(erased.file).exists(), report.exists()) == (False, False)
+    rhythm_file = files.beside(erased.file)
+    user.run("forget", "--session", erased.session_id, "--yes")
+    assert (rhythm_file.exists(), report.exists()) == (False, False)
     assert [each["session_id"] for each in index_of(kept)["sessions"]] == [kept.session_id]
 
 
@@ -112,7 +109,7 @@ def test_a_checkpoint_from_elsewhere_names_the_rhythm_beside_it(user):
     ("text", "problem"),
     [
         ("", "line 1"),
-        ("[]", "top level"),
+        ("[]", "one JSON object"),
         ("{}", "`session_id`"),
         ("[" * 200_000, "nested"),
         ('{"schema_version": 7}', "newer"),

@@ -1,9 +1,8 @@
 import pytest
 
-from phoenix.lifecycle import gate
-from phoenix.lifecycle.keeper import SessionManager
-from phoenix.model import Item, Quote, Remark, Source
+from phoenix.model import REMARK_LIMIT, Item, Quote, Remark, Source
 from phoenix.rhythm.render import unveiling
+from phoenix.session import gate
 from tests.rhythm.talks import CIRCLING, EXPLORING, paced, play
 
 PARKING = "Let's leave the search autocomplete for later."
@@ -88,10 +87,10 @@ def test_a_loose_likeness_is_enough_only_when_fatigue_is_hard(user):
 
 def test_a_pod_that_another_remark_displaces_keeps_its_chance(user, parked):
     say(parked, *EXPLORING[:3])
-    keeper = SessionManager(user.data)
-    with keeper.visit(parked.session_id) as visit:
-        gate.offer(visit.session, Remark(key="other", text="Something else."))
-    keeper.database.close()
+    manager = user.manager()
+    with manager.open(parked.session_id) as opened:
+        gate.offer(opened.session, Remark(key="other", text="Something else."))
+    manager.database.close()
     first, second = say(parked, NEAR, NEAR)
     assert (first, PARKING in second, unveilings(user)) == ("Something else.", True, [7])
 
@@ -109,6 +108,6 @@ def test_pods_can_be_switched_off(user, parked):
 def test_a_long_remark_keeps_its_quotation_closed():
     about = Quote(text="offer " * 66, source=Source(speaker="assistant", line=1))
     item = Item(id="a", kind="idea", text="word " * 300, source=Source(speaker="user", line=2), about=about)
-    text = unveiling(item, gate.REMARK_LIMIT)
-    assert len(text) <= gate.REMARK_LIMIT
+    text = unveiling(item, REMARK_LIMIT)
+    assert len(text) <= REMARK_LIMIT
     assert text.endswith('…"')

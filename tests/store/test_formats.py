@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from phoenix.extract.upgrade import upgraded
-from phoenix.lifecycle import indexing
-from phoenix.lifecycle.keeper import SessionManager
+from phoenix.memory import indexing
 from phoenix.memory.auto_recall import AutoRecall
 from phoenix.model import LABELS
 from phoenix.store import migrations
@@ -42,10 +41,10 @@ def test_a_version_1_store_opens(released):
 
 
 def test_a_version_1_dead_end_is_still_guarded(released):
-    keeper = SessionManager(released.data)
-    auto_recall = AutoRecall(indexing.library(keeper, {}, None), keeper.sessions.load(SESSION).project, lambda _: True)
+    manager = released.manager()
+    auto_recall = AutoRecall(indexing.memory_search(manager, {}, None), manager.load(SESSION).project, lambda _: True)
     assert "PgBouncer" in auto_recall.retried("Put an advisory lock around the refund.").memory.why
-    keeper.database.close()
+    manager.database.close()
 
 
 def stored(user, folder):

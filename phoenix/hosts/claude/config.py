@@ -7,47 +7,32 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from phoenix import jsonio
 from phoenix.errors import UserError
-from phoenix.monitor.window import Limits
-from phoenix.paths import Env, client_config, signature
+from phoenix.hosts.claude.window import Limits
+from phoenix.paths import Env, signature, user_home
 from phoenix.settings import size
 from phoenix.store.files import write_atomically
 from phoenix.text import read_text
 
+_LIMIT = 256 << 20  # bytes
 Json = dict[str, Any]
 
 
 def read(path: Path) -> Json:
-    """Empty if there is no file. Raises `UserError` if it is not a JSON object."""
-    try:
-        text = read_text(path, 256 << 20) if path.exists() else ""
-        data = json.loads(text) if text.strip() else {}
-    except json.JSONDecodeError as error:
-        where = f"{path}, line {error.lineno}"
-        raise UserError(f"{where}: {_cause(error)}. It was left untouched; mend it and try again.") from None
-    except (RecursionError, ValueError):
-        data = None
-    if not isinstance(data, dict):
-        raise UserError(f"{path} does not hold a JSON object. It was left untouched; mend it and try again.")
-    return data
+    """Return a settings file's object, or an empty one if there is no file. Raises `UserError`."""
+    text = read_text(path, _LIMIT) if path.exists() else ""
+    return jsonio.parse_object(text, path) if text.strip() else {}
 
 
-def _cause(error: json.JSONDecodeError) -> str:
-    """The parser's own message does not name the usual slips."""
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if rest.startswith(("//", "/*", "#")):
-        return "JSON allows no comments"
-    if rest.startswith("```"):
-        return "the ``` lines are no part of JSON"
-    if before.endswith(",") and rest.startswith(("}", "]")):  # Python 3.13 and later name this one themselves
-        return f"JSON allows no trailing comma before `{rest[0]}`"
-    return error.msg
+def client_config(env: Env) -> Path:
+    return Path(env.get("CLAUDE_CONFIG_DIR") or user_home(env) / ".claude")
 
 
 def write(path: Path, data: Json) -> None:
     """Keeps a symbolic link, the file's mode and its indentation."""
     real = Path(os.path.realpath(path))
-    indent = re.search(r'\n([ \t]+)"', read_text(real, 256 << 20)) if real.exists() else None
+    indent = re.search(r'\n([ \t]+)"', read_text(real, _LIMIT)) if real.exists() else None
     text = json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
     write_atomically(
         real, text.encode("utf-8", "backslashreplace"), real.stat().st_mode & 0o777 if real.exists() else 0o600
@@ -93,3 +78,8 @@ def _configured(signed: tuple[tuple[Path, str], ...], model: str) -> tuple[int, 
         except (UserError, OSError, AttributeError):
             continue
     return size(general if special is None else special), compacts is not False
+
+
+def project_folder(env: Env, folder: Path | str) -> Path:
+    """Return where the client keeps the transcripts and the memory of a working folder."""
+    return client_config(env) / "projects" / re.sub("[^a-zA-Z0-9]", "-", str(folder))

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from phoenix.errors import UserError
 from phoenix.hosts.claude import config, launcher, registration
-from phoenix.hosts.claude.config import Json
+from phoenix.hosts.claude.commands import is_our_skill, is_taken
+from phoenix.hosts.claude.config import Json, client_config
 from phoenix.hosts.claude.launcher import MARK
-from phoenix.hosts.claude.registration import Version
 from phoenix.model import Project
-from phoenix.paths import CONFIG, Env, client_config, data_home, user_home
+from phoenix.paths import CONFIG, Env, data_home, user_home
 from phoenix.store.checkpoints import SUFFIX, local_mark
 from phoenix.store.files import write_atomically
 
@@ -61,9 +61,9 @@ def record_file(env: Env) -> Path:
     return data_home(env) / "installs.json"
 
 
-def install(target: Target, version: Version | None) -> list[Change]:
+def install(target: Target) -> list[Change]:
     changes = _file(_LAUNCHER, launcher.path(target.env), launcher.text(), 0o700) if launcher.IS_USED else []
-    hooks = registration.hooks(version, target.env)
+    hooks = registration.hooks(target.env)
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)
     with _editing(target.settings, "hooks and their settings", changes) as settings:
@@ -82,12 +82,14 @@ def install(target: Target, version: Version | None) -> list[Change]:
             "made": not target.settings.exists(),
         }
         records.setdefault(str(target.settings), new)["rules"] += rules
-    if project := target.project:
-        changes += _file(
-            "checkpoints go to the project's sessions/", local_mark(data_home(target.env), project.key), ""
-        )
-        changes += _ignore(project, [*_IGNORED, *(f"/.claude/skills/{path.parent.name}/" for _, path in ours)])
+    if target.project:
+        changes += _keep_in_project(target.project, target.env, [path.parent.name for _, path in ours])
     return changes
+
+
+def _keep_in_project(project: Project, env: Env, skills: list[str]) -> list[Change]:
+    mark = _file("checkpoints go to the project's sessions/", local_mark(data_home(env), project.key), "")
+    return mark + _ignore(project, [*_IGNORED, *(f"/.claude/skills/{name}/" for name in skills)])
 
 
 def uninstall(target: Target) -> list[Change]:
@@ -104,15 +106,17 @@ def uninstall(target: Target) -> list[Change]:
         if holder.get("mcpServers", {}).get("phoenix", {}).get("args") == _SERVER:
             del (holder := _holder(state, target))["mcpServers"]["phoenix"]
             registration.put(holder, "mcpServers", holder["mcpServers"])
-    for _, path in _skills(target):
-        if _is_our_skill(path):
-            changes.append(
-                Change(f"skill /{path.parent.name}", path, partial(_delete, path, 3 if target.project else 2))
-            )
+    changes += _remove_skills(target)
     # The lines in git's exclude file stay: without them the checkpoints that remain would be offered for commit.
     if target.project and (mark := local_mark(data_home(target.env), target.project.key)).exists():
         changes.append(Change("the mark that keeps checkpoints in sessions/", mark, mark.unlink))
     return changes
+
+
+def _remove_skills(target: Target) -> list[Change]:
+    ours = [path for _, path in _skills(target) if is_our_skill(path)]
+    folders = 3 if target.project else 2
+    return [Change(f"skill /{path.parent.name}", path, partial(_delete, path, folders)) for path in ours]
 
 
 def remove_launcher(env: Env) -> list[Change]:
@@ -128,16 +132,6 @@ def has_own_line(target: Target) -> bool:
     files = config.files(target.env, target.project.root) if target.project else [target.settings]
     lines = [line for file in files if (line := config.read(file).get("statusLine"))]
     return bool(lines) and not registration.is_ours(lines[-1])
-
-
-def is_taken(folder: Path, name: str) -> bool:
-    """Whether the user has a command or skill of their own by this name in a `.claude` folder."""
-    skill = folder / "skills" / name / "SKILL.md"
-    return (folder / "commands" / f"{name}.md").exists() or (skill.exists() and not _is_our_skill(skill))
-
-
-def _is_our_skill(path: Path) -> bool:
-    return path.is_file() and f"<!-- {MARK} -->".encode() in path.read_bytes()
 
 
 def _skills(target: Target) -> list[tuple[Path, Path]]:

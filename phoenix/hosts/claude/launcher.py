@@ -9,7 +9,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from phoenix.paths import HOOKS, Env, client_config
+from phoenix.hosts.claude.config import client_config
+from phoenix.paths import HOOKS, Env
 
 MARK = "phoenix-sessions"
 IS_USED = sys.platform != "win32"  # which has no sh

@@ -1,81 +1,129 @@
 """What a hook receives, and what it prints."""
 
 import json
-from dataclasses import dataclass
+import time
 from typing import Any
 
-from phoenix.model import FULL_NOTE
+from phoenix.hosts import asking
+from phoenix.hosts.claude import commands
+from phoenix.hosts.claude.speech import human_text, prompt_of, summary_text
+from phoenix.model import FULL_NOTE, Hook, HookEvent, Response
+from phoenix.paths import Env
 from phoenix.text import clean, units
 
-
-@dataclass(frozen=True, slots=True)
-class Payload:
-    """Fields that are missing or of the wrong type are empty. `prompt` and `summary` are not yet redacted."""
-
-    event: str
-    session_id: str
-    transcript: str
-    folder: str
-    source: str  # of a start; the reason of an end; the trigger of a compaction
-    agent: str
-    agent_type: str
-    prompt: str
-    summary: str
-    model: str
-    window: int
-    last_call: str
-    tokens: int  # from the status line, like `percent`
-    percent: float
+NAME = "claude"
+EVENTS: dict[str, HookEvent] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PostToolBatch": "step",
+    "Stop": "turn_end",
+    "PreCompact": "before_compaction",
+    "SubagentStop": "summary",
+    "PostCompact": "after_compaction",
+    "SessionEnd": "end",
+}
+_NAMES = {event: name for name, event in EVENTS.items()}
+_INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-def parse(data: Any) -> Payload:
-    def at(*path: str) -> Any:
-        value = data
-        for key in path:
-            value = value.get(key) if isinstance(value, dict) else None
+class _Fields:
+    """Reads a payload of any shape. What is missing or of the wrong type is empty."""
+
+    def __init__(self, payload: object) -> None:
+        self._payload = payload
+
+    def at(self, *path: str | int) -> object:
+        value: Any = self._payload
+        try:
+            for key in path:
+                value = value[key]
+        except (LookupError, TypeError):
+            return None
         return value
 
-    def text(*path: str) -> str:
-        return value if isinstance(value := at(*path), str) else ""
+    def text(self, *path: str | int) -> str:
+        return value if isinstance(value := self.at(*path), str) else ""
 
-    def name(*path: str) -> str:
-        return clean(text(*path)[:4096])
+    def name(self, *path: str | int) -> str:
+        return clean(self.text(*path)[:4096])
 
-    def number(*path: str) -> float:
-        value = at("context_window", *path)
+    def size(self, *path: str) -> float:
+        value = self.at("context_window", *path)
         return value if isinstance(value, int | float) and 0 <= value < 1e9 else 0
 
-    calls = at("tool_calls")
-    last = calls[-1].get("tool_use_id") if isinstance(calls, list) and calls and isinstance(calls[-1], dict) else ""
-    inputs = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-    return Payload(
-        event=name("hook_event_name"),
-        session_id=name("session_id")[:200],
-        transcript=name("transcript_path"),
-        folder=name("workspace", "project_dir") or name("cwd"),
-        source=name("source") or name("reason") or name("trigger"),
-        agent=name("agent_id"),
-        agent_type=name("agent_type"),
-        prompt=text("prompt"),
-        summary=text("compact_summary") or text("last_assistant_message"),
-        model=name("model") or name("model", "id"),
-        window=int(number("context_window_size")),
-        last_call=clean(last) if isinstance(last, str) else "",
-        tokens=int(sum(number("current_usage", key) for key in inputs)),
-        percent=number("used_percentage"),
+
+def parse(role: str, payload: object, env: Env) -> Hook | None:
+    given = _Fields(payload)
+    event, session_id = _event(role, given), given.name("session_id")[:200]
+    if not (event and session_id):
+        return None
+    folder = given.name("workspace", "project_dir") or given.name("cwd")
+    hook = Hook(
+        NAME,
+        event,
+        session_id,
+        env,
+        transcript=given.name("transcript_path"),
+        folder=folder,
+        started_in=env.get("CLAUDE_PROJECT_DIR") or folder,
+        source=given.name("reason" if event == "end" else "source"),
+        client=_pid(env.get("CLAUDE_PID", "")),
+        attended=_is_attended(env),
+        last_call=given.name("tool_calls", -1, "tool_use_id"),
+        model=given.name("model") or given.name("model", "id"),
+        window=int(given.size("context_window_size")),
+        tokens=int(sum(given.size("current_usage", key) for key in _INPUTS)),
+        percent=given.size("used_percentage"),
     )
+    if event == "prompt":
+        _read_prompt(hook, given.text("prompt"))
+    elif event == "summary":
+        hook.summary = summary_text(given.text("last_assistant_message"))
+    return hook
 
 
-def reply(event: str, *, to_model: str = "", to_user: str = "") -> str:
-    """A hook's output. It never holds a decision, so it never blocks."""
-    fields: dict[str, object] = {"systemMessage": _capped(clean(to_user))} if to_user else {}
-    if to_model:
-        fields["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": _capped(to_model)}
-    return json.dumps(fields) if fields else ""
+def _event(role: str, given: _Fields) -> HookEvent | None:
+    """Return the event, unless it is a subagent's. The summariser is a subagent without a type."""
+    event = "status_line" if role == "statusline" else EVENTS.get(given.name("hook_event_name"))
+    if event == "summary":
+        is_summariser = not given.name("agent_type") and "</summary>" in given.text("last_assistant_message")
+        return event if is_summariser else None
+    return None if given.name("agent_id") else event
+
+
+def _pid(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+
+def _is_attended(env: Env) -> bool:
+    by_sdk = env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    return env.get("CLAUDE_CODE_SESSION_ATTENDED", "0" if by_sdk else "1") != "0"
+
+
+def _read_prompt(hook: Hook, typed: str) -> None:
+    if typed.startswith("/handoff") and commands.is_own("handoff", hook.env, hook.started_in):
+        return
+    hook.prompt = prompt_of((0, time.time(), ""), human_text(typed))
+    hook.request = asking.command(typed)
+    if not hook.request and asking.beside_checkpoint(hook.prompt.text) is not None:
+        hook.request = ("checkpoint", "")
+
+
+def reply(hook: Hook, response: Response) -> str:
+    """Return a hook's output. It never holds a decision, so it never blocks."""
+    if hook.event in ("before_compaction", "status_line"):  # their output is text, not JSON
+        return response.to_model
+    output: dict[str, object] = {}
+    if response.to_user:
+        output["systemMessage"] = _capped(clean("\n".join(response.to_user)))
+    if response.to_model:
+        context = _capped(response.to_model)
+        output["hookSpecificOutput"] = {"hookEventName": _NAMES[hook.event], "additionalContext": context}
+    return json.dumps(output) if output else ""
 
 
 def _capped(text: str) -> str:
-    """Past the client's cap, the model would get a file's path in place of the text."""
+    """Cut a text to the client's cap, past which the model would get a file's path in its place."""
     if units(text) <= FULL_NOTE + 400:
         return text
     return text.encode("utf-16-le")[: FULL_NOTE * 2].decode("utf-16-le", "ignore") + "…"

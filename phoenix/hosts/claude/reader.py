@@ -1,18 +1,17 @@
 """Lines of a transcript file, which is only ever read."""
 
+import io
 import json
-import shutil
-import tempfile
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from phoenix.errors import UserError
-from phoenix.hosts.claude import ahead, rows
+from phoenix.hosts.claude import rows
 from phoenix.hosts.claude.state import state_of
 from phoenix.model import Cursor, Event
-from phoenix.text import digest, encoding_of
+from phoenix.text import digest
 
 ROW_LIMIT = 32 << 20  # a pasted image makes a row of a few megabytes
 _SEALED = 256
@@ -30,90 +29,68 @@ _MISSHAPEN = (
 _decode = json.JSONDecoder(strict=False).decode
 
 
-def read(path: Path, cursor: Cursor, *, most: int | None = None, final: bool = False) -> Iterator[Event]:
-    """Yield the events after the cursor, and move it. Use the iterator up before keeping the cursor.
+class TranscriptFile:
+    """A `Transcript` of JSON lines. Its offsets are bytes of UTF-8."""
 
-    It stops at the first row past `most` bytes. A last line without its line break waits, unless `final` says that
-    the file is complete. Raises `OSError`.
-    """
-    events = _read(path, cursor, most, final)
-    unread = path.stat().st_size - cursor.offset
-    return (
-        ahead.in_child(events, cursor) if min(unread, most or unread) > ahead.LEAST and ahead.is_possible() else events
-    )
+    def __init__(self, path: Path | str) -> None:
+        self._path = path
 
+    def _open(self) -> BinaryIO:
+        file = open(self._path, "rb", buffering=1 << 14)  # noqa: SIM115
+        if not (encoding := json.detect_encoding(file.read(4))).startswith("utf-16"):
+            return file
+        with file:  # a copy that somebody saved through PowerShell or an editor
+            return io.BytesIO(Path(self._path).read_text(encoding, "replace").encode())
 
-def _read(path: Path, cursor: Cursor, most: int | None, final: bool) -> Iterator[Event]:
-    with path.open("rb", buffering=1 << 16) as file:
-        offset, line, start = cursor.offset, cursor.line, cursor.offset
-        for data, size in _lines(file, offset, final):
-            line += 1
-            if not data.startswith(_BOOKKEEPING):
-                try:
-                    found = rows.events(_parse(data), line, offset, cursor)
-                except _MISSHAPEN:
-                    cursor.skipped += not data.isspace()
-                else:
-                    yield from found
-            offset += size
-            if most is not None and offset - start >= most:
-                break
-        if offset != start:
-            cursor.offset, cursor.line, cursor.seal = offset, line, _seal(file, offset)
-    if final:
-        yield from rows.unrecorded(state_of(cursor))
+    def end(self) -> int | None:
+        if not os.path.isfile(self._path):
+            return None
+        with self._open() as file:
+            return file.seek(0, os.SEEK_END)
 
+    def modified(self) -> float:
+        return os.path.getmtime(self._path) if os.path.isfile(self._path) else 0
 
-def read_whole(path: Path, cursor: Cursor) -> Iterator[Event]:
-    """Yield all events of a file that the user named, in any encoding. Raises `UserError` if it is no transcript."""
-    if not path.is_file():
-        raise UserError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
-    if not path.stat().st_size:
-        raise UserError(f"{path} is empty.")
-    with as_utf8(path) as readable:
-        yield from read(readable, cursor, final=True)
-    if not cursor.rows:
-        raise UserError(f"{path} holds no Claude Code conversation: expected JSON lines with user and assistant rows.")
+    def is_complete(self) -> bool:
+        with self._open() as file:
+            file.seek(-1, os.SEEK_END)
+            return file.read() in b"}\n"
 
+    def continues(self, cursor: Cursor) -> bool:
+        with self._open() as file:
+            return not cursor.offset or _seal(file, cursor.offset) == cursor.seal
 
-def opening(path: Path, cursor: Cursor, *, final: bool = False) -> Event | None:
-    """The first event of the conversation. The cursor learns what its row says, and is of no use for reading on."""
-    return next((event for event in _read(path, cursor, None, final) if cursor.rows), None)
+    def read(self, cursor: Cursor, *, most: int | None = None, final: bool = False) -> Iterator[Event]:
+        with self._open() as file:
+            offset, line, start = cursor.offset, cursor.line, cursor.offset
+            for data, size in _lines(file, offset, final):
+                line += 1
+                if not data.startswith(_BOOKKEEPING):
+                    try:
+                        found = rows.events(_parse(data), line, offset, cursor)
+                    except _MISSHAPEN:
+                        cursor.skipped += not data.isspace()
+                    else:
+                        yield from found
+                offset += size
+                if most is not None and offset - start >= most:
+                    break
+            if offset != start:
+                cursor.offset, cursor.line, cursor.seal = offset, line, _seal(file, offset)
+        if final:
+            yield from rows.unrecorded(state_of(cursor))
 
+    def has_result(self, cursor: Cursor, call: str) -> bool:
+        return call in state_of(cursor).answered
 
-@contextmanager
-def as_utf8(path: Path) -> Iterator[Path]:
-    """The file itself, or a temporary copy of one that was saved in another encoding."""
-    with path.open("rb") as file:
-        encoding = encoding_of(file.read(4))
-    if encoding == "utf-8-sig":
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, path.name)
-        with path.open(encoding=encoding, errors="replace") as source, copy.open("w", encoding="utf-8") as target:
-            shutil.copyfileobj(source, target)
-        yield copy
-
-
-def continues(path: Path, cursor: Cursor) -> bool:
-    """Whether the file is still the one that the cursor has read, neither cut short nor replaced."""
-    with path.open("rb", buffering=0) as file:
-        return not cursor.offset or _seal(file, cursor.offset) == cursor.seal
-
-
-def added_text(path: Path, start: int, end: int) -> Iterator[str]:
-    """What the rows between two offsets add to the context, replies apart. It is not redacted: only measure it."""
-    with path.open("rb") as file:
-        for data, size in _lines(file, start, final=False):
-            if start >= end:
-                return
-            start += size
-            if not data.startswith(_BOOKKEEPING):
-                try:
-                    yield rows.sent_text(_parse(data))
-                except _MISSHAPEN:
-                    continue
+    def added_text(self, start: int, end: int) -> Iterator[str]:
+        with self._open() as file:
+            for data, size in _lines(file, start, final=False):
+                if start >= end:
+                    return
+                start += size
+                with suppress(*_MISSHAPEN):
+                    yield "" if data.startswith(_BOOKKEEPING) else rows.sent_text(_parse(data))
 
 
 def _parse(data: bytes) -> Any:

@@ -29,10 +29,7 @@ PERMISSIONS = ("Bash(phoenix show *)", "mcp__phoenix__recall", "mcp__phoenix__ex
 
 # `python missing.py` exits 2, which blocks the prompt. Opened like this, a missing script is silence.
 _BOOT = "import sys\ntry:f=open(sys.argv[1],'rb')\nexcept OSError:sys.exit()\nexec(f.read(),{'__file__':f.name})"
-# From this version on a hook can be started without a shell, and every event above exists. An older client may
-# ignore a whole settings file that names an event which it lacks, so it gets only those that 2.0 had.
-_CURRENT_FROM = (2, 1, 139)
-_OLDER_EVENTS = {"PostToolBatch": "PostToolUse", "PostCompact": ""}
+OLDEST = (2, 1, 240)  # the oldest client whose hooks Phoenix supports
 _END_TIMEOUT = 30  # seconds; unless told, the client gives SessionEnd 1.5
 
 
@@ -65,23 +62,26 @@ def _status_line() -> Json:
     return {"type": "command", "command": f"exec {shlex.join(words)}"}
 
 
-def hooks(version: Version | None, env: Env) -> dict[str, Json]:
-    """The handler for each event that this client has. An unknown client counts as a current one."""
-    if version and version < (2,):
-        raise UserError("Phoenix needs the hooks of Claude Code 2.0 or later. Run `claude update`.")
-    older = bool(version and version < _CURRENT_FROM)
+def require_supported(version: Version | None) -> None:
+    """Raise `UserError` for a client that is too old. An unknown one counts as current."""
+    if version and version < OLDEST:
+        raise UserError(
+            f"Phoenix needs Claude Code {dotted(OLDEST)} or later, not {dotted(version)}. Run `claude update`."
+        )
+
+
+def dotted(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def hooks(env: Env) -> dict[str, Json]:
+    """Return Phoenix's handler for each event."""
     found: dict[str, Json] = {}
     for event, script in SCRIPTS.items():
-        words = _launching(script, env)
-        run: Json = {"command": f"exec {shlex.join(words)}"} if older else {"command": words[0], "args": words[1:]}
-        if name := _OLDER_EVENTS.get(event, event) if older else event:
-            found[name] = {"type": "command"} | run | ({"timeout": _END_TIMEOUT} if event == "SessionEnd" else {})
+        program, *args = _launching(script, env)
+        found[event] = {"type": "command", "command": program, "args": args}
+    found["SessionEnd"]["timeout"] = _END_TIMEOUT
     return found
-
-
-def words_of(handler: Json) -> list[str]:
-    """The command line of one of Phoenix's handlers."""
-    return [handler["command"], *handler["args"]] if "args" in handler else shlex.split(handler["command"])[1:]
 
 
 def is_ours(handler: object) -> bool:

@@ -24,7 +24,13 @@ class Writer:
     def assistant(self, text: str) -> None:
         self._reply({"type": "text", "text": text})
 
-    def tool(self, name: str, given: Row, result: str, *, failed: bool = False, refusal: str = "") -> None:
+    def shell(self, command: str, result: str = "", failed: bool = False, refusal: str = "") -> None:
+        self._tool("Bash", {"command": command}, result, failed, refusal)
+
+    def edit(self, path: Path) -> None:
+        self._tool("Edit", {"file_path": str(path)})
+
+    def _tool(self, name: str, given: Row, result: str = "", failed: bool = False, refusal: str = "") -> None:
         call = f"toolu_{self._rows}"
         self._reply({"type": "tool_use", "id": call, "name": name, "input": given})
         block = {"type": "tool_result", "tool_use_id": call, "content": result, "is_error": failed or bool(refusal)}

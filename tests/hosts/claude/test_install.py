@@ -1,5 +1,4 @@
 import json
-import shlex
 import shutil
 import subprocess
 import sys
@@ -100,14 +99,22 @@ def test_a_project_install_keeps_checkpoints_there_and_out_of_commits(user):
     assert user.git("status", "--porcelain") == ""
 
 
-def test_an_older_client_gets_only_events_that_it_has(user, settings):
+def test_install_and_doctor_name_the_oldest_client_when_they_meet_an_older_one(user, settings):
     (client := user.folder / "bin/claude").write_text("#!/bin/sh\necho '2.1.44 (Claude Code)'\n")
     client.chmod(0o755)
+    refused, checked = user.run("install", "--no-download"), user.run("doctor")
+    needed = f"needs Claude Code {registration.dotted(registration.OLDEST)} or later"
+    assert (refused.code, needed in refused.err, settings.exists()) == (1, True, False)
+    assert (checked.code, needed in checked.out) == (1, True)
+
+
+def test_hooks_that_were_registered_for_an_older_client_are_replaced(user, settings):
+    handler = {"type": "command", "command": f"exec {launcher.path(user.env)} tick.py"}
+    settings.parent.mkdir(exist_ok=True)
+    settings.write_text(json.dumps({"hooks": {"PostToolUse": [{"hooks": [handler]}]}}))
+    assert user.run("doctor").code == 1
     install(user)
-    handlers = dict(registration.registered(json.loads(settings.read_text())))
-    assert {"PostToolUse"} == handlers.keys() & {"PostToolUse", "PostToolBatch", "PostCompact"}
-    assert shlex.split(handlers["Stop"]["command"])[1:] == [str(launcher.path(user.env)), "tick.py"]
-    assert user.run("doctor").code == 0
+    assert json.loads(settings.read_text())["hooks"].keys() == registration.SCRIPTS.keys()
 
 
 def test_uninstall_stops_the_daemon_and_keeps_data_unless_told(user):
@@ -149,7 +156,7 @@ def test_without_the_environment_the_hooks_are_silent_but_for_one_line_at_a_star
     install(user)
     lose(user, part)
     for event, handler in registration.registered(json.loads(settings.read_text())):
-        done = subprocess.run(registration.words_of(handler), input=b"{}", env=user.env, capture_output=True)
+        done = subprocess.run([handler["command"], *handler["args"]], input=b"{}", env=user.env, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
         assert "is gone" in json.loads(done.stdout)["systemMessage"] if event == "SessionStart" else not done.stdout
 

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from phoenix.errors import UserError
-from phoenix.hosts import self_report
-from phoenix.hosts.claude import ahead, reader
+from phoenix.hosts import read_whole, self_report
+from phoenix.hosts.claude import reader
+from phoenix.hosts.claude.host import HOST
+from phoenix.hosts.claude.reader import TranscriptFile
+from phoenix.hosts.claude.speech import summary_text
 from phoenix.hosts.claude.state import state_of
 from phoenix.model import Answer, Compacted, Cursor, Plan, Prompt, Reply, Report, Rewind, Step, Summary, Usage
-from phoenix.transcript import added_text, continues, read, read_whole, summary_text
 from tests.script import REFUSAL, Script
 from tests.strategies import JSON, mutated
 
@@ -172,40 +174,25 @@ def test_bad_rows_are_skipped_and_counted_and_a_half_written_one_waits(script, m
     for piece, expected in ((whole[:20], [(6, "lone  surrogate red")]), (whole[20:], [(7, "Late")])):
         with script.path.open("a") as file:
             file.write(piece)
-        assert [(e.line, e.text) for e in read(script.path, cursor) if isinstance(e, Prompt)] == expected
+        assert [(e.line, e.text) for e in TranscriptFile(script.path).read(cursor) if isinstance(e, Prompt)] == expected
     assert cursor.skipped == 4
-
-
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_backlog_read_in_a_second_process_gives_the_same_events_and_cursor(script, monkeypatch):
-    for n in range(150):
-        script.user(f"Part {n}").bash("ls").raw("torn")
-    here, there = Cursor(), Cursor()
-    expected = list(read(script.path, here))
-    monkeypatch.setattr(ahead, "LEAST", 0)
-    monkeypatch.setattr(ahead, "BATCH", 100)
-    monkeypatch.setattr(ahead, "is_possible", lambda: True)
-    assert (list(read(script.path, there)), there) == (expected, here)
-    monkeypatch.setattr(reader, "_seal", lambda *given: 1 / 0)
-    with pytest.raises(OSError, match="to its end"):
-        list(read(script.path, Cursor()))
 
 
 def test_a_replaced_or_shortened_file_is_noticed(script):
     cursor = Cursor()
-    list(read(script.user("One").user("Two").path, cursor))
-    assert continues(script.user("Three").path, cursor)
+    list(TranscriptFile(script.user("One").user("Two").path).read(cursor))
+    assert TranscriptFile(script.user("Three").path).continues(cursor)
     data = script.path.read_bytes()
     for other in (data[: cursor.offset - 5], b"\n" + data):
         script.path.write_bytes(other)
-        assert not continues(script.path, cursor)
+        assert not TranscriptFile(script.path).continues(cursor)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
 def test_any_encoding_and_line_ending_reads_the_same(script, encoding):
     expected = [(type(e), e.line) for e in script.user("Größe 日本語").assistant("Ja").events()]
     script.path.write_bytes(script.path.read_text().replace("\n", "\r\n").rstrip().encode(encoding))
-    assert [(type(e), e.line) for e in read_whole(script.path, Cursor())] == expected
+    assert [(type(e), e.line) for e in read_whole(HOST, script.path, Cursor())] == expected
 
 
 @pytest.mark.parametrize(
@@ -215,7 +202,7 @@ def test_what_is_no_transcript_is_refused(tmp_path, content, cause):
     if content is not None:
         (tmp_path / "f").write_text(content)
     with pytest.raises(UserError, match=cause):
-        list(read_whole(tmp_path / "f", Cursor()))
+        list(read_whole(HOST, tmp_path / "f", Cursor()))
 
 
 @pytest.mark.parametrize(
@@ -268,7 +255,7 @@ def test_no_row_stops_the_reader_or_leaves_a_cursor_that_cannot_be_stored(tmp_pa
     script.path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     script.raw({"type": "user", "message": {"content": "The end"}})
     cursor = Cursor()
-    events = list(read(script.path, cursor))
+    events = list(TranscriptFile(script.path).read(cursor))
     assert events[-1].text == "The end"
     assert stored_and_loaded(cursor) == cursor
     assert repr(events).encode() and "\\ud8" not in repr([getattr(event, "text", "") for event in events])
@@ -276,7 +263,7 @@ def test_no_row_stops_the_reader_or_leaves_a_cursor_that_cannot_be_stored(tmp_pa
 
 def test_a_row_without_its_message_adds_nothing_to_the_context(script):
     script.row("user").user("Go on.")
-    assert list(added_text(script.path, 0, script.path.stat().st_size)) == ["Go on."]
+    assert list(TranscriptFile(script.path).added_text(0, script.path.stat().st_size)) == ["Go on."]
 
 
 @pytest.mark.parametrize("key", ["uuid", "id", "tool_use_id", "offset", "name", "file_path", "cwd", "model"])
@@ -286,5 +273,5 @@ def test_half_a_character_in_any_field_leaves_a_cursor_that_can_be_stored(script
     halves = json.dumps({key: "\ud800" * 36})[1:-1]
     script.path.write_text(re.sub(f'"{key}":"[^"]*"', lambda _: halves, script.path.read_text()))
     cursor = Cursor()
-    steps = [event for event in read(script.path, cursor) if isinstance(event, Step)]
+    steps = [event for event in TranscriptFile(script.path).read(cursor) if isinstance(event, Step)]
     assert (len(steps), stored_and_loaded(cursor)) == (1, cursor)

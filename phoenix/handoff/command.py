@@ -1,0 +1,66 @@
+"""`/handoff`, typed in the client: the files are written at once, and again when the model has added its part."""
+
+import time
+from functools import partial
+
+from phoenix.errors import UserError
+from phoenix.handoff import publishing
+from phoenix.handoff.records import HandoffRequest
+from phoenix.model import Cursor, Event, Interrupt, Prompt, Reply, Report, Step, Usage
+from phoenix.redact import redact
+from phoenix.session import OpenSession, sync_transcript
+
+USAGE = "/handoff [--commit] [--force] [a next step for whoever takes over]"
+
+_LAG = 1.0  # seconds of waiting for the reply's row, which the client may write after the hook has begun
+_WAITED_FOR = 0.5  # seconds; the hook gives up on the daemon's reply soon after
+
+
+def serve(opened: OpenSession, words: str) -> str:
+    """Serve `/handoff WORDS`, and return what the model is told."""
+
+    session, typed = opened.session, time.time()
+    flags = {word for word in words.split() if word.startswith("--")}
+    if flags - {"--commit", "--force"}:
+        raise UserError(f"Usage: {USAGE}")
+    message = redact(" ".join(word for word in words.split() if word not in flags)[:2000])
+    saved = publishing.write(opened, force="--force" in flags, message=message)
+    pending = HandoffRequest(commit="--commit" in flags, message=message, at=typed, offset=session.cursor.offset)
+    opened.put_pending(pending)
+    plan = "then commits them" if pending.commit else "and commits nothing"
+    return (
+        f"Phoenix's hook has written {', '.join(saved.files)}. When this reply ends it adds the reply's `phoenix` "
+        f"block to them, {plan}. HANDOFF.md holds this record so far:\n\n{saved.page}"
+    )
+
+
+def finish(opened: OpenSession, pending: HandoffRequest) -> None:
+    """Write the files again, now that the model's turn has ended."""
+    began = time.monotonic()
+    while not _is_over(turn := _turn(opened, pending)) and time.monotonic() - began < _LAG:
+        time.sleep(0.02)
+    if any(isinstance(each, Interrupt | Prompt) for each in turn):
+        opened.tell("Phoenix: the handoff was interrupted. Its files are as first written, and not committed.")
+        return
+    sync_transcript(opened)
+    saved = publishing.write(opened, commit=pending.commit, message=pending.message, again=True)
+    told = f"Phoenix: {publishing.report(saved, '/handoff --commit')}"
+    is_late, tell_later = time.monotonic() - began > _WAITED_FOR, partial(_tell_later, opened, told)
+    if not (is_late and opened.manager.in_background(f"handoff {opened.session.id}", tell_later, 0.1)):
+        opened.tell(told)
+
+
+def _turn(opened: OpenSession, pending: HandoffRequest) -> list[Event]:
+    """Return what has happened since the command. Rows from before it may have been written late, too."""
+    events = opened.transcript.read(Cursor(offset=pending.offset)) if opened.transcript.end() else ()
+    return [event for event in events if event.at >= pending.at]
+
+
+def _is_over(turn: list[Event]) -> bool:
+    answers = [event for event in turn if isinstance(event, Reply | Report | Usage | Step)]
+    return bool(answers) and not isinstance(answers[-1], Step)
+
+
+def _tell_later(earlier: OpenSession, message: str) -> None:
+    with earlier.manager.open(earlier.session.id) as opened:
+        opened.tell(message)

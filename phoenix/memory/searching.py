@@ -1,0 +1,91 @@
+"""Asking memory, for the command line and the MCP server alike. Neither needs the daemon."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from phoenix.errors import UserError
+from phoenix.memory import indexing, memories, vectors
+from phoenix.memory.confidence import confidence
+from phoenix.memory.records import Match, Memory
+from phoenix.memory.render import day, told
+from phoenix.model import Item
+from phoenix.paths import Env
+from phoenix.session import SessionManager, pins, sync_transcript
+from phoenix.text import clean, one_line
+
+_CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
+
+
+def search(manager: SessionManager, env: Env, text: str, project: str | None, limit: int) -> list[Match]:
+    """Return the best matches, waiting for the model if there is one. `project` None searches all."""
+    if not (text := one_line(clean(text))):
+        raise UserError("The query is empty. Say in a few words what to look for.")
+    with suppress(UserError):  # a store that takes no write can still be searched
+        indexing.catch_up(manager, project, _CATCH_UP)
+    memory = indexing.memory_search(manager, env)
+    with manager.errors.catch("recall"):
+        indexing.embedding_client(manager.home).fill(env, _EMBED)
+        return memory.search(text, project, limit)
+    return replace(memory, embeddings=None).search(text, project, limit)
+
+
+def unembedded(manager: SessionManager) -> int:
+    with manager.database.read() as db:
+        return vectors.waiting(db)
+
+
+def described(match: Match) -> dict[str, object]:
+    memory = match.memory
+    source = {
+        "transcript": memory.transcript,
+        "session_id": memory.session,
+        "line": memory.line,
+        "speaker": memory.speaker,
+    }
+    return {
+        "id": memory.key,
+        "text": told(memory),
+        "kind": memory.kind,
+        "type": memory.type,
+        "score": round(match.score, 3),
+        "confidence": round(confidence(memory, time.time()), 2),
+        "holds": not memory.closed,
+        "date": day(memory),
+        "project": memory.project,
+        "source": source,
+    }
+
+
+def named(manager: SessionManager, project: str, key: str) -> Memory | None:
+    """The memory of the project that has this id, unless it was forgotten."""
+    with manager.database.read() as db:
+        found = memories.by_key(db, project, clean(key).strip().lower())
+    return next(iter(indexing.memory_search(manager, {}, None).corrected(filter(None, [found]))), None)
+
+
+def surroundings(manager: SessionManager, memory: Memory, passages: int) -> list[Memory]:
+    """The episode that a memory is part of, and the dialogue around it."""
+    with manager.database.read() as db:
+        found = [*filter(None, [memories.episode_of(db, memory)]), *memories.around(db, memory, passages)]
+    return indexing.memory_search(manager, {}, None).corrected(found) if memory.line else []
+
+
+def item_named(manager: SessionManager, project: str, session_id: str, wanted: str) -> Item:
+    """What `forget` means: an item of the session, or else anything that the project's memory holds."""
+    items = manager.curated(project).pins()
+    if session_id:
+        sync_transcript(opened := manager.peek(session_id))
+        items = opened.view().items
+    if memory := named(manager, project, wanted):
+        items = [*items, _as_item(memory)]
+    elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):
+        found = [match.memory for match in indexing.memory_search(manager, {}, None).search(wanted, project, 10)]
+        items = [*items, *(_as_item(each) for each in found if each.kind not in ("dialogue", "episode"))]
+    return pins.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
+
+
+def _as_item(memory: Memory) -> Item:
+    kind = "words" if memory.kind in ("dialogue", "episode", "fix") else memory.kind
+    facts = {"id": memory.key, "kind": kind, "text": memory.text, "pinned": memory.pinned or None}
+    return Item.model_validate(facts | {"source": {"speaker": memory.speaker, "line": memory.line}})

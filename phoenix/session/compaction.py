@@ -1,0 +1,56 @@
+"""A compaction's states, and what moves a session from one to the next.
+
+    working ── announce ──▶ summarising ── hear_summary ──▶ summarised
+       ▲                         │                              │
+       └──── carry_on, finish ───┴──────────────────────────────┘
+
+Any step may be skipped: a hook can be missed, and a summary can fail.
+"""
+
+import time
+
+from phoenix.model import Session, Summarised, Summarising, Working
+from phoenix.monitor import pressure
+from phoenix.session.opened import OpenSession
+from phoenix.session.sync import sync_transcript
+
+_LAG = 0.12  # seconds by which the client's writing of a row may trail its hook
+
+
+def carry_on(session: Session, last_call: str = "") -> None:
+    """The model is at work, so any compaction is over or has failed."""
+    session.compaction = Working(last_call=last_call)
+
+
+def announce(opened: OpenSession) -> None:
+    """Read the transcript up to the last tool call that a hook told of, and expect a summary."""
+    session, deadline = opened.session, time.monotonic() + _LAG
+    awaited = session.compaction.last_call if isinstance(session.compaction, Working) else ""
+    with opened.manager.errors.catch("transcript"):
+        sync_transcript(opened)
+        while awaited and not opened.transcript.has_result(session.cursor, awaited) and time.monotonic() < deadline:
+            time.sleep(0.01)
+            sync_transcript(opened)
+    session.compaction = Summarising(cycle=session.ledger.cycle)
+
+
+def hear_summary(session: Session, summary: str) -> None:
+    """The summariser's reply is the only sight of the summary before the note is due."""
+    if not isinstance(state := session.compaction, Working):
+        session.compaction = Summarised(cycle=state.cycle, summary=summary)
+
+
+def finish(session: Session) -> tuple[int, str]:
+    """Return the number of the compaction that has just happened, and its summary if that is known.
+
+    Its rows are usually not in the transcript yet.
+    """
+    state, ledger = session.compaction, session.ledger
+    is_recorded = bool(ledger.summary) if isinstance(state, Working) else ledger.cycle > state.cycle
+    number = ledger.cycle - 1 if is_recorded else ledger.cycle
+    carry_on(session)
+    session.triggers.pressure, session.messages = number, []
+    pressure.forget_reading(session.gauge)
+    if isinstance(state, Summarised):
+        return number, state.summary
+    return number, ledger.summary if is_recorded else ""

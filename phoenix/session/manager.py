@@ -1,0 +1,202 @@
+"""Access to sessions: one user at a time for each, and no update lost."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+from phoenix.errors import Busy, UserError
+from phoenix.extract.upgrade import is_stated
+from phoenix.hosts import Host
+from phoenix.ledger.curation import Curated
+from phoenix.model import Project, Session
+from phoenix.paths import Env
+from phoenix.session import merging, recovery
+from phoenix.session.feature import Feature
+from phoenix.session.opened import OpenSession
+from phoenix.session.runtime import Job, Runtime
+from phoenix.store.curations import Curations
+from phoenix.store.database import Database, StandIn
+from phoenix.store.erased import is_erased
+from phoenix.store.errorlog import ErrorLog
+from phoenix.store.files import try_lock
+from phoenix.store.sessions import Conflict, Sessions
+from phoenix.text import digest
+
+Found = TypeVar("Found")
+_SAVE_DELAY = 5  # seconds; what a tick leaves unsaved can be read again from the transcript
+_ATTEMPTS = 3  # to save, each after a merge with whoever was quicker
+
+
+@dataclass
+class _Slot:
+    """A session that this process holds."""
+
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    session: Session | None = None
+    revision: str = ""
+    base: merging.Base | None = None  # the session as that revision has it
+    users: int = 0
+
+    def hold(self, session: Session | None, revision: str) -> None:
+        self.session, self.revision = session, revision
+        self.base = merging.base_of(session) if session else None
+
+
+class SessionManager:
+    """Everything that one data folder holds, with the hosts and features that work on it."""
+
+    def __init__(self, home: Path, hosts: Sequence[Host], features: Sequence[Feature], runtime: Runtime) -> None:
+        self.home, self.hosts, self.features, self.runtime = home, hosts, features, runtime
+        self.database = Database(home, is_stated)
+        self.sessions = Sessions(self.database)
+        self.curations = Curations(home)
+        self.errors = ErrorLog(home)
+        self._slots: dict[str, _Slot] = {}
+        self._lock = threading.Lock()
+
+    def stand_in(self) -> "SessionManager":
+        """Return a manager without the store, which can be filled from checkpoints and transcripts."""
+        other = SessionManager(self.home, self.hosts, self.features, Runtime())
+        other.database = other.sessions.database = StandIn(self.home)
+        other.errors = self.errors
+        return other
+
+    @property
+    def is_stand_in(self) -> bool:
+        return isinstance(self.database, StandIn)
+
+    def close(self) -> None:
+        """Do the jobs that are left, and let go of the store."""
+        self.runtime.finish()
+        self.database.close()
+
+    def host(self, name: str = "") -> Host:
+        return next((host for host in self.hosts if host.name == name), self.hosts[0])
+
+    def each_feature(self, call: Callable[[Feature], Iterable[Found] | None]) -> list[Found]:
+        """Return all that the features give. One that fails is reported, and costs the others nothing."""
+        found: list[Found] = []
+        for feature in self.features:
+            with self.errors.catch(feature.name):
+                found += call(feature) or ()
+        return found
+
+    def after_reply(self, key: str, job: Job, delay: float = 0) -> None:
+        self.runtime.after_reply(key, partial(self._guarded, key, job), delay)
+
+    def in_background(self, key: str, job: Job, delay: float = 0) -> bool:
+        return self.runtime.in_background(key, partial(self._guarded, key, job), delay)
+
+    def _guarded(self, key: str, job: Job) -> None:
+        with self.errors.catch(key.partition(" ")[0]):
+            job()
+
+    def held(self) -> dict[str, Session]:
+        """Return the live sessions that this process holds in memory, by id. Only look at them."""
+        return {name: session for name, slot in list(self._slots.items()) if (session := slot.session)}
+
+    def curated(self, project: str, *sessions: str) -> Curated:
+        return Curated(self.curations.read(), project, sessions)
+
+    def load(self, session_id: str) -> Session | None:
+        stored = self.sessions.stored(session_id)
+        return stored and recovery.session_of(self, session_id, stored)
+
+    def copy_of(self, session: Session) -> OpenSession:
+        return OpenSession(self, session, is_copy=True)
+
+    def peek(self, session_id: str) -> OpenSession:
+        """Return a private copy of a session, which nothing saves."""
+        return self.copy_of(self.load(session_id) or _unknown(session_id))
+
+    def blank(self, project: Project, env: Env) -> OpenSession:
+        """Return a session that has not happened, as the reader of a note that a command prints."""
+        return self.copy_of(new_session("", project, env))
+
+    @contextmanager
+    def open(
+        self, session_id: str, new: Callable[[], Session] | None = None, *, tick: bool = False, brief: bool = False
+    ) -> Iterator[OpenSession]:
+        """Have a session to oneself, and save it afterwards. Without `new`, an unknown session is a `UserError`.
+
+        After a `brief` use the save is left to the background, unless something happened that reading the transcript
+        again would not bring back. A `tick` is brief, and raises `Busy` rather than wait.
+        """
+        with self._slot(session_id, tick) as slot:
+            session = self._current(slot, session_id, new)
+            before = merging.irreplaceable(session)
+            try:
+                yield OpenSession(self, session, is_tick=tick)
+            except BaseException:
+                slot.session = None
+                raise
+            can_wait = (tick or brief) and slot.revision and before == merging.irreplaceable(session)
+            if can_wait and self.in_background(f"save {session_id}", partial(self.flush, session_id), _SAVE_DELAY):
+                return
+            with self.errors.catch("store"):  # the checkpoint is on disk, and the note must still go out
+                self._save(slot, session, 0.1 if tick else 1)
+            if session.state != "live":
+                slot.session = None
+
+    def _current(self, slot: _Slot, session_id: str, new: Callable[[], Session] | None) -> Session:
+        revision = self.sessions.revision(session_id)
+        if revision != slot.revision or not slot.session:
+            slot.hold(self.load(session_id) or (new() if new else None), revision)
+        return slot.session or _unknown(session_id)
+
+    def _save(self, slot: _Slot, session: Session, timeout: float) -> None:
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return slot.hold(session, self.sessions.save(session, slot.revision, timeout))
+            except Conflict:
+                revision = self.sessions.revision(session.id)
+            if not revision and is_erased(self.home, session.id):
+                return slot.hold(None, "")
+            winner = self.load(session.id)
+            if winner and slot.base:
+                merging.take_in(session, winner, slot.base)
+                slot.base = merging.base_of(winner)
+            slot.revision = revision
+        return slot.hold(session, self.sessions.save(session, slot.revision, timeout))
+
+    def flush(self, session_id: str) -> None:
+        """Save what brief uses have left unsaved."""
+        if self.sessions.revision(session_id):
+            with self.open(session_id):
+                return
+        with self._slot(session_id, tick=False) as slot:  # it was erased
+            slot.session = None
+
+    @contextmanager
+    def _slot(self, session_id: str, tick: bool) -> Iterator[_Slot]:
+        with self._lock:
+            slot = self._slots.setdefault(session_id, _Slot())
+            slot.users += 1
+        try:
+            if not slot.lock.acquire(timeout=0.4 if tick else 60):
+                raise Busy(f"Session {session_id} is busy.")
+            try:
+                # Sessions share 4,096 lock files, which so never need cleaning up. Without the lock, `_save` merges.
+                with try_lock(self.home / "run" / "locks" / digest(session_id)[:3], 0.05 if tick else 1):
+                    yield slot
+            finally:
+                slot.lock.release()
+        finally:
+            with self._lock:
+                slot.users -= 1
+                if not slot.users and not slot.session:
+                    del self._slots[session_id]
+
+
+def _unknown(session_id: str) -> NoReturn:
+    raise UserError(f"There is no session {session_id}. `phoenix list` shows them.")
+
+
+def new_session(session_id: str, project: Project, env: Env) -> Session:
+    now = time.time()
+    return Session(id=session_id, project=project.key, folder=str(project.root), env=env, created=now, active=now)

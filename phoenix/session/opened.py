@@ -1,0 +1,116 @@
+"""A session in hand, with what belongs to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import BaseModel
+
+from phoenix import repo, settings
+from phoenix.errors import UserError
+from phoenix.hosts import Host, Transcript
+from phoenix.ledger.curation import Curated
+from phoenix.model import Ledger, Project, Remark, Session
+from phoenix.paths import Env
+from phoenix.session import gate
+
+if TYPE_CHECKING:
+    from phoenix.session.manager import SessionManager
+
+State = TypeVar("State", bound=BaseModel)
+
+
+@dataclass
+class OpenSession:
+    manager: SessionManager
+    session: Session
+    is_tick: bool = False  # somebody is waiting
+    is_copy: bool = False  # nothing saves it, and it must cause nothing
+
+    @property
+    def env(self) -> Env:
+        return self.session.env
+
+    @property
+    def host(self) -> Host:
+        return self.manager.host(self.session.host)
+
+    @property
+    def transcript(self) -> Transcript:
+        return self.host.transcript(self.session.transcript)
+
+    @cached_property
+    def project(self) -> Project:
+        found = repo.project_at(self.session.folder)
+        if found.key == self.session.project:
+            return found
+        return Project(self.session.project, self.session.project.rpartition("-")[0], Path(self.session.folder))
+
+    @cached_property
+    def settings(self) -> settings.Settings:
+        return settings.load(self.env, Path(self.session.folder))
+
+    @property
+    def is_off(self) -> bool:
+        """Whether nothing more of the session may be read or kept. This is the one place that decides it."""
+        return self.session.off or self.settings.excludes(self.session.folder)
+
+    def require_on(self) -> None:
+        if self.is_off:
+            raise UserError("Phoenix is off for this session.")
+
+    def switch_off(self) -> None:
+        self.session.off = True
+        self.session.cursor.state = None  # it may hold words that were read ahead
+
+    @property
+    def curated(self) -> Curated:
+        return self.manager.curated(self.session.project, self.session.id, *self.session.lineage)
+
+    def view(self) -> Ledger:
+        """Return the ledger with the user's pins and corrections: what every output shows."""
+        return self.curated.view(self.session.ledger)
+
+    def bequest(self) -> Ledger:
+        """Return the ledger to inherit: corrected by the user, but without pins, which follow their own scope."""
+        session = self.session
+        entries = [entry for entry in self.manager.curations.read() if entry.action != "remember"]
+        ledger = Curated(entries, session.project, [session.id, *session.lineage]).view(session.ledger)
+        unpinned = {"pinned": None, "turn": ledger.turn}
+        items = [item.model_copy(update=unpinned) if item.pinned else item for item in ledger.items]
+        return ledger.model_copy(update={"items": items})
+
+    def fold(self, kind: type[State]) -> State:
+        """Return a feature's own state. It is stored with the session, and starts again when the reading does."""
+        name = kind.__name__.lower()
+        if isinstance(found := self.session.folds.get(name), kind):
+            return found
+        self.session.folds[name] = kind()  # stored state that turns out invalid is reported once, and no more
+        state = self.session.folds[name] = kind.model_validate(found or {})
+        return state
+
+    def put_pending(self, record: BaseModel) -> None:
+        """Keep what a feature is waiting to finish."""
+        self.session.pending[type(record).__name__.lower()] = record.model_dump()
+
+    def take_pending(self, kind: type[State]) -> State | None:
+        found = self.session.pending.pop(kind.__name__.lower(), None)
+        return None if found is None else kind.model_validate(found)
+
+    def tell(self, message: str) -> None:
+        """Show the user a line, at the next hook that can."""
+        self.session.messages = [*self.session.messages[-3:], message]
+
+    def offer(self, remarks: Iterable[Remark]) -> None:
+        for remark in remarks:
+            gate.offer(self.session, remark)
+
+    def offer_later(self, remarks: Sequence[Remark]) -> None:
+        """Offer what a job has found after the session was let go. It waits in the gate for the next tick."""
+        if remarks and self.manager.sessions.revision(self.session.id):
+            with self.manager.open(self.session.id, brief=True) as opened:
+                opened.offer(remarks)

@@ -1,0 +1,148 @@
+"""Remembering and forgetting, for the command line, the prompt hook and the MCP server alike."""
+
+import time
+from collections.abc import Callable
+
+from phoenix.errors import UserError
+from phoenix.ledger.curation import new_id
+from phoenix.ledger.forgetting import marks
+from phoenix.model import PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Scope, Speaker
+from phoenix.redact import redact
+from phoenix.session import edits, saving
+from phoenix.session.manager import SessionManager
+from phoenix.session.opened import OpenSession
+from phoenix.session.sync import sync_transcript
+from phoenix.text import one_line, units
+
+KINDS: dict[str, Kind] = {
+    "rule": "rule",
+    "decision": "decision",
+    "dead-end": "dead_end",
+    "thread": "thread",
+    "intention": "intention",
+    "idea": "idea",
+}
+
+
+def remember(
+    manager: SessionManager,
+    project: str,
+    session: str,
+    kind: Kind,
+    text: str,
+    why: str = "",
+    scope: Scope = "project",
+    speaker: Speaker = "user",
+) -> Curation:
+    """Pin an item. `session` may be empty unless it is the scope."""
+    text, why = one_line(redact(text)), one_line(redact(why))
+    if not text:
+        raise UserError("There is nothing to remember: the text is empty.")
+    if max(len(text), len(why)) > TEXT_LIMIT:
+        raise UserError(
+            f"A pin is kept word for word, so text and reason may each have {TEXT_LIMIT} characters. Shorten it."
+        )
+    place = {"global": "", "project": project, "session": session}[scope]
+    entry = Curation(
+        action="remember",
+        id=new_id(kind, text, place),
+        at=time.time(),
+        scope=scope,
+        project=project if scope != "global" else "",  # erasing a project or a session must not take a global pin
+        session=session if scope != "global" else "",
+        kind=kind,
+        speaker=speaker,
+        text=text,
+        why=why,
+        status="noted" if kind == "thread" else None,
+    )
+    _check_room(manager, entry, project, session)
+    manager.curations.append(entry)
+    return entry
+
+
+def _check_room(manager: SessionManager, new: Curation, *made_in: str) -> None:
+    """Every note that the pin will be in must have room for it."""
+    places = {made_in} | {
+        (each.project, each.session if each.scope == "session" else "")
+        for each in manager.curations.read()
+        if new.scope == "global" or (new.scope == "project" and each.project == new.project)
+    }
+    for project, session in places:
+        pins = [pin for pin in _remembered(manager, project, session) if pin.id != new.id]
+        if (total := sum(units(pin.text) + units(pin.why) for pin in [*pins, new])) > PIN_LIMIT:
+            raise UserError(
+                f"Pins lead every note and may total {PIN_LIMIT:,} characters; with this one, those of {project} "
+                f"would have {total:,}. `phoenix show` lists them and `phoenix forget ID` makes room."
+            )
+
+
+def _remembered(manager: SessionManager, project: str, session: str) -> list[Curation]:
+    stored = manager.load(session)
+    curated = manager.curated(project, session, *(stored.lineage if stored else ()))
+    return [curated.edits[each.id] for each in curated.added.values() if each.action == "remember"]
+
+
+def add_message(opened: OpenSession, text: str, speaker: Speaker = "user") -> None:
+    """Keep the words that go with a manual checkpoint."""
+    session = opened.session
+    if text := one_line(redact(text), TEXT_LIMIT):
+        where = {"project": session.project, "session": session.id, "at": time.time(), "speaker": speaker}
+        entry = {"action": "add", "id": new_id("words", text, session.id), "scope": "session", "text": text}
+        opened.manager.curations.append(Curation.model_validate(entry | where))
+
+
+def find(items: list[Item], wanted: str) -> Item:
+    """Return the item with this id, or the one that has these words. Raises `UserError` unless there is just one."""
+    wanted = one_line(wanted).casefold()
+    if not wanted:
+        raise UserError("Name the item by its id or by its words.")
+    found = [item for item in items if item.id == wanted] or _with_words(items, wanted)
+    if not found:
+        raise UserError(f"No item has the id or the words `{one_line(wanted, 60)}`. `phoenix show` lists them.")
+    shortest = min(found, key=lambda item: (not item.pinned, len(item.text)))
+    if all(shortest.text.casefold().rstrip(".") in item.text.casefold() for item in found):  # the others only quote it
+        return shortest
+    choices = "".join(f"\n  {item.id}  {one_line(item.text, 90)}" for item in found[:8])
+    raise UserError(f"{len(found)} items have those words. Name one by its id:{choices}")
+
+
+def _with_words(items: list[Item], wanted: str) -> list[Item]:
+    """Return the live items that are these words, or else hold them in a row, or else hold them all."""
+    tests: list[Callable[[str], bool]] = [
+        lambda text: wanted.rstrip(".") == text.rstrip("."),
+        lambda text: wanted in text,
+        lambda text: all(word in text for word in wanted.split()),
+    ]
+    matches = ([item for item in items if not item.closed and test(item.text.casefold())] for test in tests)
+    return next(filter(None, matches), [])
+
+
+def forget(manager: SessionManager, project: str, item: Item) -> None:
+    """Remove an item, and its sentences wherever else they are quoted, from every session of the project."""
+    scope: Scope = "global" if item.pinned == "global" else "project"
+    entry = Curation(
+        action="forget",
+        id=item.id,
+        at=time.time(),
+        scope=scope,
+        project=project if scope == "project" else "",
+        marks=marks(item.text),
+    )
+    manager.curations.append(entry)
+    manager.each_feature(lambda feature: feature.on_forget(manager, project, entry))
+
+
+def refresh(opened: OpenSession) -> None:
+    """Show a change of curation in the session's file, if it has one."""
+    edits.absorb(opened)
+    if opened.session.file:
+        saving.write(opened, None)
+
+
+def refresh_file(manager: SessionManager, session_id: str) -> None:
+    """The same for a session that is not in hand, if there is one. The change itself is safe whatever happens here."""
+    if session_id:
+        with manager.errors.catch("checkpoint"), manager.open(session_id) as opened:
+            sync_transcript(opened)
+            refresh(opened)
