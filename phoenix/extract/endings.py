@@ -59,9 +59,8 @@ def _keep_reply(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
     exchange = writer.ledger.exchange
     if not ended and is_narration(said[-1]):
         text, said = text[: said[-1].start].rstrip(), said[:-1]
-    says_something = any(len(term_set(each.text)) > 1 and (ended or not is_narration(each)) for each in said)
     closes_work = ended and exchange.steps and not exchange.kept_replies  # even "Done." says so
-    if not (says_something or closes_work):
+    if not (closes_work or _says_something(said, ended)):
         return
     if len(text) > REPLY_LIMIT:
         text = f"{text[: REPLY_LIMIT // 2]}…\n…{text[-REPLY_LIMIT // 2 :]}"
@@ -70,6 +69,10 @@ def _keep_reply(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
         exchange.full_reply, exchange.short_reply, exchange.edited = reply, None, False
     else:
         exchange.short_reply = reply
+
+
+def _says_something(said: list[Passage], ended: bool) -> bool:
+    return any(len(term_set(each.text)) > 1 and (ended or not is_narration(each)) for each in said)
 
 
 def _offer(text: str, tail: list[Passage]) -> str:

@@ -10,6 +10,7 @@ Left = tuple[Kind, Status | None]
 
 _IN_DOUBT = frozenset({"hedge", "passing", "lift", "cancel"})
 _ENDING = frozenset({"tried", "abandoned", "failure"})
+_NO_STATEMENT = ("heading", "intro", "row")
 _DESCRIBES = re.compile(  # "and never returns", "always the same error"
     r"(?:^|[,;:] |\b(?:and|but|we) )(?:never|always) "
     r"(?:\w{2,20}(?:[^s]s|[^e]ed)|\w{3,20}ing|had|got|saw|did|ran|made|the|an?)\b",
@@ -31,17 +32,18 @@ _HEADING = 60  # characters: a longer lead-in is a sentence, whose words say lit
 def is_rule(said: Passage) -> bool:
     """Whether the user's words forbid something, or order it for good."""
     shown = said.cues
-    if said.asks or shown.isdisjoint({"ban", "standing", "untouched"}) or not term_set(said.text):
-        return False
-    order = _without_reason(said.text)
-    if cues(order) & (_IN_DOUBT | {"failure"}) or _DESCRIBES.search(order):
-        return False
-    if is_permission(said.text) or _is_somebody_else_s(said):
+    if said.asks or shown.isdisjoint({"ban", "standing", "untouched"}) or not term_set(said.text) or _is_no_order(said):
         return False
     if "standing" in shown or shown >= {"ban", "general"}:
         return True
     forbids = "ban" in shown or shown >= {"directive", "untouched"}
     return forbids and not _FOR_THIS_TURN.search(said.text) and not names_nothing(said.text)
+
+
+def _is_no_order(said: Passage) -> bool:
+    order = _without_reason(said.text)
+    is_doubtful = cues(order) & (_IN_DOUBT | {"failure"}) or _DESCRIBES.search(order)
+    return bool(is_doubtful) or is_permission(said.text) or _is_somebody_else_s(said)
 
 
 def _without_reason(rule: str) -> str:
@@ -72,27 +74,37 @@ def names_nothing(text: str) -> bool:
 
 
 def dead_end_in(said: Passage, following: Passage | None = None) -> tuple[str, str] | None:
-    """The words and the reason, if the passage says that a named approach did not work, and why.
+    """Return the words and the reason, if the passage says that a named approach did not work, and why.
 
     "The build doesn't work because…" is a diagnosis: something must have been tried, or be ruled out.
     """
-    if said.cues.isdisjoint(_ENDING) or said.cues & {"hedge", "condition", "revival"}:
+    if (
+        said.cues.isdisjoint(_ENDING)
+        or said.cues & {"hedge", "condition", "revival"}
+        or said.asks
+        or said.shape in _NO_STATEMENT
+    ):
         return None
-    if said.asks or said.shape in ("heading", "row", "intro"):
+    first, rest = _ending_and_sequel(said, following)
+    if not _ends_an_approach(first, rest) or _WORKS_AFTER_ALL.search(f"{first} {rest}"):
         return None
+    return (first, why) if (why := _reason_given(first, rest)) else None
+
+
+def _ending_and_sequel(said: Passage, following: Passage | None) -> tuple[str, str]:
     told = sentences(said.text)
     if following and not (following.opens_line or following.asks or "announcement" in following.cues):
         told += sentences(following.text)
     start = next((place for place, sentence in enumerate(told) if cues(sentence) & _ENDING), 0)
-    first, rest = told[start], " ".join(told[start + 1 : start + 3])
-    if not _ends_an_approach(first, rest) or _WORKS_AFTER_ALL.search(f"{first} {rest}"):
-        return None
-    reason = _REASON.search(first, 8)
-    if reason and ("cause" in cues(first) or not rest):
-        return first, first[reason.start() :]
+    return told[start], " ".join(told[start + 1 : start + 3])
+
+
+def _reason_given(first: str, rest: str) -> str:
+    if (reason := _REASON.search(first, 8)) and ("cause" in cues(first) or not rest):
+        return first[reason.start() :]
     if "cause" in cues(first):
-        return first, first
-    return (first, rest) if rest and ("cause" in cues(rest) or cues(first) & {"failure", "abandoned"}) else None
+        return first
+    return rest if "cause" in cues(rest) or cues(first) & {"failure", "abandoned"} else ""
 
 
 def _ends_an_approach(sentence: str, rest: str) -> bool:
@@ -105,18 +117,20 @@ def _ends_an_approach(sentence: str, rest: str) -> bool:
 
 def left_to_do(said: Passage) -> Left | None:
     """A step or a thread, if the assistant's words or the lead-in of their list say that something is still to do."""
-    if said.shape in ("heading", "intro", "row") or said.asks or said.cues & {"condition", "done"}:
+    if said.asks or said.shape in _NO_STATEMENT or said.cues & {"condition", "done"}:
         return None
     is_entry = said.shape == "bullet" and said.opens_line and len(said.lead) <= _HEADING
     own = cues(_ASIDE.sub("", said.text)) if "(" in said.text else said.cues
     shown = own | cues(said.lead) if is_entry else own
-    if "done" in shown:
-        return None
-    if "next" in shown or said.text.startswith("[ ] "):
+    return None if "done" in shown else _step_or_thread(said.text, shown)
+
+
+def _step_or_thread(text: str, shown: frozenset[str]) -> Left | None:
+    if "next" in shown or text.startswith("[ ] "):
         return "step", None
     if "blocked" in shown and "negation" not in shown:
         return "thread", "blocked"
-    return ("thread", "noted") if "open" in shown and "negation" not in cues(said.text[:12]) else None
+    return ("thread", "noted") if "open" in shown and "negation" not in cues(text[:12]) else None
 
 
 def is_put_off(said: Passage, *, answers_offer: bool = False) -> bool:

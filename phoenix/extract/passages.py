@@ -54,42 +54,71 @@ class Passage:
 
 
 def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]:
-    """The passages of Markdown or plain text, code left out.
+    """Return the passages of Markdown or plain text, code left out.
 
     `apart` is for the user's text: no sentence is too slight there, and one with such a cue is joined to no other.
     """
     found: list[Passage] = []
-    heading = option = ""
-    is_bare = False  # the line is an entry of a list without bullets
-    intros: dict[int, str] = {}  # the lead-ins in force, by their depth; -1 for one that is not in a list itself
+    outline = _Outline(apart)
     for offset, line in _lines(text):
         shape, indent, label = _form(line)
-        body, at = line[indent:].rstrip("| \t"), offset + indent
-        if not _LETTER.search(body):
-            if shape == "row" and "--" in body and found and found[-1].shape == "row":
-                found.pop()  # the rule under a table's header
-            continue
-        above = found[-1] if found and offset - found[-1].end < 4 else None
-        is_bare = bool(shape == "prose" and apart and above and _is_bare_entry(body, above, in_bare_list=is_bare))
-        if is_bare:
-            shape = "bullet"
-        elif shape == "bullet" and above and above.shape == "prose" and _leads_in(above.text):
-            intros = {-1: above.text}
-        depth = len(line) - len(line.lstrip()) if shape in ("bullet", "row") else -1
-        intros = {above: intro for above, intro in intros.items() if above < depth}
-        lead = "" if shape == "heading" else next(reversed(intros.values()), heading)
-        if shape == "heading":
-            option = body if label and not label.isdecimal() else ""
-        whole = [(0, len(body))] if shape in ("row", "heading") else spans(body)
-        for start, end, shown in _groups(body, whole, apart):
-            form = "rest" if body[start].isspace() else shape
-            found.append(Passage(body[start:end], shown, at + start, at + end, form, lead, label, option, not start))
-            label = ""
-        if shape == "heading":
-            heading = found[-1].text
-        elif body.rstrip("*").endswith((":", "：")):
-            found[-1].shape, intros[depth] = "intro", found[-1].text
+        body = line[indent:].rstrip("| \t")
+        if _LETTER.search(body):
+            above = found[-1] if found and offset - found[-1].end < 4 else None
+            found += outline.read(line, body, offset + indent, outline.shape_below(above, body, shape), label)
+        elif shape == "row" and "--" in body and found and found[-1].shape == "row":
+            found.pop()  # the rule under a table's header
     return found
+
+
+class _Outline:
+    """The heading, option and lead-ins under which the next line of a message stands."""
+
+    def __init__(self, apart: frozenset[str]) -> None:
+        self.apart = apart
+        self.heading = self.option = ""
+        self.in_bare_list = False  # the last line is an entry of a list without bullets
+        self.intros: dict[int, str] = {}  # the lead-ins in force, by their depth; -1 for one that is in no list itself
+
+    def shape_below(self, above: Passage | None, body: str, shape: str) -> str:
+        """Return a line's shape, given the passage right above, which may turn out to lead in to a list."""
+        if shape == "bullet" and above and above.shape == "prose" and _leads_in(above.text):
+            self.intros = {-1: above.text}
+        self.in_bare_list = bool(
+            shape == "prose" and self.apart and above and _is_bare_entry(body, above, in_bare_list=self.in_bare_list)
+        )
+        return "bullet" if self.in_bare_list else shape
+
+    def read(self, line: str, body: str, at: int, shape: str, label: str) -> list[Passage]:
+        """Return a line's passages, and remember the line if it is a heading or a lead-in."""
+        depth = len(line) - len(line.lstrip()) if shape in ("bullet", "row") else -1
+        self.intros = {outer: intro for outer, intro in self.intros.items() if outer < depth}
+        if shape == "heading":
+            self.heading, self.option = "", body if label and not label.isdecimal() else ""
+        found = self._cut(body, at, shape, label)
+        if shape == "heading":
+            self.heading = found[-1].text
+        elif body.rstrip("*").endswith((":", "：")):
+            found[-1].shape, self.intros[depth] = "intro", found[-1].text
+        return found
+
+    def _cut(self, body: str, at: int, shape: str, label: str) -> list[Passage]:
+        lead = next(reversed(self.intros.values()), self.heading)
+        sentences = [(0, len(body))] if shape in ("row", "heading") else spans(body)
+        return [
+            Passage(
+                body[start:end],
+                shown,
+                at + start,
+                at + end,
+                "rest" if body[start].isspace() else shape,
+                lead,
+                "" if place else label,
+                self.option,
+                not start,
+            )
+            for place, (start, end, shown) in enumerate(_groups(body, sentences, self.apart))
+        ]
 
 
 def _leads_in(sentence: str) -> bool:
@@ -134,22 +163,23 @@ def _form(line: str) -> tuple[str, int, str]:
 def _groups(line: str, sentences: list[tuple[int, int]], apart: frozenset[str]) -> list[Group]:
     groups: list[Group] = []
     for start, end in _clauses(line, sentences) if len(line) > TEXT_LIMIT else sentences:
-        shown = cues(sentence := line[start:end])
-        if groups:
-            first, last, before = groups[-1]
-            slight = not apart and last - first < _SHORT and len(line[first:last].encode()) < _SHORT
-            if slight and _is_interjection(line[first:last], before):
-                groups[-1] = (start, end, shown | before - {"cheer", "assent"})
-                continue
-            if (
-                end - first <= TEXT_LIMIT
-                and ((slight and shown.isdisjoint({"next", "announcement"})) or leans(sentence))
-                and not apart & (shown | before)
-            ):
-                groups[-1] = (first, end, before | shown)
-                continue
-        groups.append((start, end, shown))
+        group = (start, end, cues(line[start:end]))
+        if groups and (merged := _merged(line, groups[-1], group, apart)):
+            groups[-1] = merged
+        else:
+            groups.append(group)
     return groups
+
+
+def _merged(line: str, earlier: Group, later: Group, apart: frozenset[str]) -> Group | None:
+    (first, last, before), (start, end, shown) = earlier, later
+    slight = not apart and last - first < _SHORT and len(line[first:last].encode()) < _SHORT
+    if slight and _is_interjection(line[first:last], before):
+        return start, end, shown | before - {"cheer", "assent"}
+    belongs = (slight and shown.isdisjoint({"next", "announcement"})) or leans(line[start:end])
+    return (
+        (first, end, before | shown) if belongs and end - first <= TEXT_LIMIT and not apart & (shown | before) else None
+    )
 
 
 def _is_interjection(text: str, shown: frozenset[str]) -> bool:

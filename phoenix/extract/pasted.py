@@ -80,7 +80,7 @@ def _unmarked_parts(text: str) -> list[Part]:
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = []
     letter = _letter(lines)
     runs: list[tuple[list[str], bool]] = []
-    for n, (line, pasted) in enumerate(zip(lines, _judged(lines), strict=True)):
+    for n, (line, pasted) in enumerate(zip(lines, _pasted_lines(lines), strict=True)):
         pasted = pasted or n in letter
         if runs and (runs[-1][1] == pasted or not line.strip()):
             runs[-1][0].append(line)
@@ -116,31 +116,46 @@ def _announces(lines: list[str], n: int) -> bool:
     return bool(_HANDS_OVER.search(line)) or (bool(_ASKS_OF_IT.search(line)) and sum(map(bool, lines[1:9])) > 1)
 
 
-def _judged(lines: list[str]) -> list[bool]:
+def _pasted_lines(lines: list[str]) -> list[bool]:
     verdicts: list[bool] = []
-    output: list[int] = []
+    machine_lines: list[int] = []
     fenced = announced = False
-    closing = max((n for n, line in enumerate(lines) if not line.strip()), default=len(lines))
     for n, line in enumerate(lines):
         if line.lstrip().startswith(("```", "~~~", '"""')):
             fenced, announced = fenced ^ (line.count("```") < 2), False
             verdicts.append(True)
-            continue
-        if n == closing and announced and any(verdicts):
-            last = "\n".join(lines[closing:]).strip()
-            announced = not (_is_remark(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK])))
-        machine = not fenced and _is_machine(line)
-        output += [n] * (machine and not line.lstrip().startswith(">"))
-        verdicts.append(bool(line.strip()) and (fenced or announced or machine))
-        announced |= not verdicts[n] and _announces(lines, n)
+        elif not fenced and _is_machine(line):
+            machine_lines.append(n)
+            verdicts.append(True)
+        elif line.strip():
+            verdicts.append(fenced or announced)
+            announced |= not verdicts[n] and _announces(lines, n)
+        else:
+            announced = announced and not _is_closing_remark(lines, n, verdicts)
+            verdicts.append(False)
+    return _with_words_amid_output(lines, verdicts, machine_lines)
+
+
+def _is_closing_remark(lines: list[str], blank: int, pasted_above: list[bool]) -> bool:
+    if not any(pasted_above) or not all(map(str.strip, lines[blank + 1 :])):
+        return False
+    last = "\n".join(lines[blank:]).strip()
+    return _is_remark(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK]))
+
+
+def _with_words_amid_output(lines: list[str], verdicts: list[bool], machine_lines: list[int]) -> list[bool]:
     # Output has lines of plain words too: those amid it, and those that hang on to its end.
-    amid, commanded = True, bool(output) and lines[output[0]].startswith(("❯ ", "$ "))
-    for n in range(output[0] + 1, len(lines)) if len(output) > 1 or commanded else ():
-        if lines[n].strip():
-            parted = not lines[n - 1].strip() and not lines[n][0].isspace()
-            amid = verdicts[n] or (amid and not (parted and (n > output[-1] or _is_remark(lines[n]))))
-            verdicts[n] = amid and (verdicts[n] or n < len(lines) - 1 or not _is_sign_off(lines[n]))
+    output, amid = [n for n in machine_lines if not lines[n].lstrip().startswith(">")], True
+    if len(output) > 1 or (output and lines[output[0]].startswith(("❯ ", "$ "))):
+        for n in range(output[0] + 1, len(lines)):
+            if lines[n].strip():
+                verdicts[n] = amid = verdicts[n] or (amid and not _ends_output(lines, n, output[-1]))
     return verdicts
+
+
+def _ends_output(lines: list[str], n: int, last_output: int) -> bool:
+    parted = not lines[n - 1].strip() and not lines[n][0].isspace()
+    return (parted and (n > last_output or _is_remark(lines[n]))) or (n == len(lines) - 1 and _is_sign_off(lines[n]))
 
 
 def _is_machine(line: str) -> bool:

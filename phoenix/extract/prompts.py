@@ -7,7 +7,7 @@ from phoenix.extract import answers, labels, pasted, threads
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import INSTRUCTING, OBJECTING, signals_of
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model import TEXT_LIMIT, Exchange, Item, Ledger, Prompt
+from phoenix.model import TEXT_LIMIT, Exchange, Item, Ledger, Prompt, Quote
 from phoenix.text import is_question, one_line
 
 MOST_EXCHANGES = 5  # so far back a rewind finds where the work stood
@@ -28,20 +28,23 @@ def asks_to_remember(prompt: Prompt) -> bool:
 
 def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
     ledger = writer.ledger
-    items = [item for item in _items(writer, event) if _says_something(item)]
+    items = list(filter(_says_something, _without_surplus(ledger, _items(writer, event))))
     threads.outdate_after_prompt(writer, only_asks=all(is_question(item.text) for item in items))
     if items and event.via == "typed":
         _withdraw_request(writer, items)
     _begin_exchange(ledger, event.line, objection=bool(items and cues(items[0].text) & OBJECTING))
     if not ledger.goal or ledger.goal.source.session:
-        asking = [item for item in items if item.kind == "words" and "permission" not in item.signals]
-        for goal in asking[:1]:
-            goal.kind = "goal"
+        _label_goal(items)
     for place, item in enumerate(items):
         answers.revise_earlier(writer, item)
         entered = writer.add(item, merge=bool(item.basis))
         if not place and entered is item:
             ledger.exchange.lead = item.id
+
+
+def _label_goal(items: list[Item]) -> None:
+    if goal := next((item for item in items if item.kind == "words" and "permission" not in item.signals), None):
+        goal.kind = "goal"
 
 
 def _withdraw_request(writer: LedgerWriter, items: list[Item]) -> None:
@@ -59,12 +62,14 @@ def _begin_exchange(ledger: Ledger, line: int, *, objection: bool) -> None:
     before = ledger.exchange
     if before.short_reply and before.offer and before.short_reply.text == before.offer.text:
         before.short_reply = None  # it was only a question, and no longer says where the work stands
-    exchange = Exchange(line=line, objection=objection)
-    if before.state != "answered":
-        exchange.lead = before.lead  # "continue" carries on with what was under way
+    lead = "" if before.state == "answered" else before.lead  # "continue" carries on with what was under way
     answered = [each for each in ledger.exchanges if each.kept_replies][-1:]
     kept = ledger.exchanges[1 - MOST_EXCHANGES :]
-    ledger.exchanges = [*(each for each in answered if each not in kept), *kept, exchange]
+    ledger.exchanges = [
+        *(each for each in answered if each not in kept),
+        *kept,
+        Exchange(line=line, objection=objection, lead=lead),
+    ]
 
 
 def _says_something(item: Item) -> bool:
@@ -82,13 +87,7 @@ def _items(writer: LedgerWriter, event: Prompt) -> list[Item]:
     if event.via == "plan":  # it stands for the request, though its words are the assistant's
         return [writer.draft("words", said.text, "assistant", {"plan": 1}) for said in passages(event.text[:2000])[:1]]
     parts = pasted.split_prompt(event)
-    circumstances: list[str] = [event.via]
-    if sum(len(text) for text, is_pasted in parts if not is_pasted) > _LONG:
-        circumstances.append("long")
-    if sum(text.count("\n") for text, is_pasted in parts if not is_pasted) > _MANY_LINES:
-        circumstances.append("many_lines")
-    if writer.ledger.exchange.state == "interrupted":
-        circumstances.append("interrupting")
+    circumstances = _circumstances(event, parts, writer.ledger.exchange)
     items, pastes = list[Item](), list[str]()
     for text, is_pasted in parts:
         if not is_pasted:
@@ -97,11 +96,24 @@ def _items(writer: LedgerWriter, event: Prompt) -> list[Item]:
             items[-1] = writer.draft("rule", f"{items[-1].text} {text.strip('`~')}", "user", {}, "stated")
         else:
             pastes.append(one_line(text.strip('`~"'), _PASTE))
-    items += [writer.draft("words", paste, "user", {"pasted": 1}) for paste in pastes[:1]]
-    if items and items[0].is_typed:
+    if items:
         _add_occasion(writer, event, items[0])
+    return items + [writer.draft("words", paste, "user", {"pasted": 1}) for paste in pastes[:1]]
+
+
+def _circumstances(event: Prompt, parts: list[pasted.Part], before: Exchange) -> list[str]:
+    typed = "".join(text for text, is_pasted in parts if not is_pasted)
+    holds = {
+        "long": len(typed) > _LONG,
+        "many_lines": typed.count("\n") > _MANY_LINES,
+        "interrupting": before.state == "interrupted",
+    }
+    return [event.via, *filter(holds.get, holds)]
+
+
+def _without_surplus(ledger: Ledger, items: list[Item]) -> list[Item]:
     rules, others = [item for item in items if item.kind == "rule"], [item for item in items if item.kind != "rule"]
-    writer.ledger.overflow += len(rules[MOST_ITEMS:])
+    ledger.overflow += len(rules[MOST_ITEMS:])
     surplus = {item.id for item in rules[MOST_ITEMS:] + others[MOST_ITEMS // 2 : -MOST_ITEMS // 2]}
     return [item for item in items if item.id not in surplus]
 
@@ -124,30 +136,55 @@ def _typed_items(writer: LedgerWriter, text: str, circumstances: list[str], *, o
     for place, this in enumerate(said):
         if items and items[-1].why and this.text in items[-1].why.text:
             continue
-        is_first = opening and not items
-        item = writer.draft("words", this.text, "user", signals_of(this, *circumstances, "opening" * is_first))
-        signals = item.signals
-        answered = answers.answered_by(this, writer.ledger.exchange, opening=is_first)
-        _label(writer, item, this, next(iter(said[place + 1 :]), None), answers_offer=bool(answered))
-        if item.kind == "rule" and is_dictation:
-            item.unlabel()
-        is_dictation = is_dictation or "composing" in this.cues
-        if answered and (item.kind != "rule" or labels.names_nothing(item.text) or this.label):
-            item.about, signals["answer"] = answered, 1
-        elif place and labels.names_nothing(this.text) and this.cues & INSTRUCTING:
-            item.about = writer.quote(said[place - 1].text, "user")
-        elif this.shape == "bullet" and this.lead:
-            item.about = writer.quote(this.lead, "user")
-        if item.kind != "rule" and is_permission(this.text, answered.text if answered else ""):
-            signals["permission"] = 1
-        plain = not (item.basis or "permission" in signals or this.shape in ("clause", "bullet"))
-        plain = plain and not this.cues & INSTRUCTING
-        if plain and joinable_from is not None and not item.about and this.end - joinable_from <= _JOINED:
+        item = _typed_item(writer, said, place, circumstances, opening=opening, is_dictation=is_dictation)
+        is_dictation |= "composing" in this.cues
+        if joinable_from is not None and _may_join(item, this, joinable_from):
             items[-1] = _joined(writer, items[-1], item, text[joinable_from : this.end])
         else:
             items.append(item)
-            joinable_from = this.start if plain else None
+            joinable_from = this.start if _is_plain(item, this) else None
     return items
+
+
+def _typed_item(
+    writer: LedgerWriter,
+    said: list[Passage],
+    place: int,
+    circumstances: list[str],
+    *,
+    opening: bool,
+    is_dictation: bool,
+) -> Item:
+    this, is_first = said[place], opening and not place
+    item = writer.draft("words", this.text, "user", signals_of(this, *circumstances, "opening" if is_first else ""))
+    answered = answers.answered_by(this, writer.ledger.exchange, opening=is_first)
+    _label(writer, item, this, next(iter(said[place + 1 :]), None), answers_offer=bool(answered))
+    if item.kind == "rule" and is_dictation:
+        item.unlabel()
+    _add_context(writer, item, said, place, answered)
+    if item.kind != "rule" and is_permission(this.text, answered.text if answered else ""):
+        item.signals["permission"] = 1
+    return item
+
+
+def _add_context(writer: LedgerWriter, item: Item, said: list[Passage], place: int, answered: Quote | None) -> None:
+    this = said[place]
+    if answered and (item.kind != "rule" or labels.names_nothing(item.text) or this.label):
+        item.about, item.signals["answer"] = answered, 1
+    elif place and labels.names_nothing(this.text) and this.cues & INSTRUCTING:
+        item.about = writer.quote(said[place - 1].text, "user")
+    elif this.shape == "bullet" and this.lead:
+        item.about = writer.quote(this.lead, "user")
+
+
+def _may_join(item: Item, said: Passage, excerpt_start: int) -> bool:
+    return _is_plain(item, said) and not item.about and said.end - excerpt_start <= _JOINED
+
+
+def _is_plain(item: Item, said: Passage) -> bool:
+    return not (
+        item.basis or "permission" in item.signals or said.shape in ("clause", "bullet") or said.cues & INSTRUCTING
+    )
 
 
 def _statements(text: str) -> list[Passage]:

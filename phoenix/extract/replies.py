@@ -6,7 +6,7 @@ from phoenix.extract.labels import Left
 from phoenix.extract.passages import Passage, leans, passages
 from phoenix.extract.signals import signals_of
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model import Annotate, Item, Reply, Report
+from phoenix.model import Annotate, Exchange, Item, Reply, Report
 
 MOST_ITEMS = 12  # excerpts from one reply
 LEAST_CHANCE = 0.02  # of being needed
@@ -16,6 +16,7 @@ _MUCH_WORK = 3  # tool calls
 _REMARK, _ESSAY = 5, 25  # passages
 _INTRO = 60  # characters: a shorter lead-in says nothing without its list
 _LEAD = 120  # characters of a list's lead-in
+_OUTDATING = {"dead_end": {"revival"}, "decision": {"failure", "abandoned", "undo", "negation", "contrast"}}
 
 
 def read_reply(writer: LedgerWriter, event: Reply) -> None:
@@ -26,8 +27,15 @@ def read_reply(writer: LedgerWriter, event: Reply) -> None:
     if not exchange.replies:
         _note_reception(writer, frozenset().union(*(each.cues for each in said[:2])))
     _revise_earlier(writer, said, ended)
+    _enter_passages(writer, said, ended)
+    endings.keep_ending(writer, event.text, said, ended)
+    exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, False, None
+    exchange.state = "answered" if ended else "working"
+
+
+def _enter_passages(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:
     left = _left_to_do(writer, said) if ended else {}
-    weighed = dict(sorted(({place: {} for place in left} | _weighed(writer, said, ended)).items()))
+    weighed = dict(sorted(({place: {} for place in left} | _signals_by_place(writer, said, ended)).items()))
     ranked = sorted(weighed, key=lambda place: -chance(weighed[place]))
     least = max(LEAST_CHANCE, writer.ledger.bar * _TO_GAIN)
     wanted = {place for place in ranked[:MOST_ITEMS] if chance(weighed[place]) >= least}
@@ -39,9 +47,6 @@ def read_reply(writer: LedgerWriter, event: Reply) -> None:
         if item and said[place].text not in reason:
             writer.add(item)
             reason = item.why.text if item.why else ""
-    endings.keep_ending(writer, event.text, said, ended)
-    exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, False, None
-    exchange.state = "answered" if ended else "working"
 
 
 def read_report(writer: LedgerWriter, event: Report) -> None:
@@ -72,45 +77,53 @@ def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
             if ended and "worked_on" in old.signals:
                 writer.close([old])
         elif old.kind == "dead_end":
-            if any("revival" in each.cues and labels.names_approach(each.text, old) for each in said):
+            if _is_outdated(old, said):
                 writer.close([old])
-        elif old.basis not in ("task", "plan"):
-            telling = {"failure", "abandoned", "undo", "negation", "contrast"} if old.kind == "decision" else {"done"}
-            if any(each.cues & telling and labels.names_approach(each.text, old) for each in said):
-                writer.unlabel(old)
+        elif old.basis not in ("task", "plan") and _is_outdated(old, said):
+            writer.unlabel(old)
 
 
-def _weighed(writer: LedgerWriter, said: list[Passage], ended: bool) -> dict[int, dict[str, float]]:
-    """The signals of each passage that could be kept, by its place."""
+def _is_outdated(old: Item, said: list[Passage]) -> bool:
+    telling = _OUTDATING.get(old.kind, {"done"})
+    return any(each.cues & telling and labels.names_approach(each.text, old) for each in said)
+
+
+def _signals_by_place(writer: LedgerWriter, said: list[Passage], ended: bool) -> dict[int, dict[str, float]]:
     exchange = writer.ledger.exchange
     asked = subject(lead.text) if (lead := writer.get(exchange.lead)) else frozenset()
-    throughout = {
+    return {
+        place: signals_of(this, *_circumstances(exchange, said, place, asked, ended))
+        for place, this in enumerate(said)
+        if not (this.shape == "heading" or this.asks or len(term_set(this.text)) < 2 or endings.is_narration(this))
+    }
+
+
+def _circumstances(
+    exchange: Exchange, said: list[Passage], place: int, asked: frozenset[str], ended: bool
+) -> list[str]:
+    lead_cues = cues(said[place].lead)
+    holds = {
         "remark": len(said) < _REMARK,
         "essay": len(said) > _ESSAY,
         "final": ended,
         "mid_work": len(said) < _REMARK and exchange.replies > _MUCH_WORK,
         "discussion": ended and not exchange.edited,
         "after_work": ended and exchange.steps > _MUCH_WORK,
+        "opening": not place,
+        "headline": ended and place < 2,
+        "closing": ended and place >= len(said) - 2,
+        "on_topic": len(asked & subject(said[place].text)) > 1,
+        "flagged": bool(lead_cues & {"open", "loose_end", "next", "drawback", "needless"}),
+        "explained": bool(lead_cues & {"finding", "cause"}),
     }
-    at_first = {
-        "early": True,
-        "answering": not exchange.replies,
-        "after_objection": exchange.objection and exchange.replies < 2,
-        "after_failure": exchange.setback,
-    }
-    found = {}
-    for place, this in enumerate(said):
-        if this.shape == "heading" or this.asks or len(term_set(this.text)) < 2 or endings.is_narration(this):
-            continue
-        holds = throughout | (at_first if place < 3 else {})
-        holds["opening"] = not place
-        holds["headline"] = ended and place < 2
-        holds["closing"] = ended and place >= len(said) - 2
-        holds["on_topic"] = len(asked & subject(this.text)) > 1
-        holds["flagged"] = bool(this.lead and cues(this.lead) & {"open", "loose_end", "next", "drawback", "needless"})
-        holds["explained"] = bool(this.lead and cues(this.lead) & {"finding", "cause"})
-        found[place] = signals_of(this, *(name for name in holds if holds[name]))
-    return found
+    if place < 3:
+        holds |= {
+            "early": True,
+            "answering": not exchange.replies,
+            "after_objection": exchange.objection and exchange.replies < 2,
+            "after_failure": exchange.setback,
+        }
+    return list(filter(holds.get, holds))
 
 
 def _left_to_do(writer: LedgerWriter, said: list[Passage]) -> dict[int, Left]:
@@ -119,12 +132,15 @@ def _left_to_do(writer: LedgerWriter, said: list[Passage]) -> dict[int, Left]:
     request = writer.get(writer.ledger.exchange.lead)
     if found or not (request and request.text.endswith("?") and "next" in cues(request.text)):
         return found
+    entries = _list_beside_things_done(said)
+    return {place: ("step", None) for place in entries if said[place].opens_line and "done" not in said[place].cues}
+
+
+def _list_beside_things_done(said: list[Passage]) -> list[int]:
     leads = {each.lead for each in said if each.shape == "bullet"}
     others = {lead for lead in leads if "done" not in cues(lead)}
-    if (len(leads), len(others)) != (2, 1):
-        return {}
     entries = [place for place, each in enumerate(said) if each.shape == "bullet" and each.lead in others]
-    return {place: ("step", None) for place in entries if said[place].opens_line and "done" not in said[place].cues}
+    return entries if (len(leads), len(others)) == (2, 1) else []
 
 
 def _item(

@@ -18,31 +18,30 @@ _LOG = [round(log(max(n, 1)), 1) for n in range(_FULL + 1)]
 
 
 def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
-    """`circumstances` are further signals; empty ones are passed over."""
-    text = said.text
+    """Return a passage's signals. `circumstances` are further ones; empty ones are passed over."""
     found = dict.fromkeys(sorted(heard() & said.cues.union(circumstances, (said.shape,))), 1.0)
-    found["substance"] = _LOG[min(len(subject(text)) + 1, _FULL)]
-    found["length"] = _LOG[min(len(text.encode()), _FULL)]
-    if said.shape in ("bullet", "row") and "statement" not in said.cues:
-        found["fragment"] = 1
-    if text[0] > "\u2600" and not text[0].isalnum() and "harm" not in said.cues:
-        found["cheer"] = 1  # an emoji
-    if "curiosity" in said.cues:
-        found["question" if said.cues & _POINTED - {"request"} else "inquiry"] = 1
-    elif said.asks:
-        found["question" if said.cues & _POINTED else "inquiry"] = 1
-    if len(term_set(text) - everyday()) < 2:
-        found["slight"] = 1
-    if "`" in text and len("".join(text.split("`")[1::2])) * 2 > len(text):
-        found["code"] = 1
-    if said.option or (said.label and not said.label.isdecimal()):
-        found["option"] = 1
-        if said.cues & {"drawback", "advice"}:
-            found["weighed"] = 1
-    if "**" in text:
-        found["bold"] = 1
-    if "`" in text or _NAME.search(text):
-        found["names"] = 1
-    if _FIGURE.search(text):
-        found["figures"] = 1
-    return found
+    found["substance"] = _LOG[min(len(subject(said.text)) + 1, _FULL)]
+    found["length"] = _LOG[min(len(said.text.encode()), _FULL)]
+    return found | dict.fromkeys(_signals_of_form(said), 1)
+
+
+def _signals_of_form(said: Passage) -> list[str]:
+    text, is_option = said.text, said.option or (said.label and not said.label.isdecimal())
+    holds = {
+        "fragment": said.shape in ("bullet", "row") and "statement" not in said.cues,
+        "cheer": text[0] > "\u2600" and not text[0].isalnum() and "harm" not in said.cues,  # an emoji
+        _kind_of_question(said): said.asks or "curiosity" in said.cues,
+        "slight": len(term_set(text) - everyday()) < 2,
+        "code": "`" in text and len("".join(text.split("`")[1::2])) * 2 > len(text),
+        "option": is_option,
+        "weighed": is_option and said.cues & {"drawback", "advice"},
+        "bold": "**" in text,
+        "names": "`" in text or _NAME.search(text),
+        "figures": _FIGURE.search(text),
+    }
+    return list(filter(holds.get, holds))
+
+
+def _kind_of_question(said: Passage) -> str:
+    pointed = _POINTED - {"request"} if "curiosity" in said.cues else _POINTED
+    return "inquiry" if said.cues.isdisjoint(pointed) else "question"

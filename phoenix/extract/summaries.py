@@ -7,7 +7,7 @@ from phoenix.attention.coverage import holds
 from phoenix.extract import labels
 from phoenix.extract.passages import passages
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model import Compacted, Compaction, Summary
+from phoenix.model import Compacted, Compaction, Ledger, Summary
 
 MOST_COMPACTIONS = 300
 MOST_HARVESTED = 12
@@ -31,10 +31,7 @@ def read_summary(writer: LedgerWriter, event: Summary) -> None:
     ledger = writer.ledger
     ledger.summary = event.text
     if ledger.compactions:
-        last = ledger.compactions[-1]
-        items = [item for item in ledger.live() if score(item, ledger) >= TIERS["HOT"]]
-        last.dropped = [item.id for item in items if not holds(event.text, item)]
-        last.kept = [item.id for item in items if item.id not in last.dropped]
+        _record_losses(ledger.compactions[-1], ledger)
     if ledger.harvested:  # with no work since the last one, a summary can only retell that one and the note
         return
     ledger.harvested = True
@@ -45,6 +42,12 @@ def read_summary(writer: LedgerWriter, event: Summary) -> None:
             item = writer.draft("dead_end", words, "summary", {}, "stated")
             item.why = writer.quote(why, "summary")
             writer.add(item)
+
+
+def _record_losses(compaction: Compaction, ledger: Ledger) -> None:
+    items = [item for item in ledger.live() if score(item, ledger) >= TIERS["HOT"]]
+    compaction.dropped = [item.id for item in items if not holds(ledger.summary, item)]
+    compaction.kept = [item.id for item in items if item.id not in compaction.dropped]
 
 
 def _is_known(writer: LedgerWriter, text: str) -> bool:

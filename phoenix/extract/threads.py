@@ -2,7 +2,7 @@
 
 from phoenix.extract.passages import passages
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model import Annotate, Plan, Step, Tasks
+from phoenix.model import Annotate, Item, Plan, Step, Tasks
 
 MOST_TASKS = 40
 
@@ -13,11 +13,14 @@ def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
         if item.basis == "report" and item.kind in ("step", "forming"):
             writer.apply(Annotate(item.id, "worked_on"))  # it ends with the turn
         was_open = item.kind in ("step", "thread") and item.basis == "stated" and item.source.speaker != "user"
-        has_run = item.basis == "refusal" and item.kind == "dead_end" and item.about and item.about.text == step.command
         if was_open and item.status == "needs-user-input":
             writer.close([item])
-        elif was_open or has_run:
+        elif was_open or _is_refusal_of(item, step.command):
             writer.unlabel(item)
+
+
+def _is_refusal_of(item: Item, command: str) -> bool:
+    return bool(item.basis == "refusal" and item.kind == "dead_end" and item.about and item.about.text == command)
 
 
 def outdate_after_prompt(writer: LedgerWriter, *, only_asks: bool) -> None:
@@ -38,7 +41,7 @@ def read_tasks(writer: LedgerWriter, event: Tasks) -> None:
         if task.status in ("completed", "deleted"):
             ledger.tasks.pop(task.id, None)
         elif task.text:
-            known = (item for item in map(writer.get, before.values()) if item and item.text == task.text)
+            known = (item for item in filter(None, map(writer.get, before.values())) if item.text == task.text)
             item = next(known, None) or writer.add(
                 writer.draft("step", task.text, "assistant", {}, "task"), merge=False
             )

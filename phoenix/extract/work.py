@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
 from phoenix.model import KeyFile, LastTest, Ledger, Step
 from phoenix.text import one_line
@@ -18,8 +19,10 @@ _RUNNER = re.compile(
 _HINTS = ("test", "check", "ox", "jest", "mocha", "spec", "unit", "bats")  # far quicker to look for
 _COMMANDS = re.compile(r"&&|\|\||[;|\n]")
 _NOT_RUN = re.compile(r"\s*(?:echo|cat|grep|rg|git|gh|ls|which|sed|#|(?:uv )?pip|uv add|\w+ (?:install|add))\b")
-_COUNT = re.compile(r"\b(\d{1,7}) (?:tests? )?(fail|error|pass|skip)(?:p?ed|ing|ures?|s)?\b", re.IGNORECASE)
-_COUNT_AFTER = re.compile(r"\b(fail|error|pass|skip)(?:p?ed|ures|s)?[:=] {0,5}(\d{1,7})\b", re.IGNORECASE)
+_COUNT = re.compile(
+    r"\b(?P<n>\d{1,7}) (?:tests? )?(?P<word>fail|error|pass|skip)(?:p?ed|ing|ures?|s)?\b", re.IGNORECASE
+)
+_COUNT_AFTER = re.compile(r"\b(?P<word>fail|error|pass|skip)(?:p?ed|ures|s)?[:=] {0,5}(?P<n>\d{1,7})\b", re.IGNORECASE)
 _FAILED = re.compile(r"^(?:--- )?FAIL|^not ok|\*\*\*Failed", re.MULTILINE)
 _PASSED = re.compile(r"^(?:ok|OK|PASS)\b", re.MULTILINE)
 _TIMED = re.compile(r" in \d+\.\d+s\b")  # the last line of pytest, and not of a compiler
@@ -29,23 +32,32 @@ _QUOTED = re.compile(r"""'[^'\n]{0,500}'|"[^"\n]{0,500}"|[^\s;&|<>]{1,500}|>>?|<
 _MAY_WRITE = re.compile(r">|\b(?:sed|perl|tee|touch|rm|mv|cp)\b")
 _FILE = re.compile(r"[^$*?{}()`=~-][^$*?{}()`=]*\.\w{1,8}|(?:[\w./-]*/)?[A-Z]\w*file")
 _HOST_FILES = re.compile(r"/\.\w+/(?:projects|plans)/")  # where a host keeps its notes and plans
+_ROLES = {"edit": "edited", "write": "created", "tee": "edited", "touch": "created", "rm": "deleted"}  # by tool
 _SCRATCH = ("/tmp/", "/dev/", "/var/folders/", "/private/")
 
 
 def test_result(step: Step) -> str:
-    """How a test run ended, as in "1 failed, 6 passed". Empty if the step is no test run."""
+    """Return how a test run ended, as in "1 failed, 6 passed". Empty if the step is no test run."""
     if step.outcome not in ("ok", "failed") or step.kind != "shell" or not _test_command(step.command):
         return ""
+    if counts := _test_counts(step.output):
+        shown = _WORDS | {"error": "errors"} if counts["error"] > 1 else _WORDS
+        return ", ".join(f"{counts[word]} {shown[word]}" for word in shown if counts[word])
+    return _passed_or_failed(step)
+
+
+def _test_counts(output: str) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for line in step.output.split("\n"):
-        found = [(word, n) for n, word in _COUNT.findall(line)] or _COUNT_AFTER.findall(line)
-        tally = Counter({word.lower(): int(n) for word, n in found})
+    for line in output.split("\n"):
+        found = list(_COUNT.finditer(line)) or _COUNT_AFTER.finditer(line)
+        tally = Counter({match["word"].lower(): int(match["n"]) for match in found})
         if tally["pass"] or tally["fail"] or (tally["error"] and _TIMED.search(line)):
             in_parts = line.startswith("test result") or line.endswith(" failing")  # cargo; mocha
             counts = counts + tally if in_parts else tally
-    if counts:
-        shown = _WORDS | {"error": "errors"} if counts["error"] > 1 else _WORDS
-        return ", ".join(f"{counts[word]} {shown[word]}" for word in shown if counts[word])
+    return counts
+
+
+def _passed_or_failed(step: Step) -> str:
     if step.outcome == "failed" or _FAILED.search(step.output):
         return "failed"
     return "passed" if _PASSED.search(step.output) or "|" not in step.command else ""  # a pipe hides the exit status
@@ -62,8 +74,7 @@ def note_step(ledger: Ledger, step: Step) -> bool:
     """Record the step's files and test result. True if it went wrong."""
     if step.outcome == "ok":
         if step.path:
-            role = "read" if not step.edits else "created" if step.kind == "write" else "edited"
-            _touch(ledger, step.path, role, step.line)
+            _touch(ledger, step.path, _ROLES.get(step.kind, "read"), step.line)
         elif step.kind == "shell" and _MAY_WRITE.search(step.command):
             for path, role in _written(step.command, ledger.folder):
                 _touch(ledger, path, role, step.line)
@@ -79,8 +90,7 @@ def may_change_things(step: Step) -> bool:
 
 
 def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
-    inside = bool(ledger.folder) and path.startswith(f"{ledger.folder}/")
-    if _HOST_FILES.search(path) or (path.startswith(_SCRATCH) and not inside):
+    if _is_outside_the_work(path, ledger.folder):
         return
     if role != "read" and ledger.last_test:
         ledger.last_test.edits += 1
@@ -89,12 +99,21 @@ def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
     elif role == "deleted" and known.role == "created":
         del ledger.files[path]
     else:
-        known.line, known.touches = line, known.touches + 1
-        if role == "deleted" or (role != "read" and known.role in ("read", "deleted")):
-            known.role = "deleted" if role == "deleted" else "edited"
+        known.line, known.touches, known.role = line, known.touches + 1, _role_after(known.role, role)
     if len(ledger.files) > MOST_FILES:
         others = (each for each in ledger.files.values() if each.path != path)
         del ledger.files[min(others, key=lambda each: (each.role != "read", each.line)).path]
+
+
+def _is_outside_the_work(path: str, folder: str) -> bool:
+    inside = bool(folder) and path.startswith(f"{folder}/")
+    return bool(_HOST_FILES.search(path)) or (path.startswith(_SCRATCH) and not inside)
+
+
+def _role_after(before: str, now: str) -> str:
+    if now == "deleted":
+        return now
+    return "edited" if now != "read" and before in ("read", "deleted") else before
 
 
 def _written(command: str, folder: str) -> Iterator[tuple[str, str]]:
@@ -113,14 +132,19 @@ def _written(command: str, folder: str) -> Iterator[tuple[str, str]]:
         words = []
 
 
-def _targets(words: list[str]) -> list[tuple[str, str]]:
-    found = [(words[n + 1], "edited") for n in range(len(words) - 1) if words[n] in (">", ">>")]
-    end = next((n for n, word in enumerate(words) if word[:1] in ("<", ">")), len(words))
-    name, given = "".join(words[:1]), [word for word in words[1:end] if word and word[0] != "-"]
-    if name in ("sed", "perl") and any(re.fullmatch(r"-[a-zA-Z]?i\S*|--in-place\S*", word) for word in words):
-        found += [(path, "edited") for path in given[1:]]
-    elif name in ("tee", "touch", "rm"):
-        found += [(path, {"tee": "edited", "touch": "created", "rm": "deleted"}[name]) for path in given]
-    elif name in ("mv", "cp") and len(given) == 2:
-        found += [(given[1], "created")] + [(given[0], "deleted")] * (name == "mv")
-    return found
+def _targets(words: list[str]) -> Iterator[tuple[str, str]]:
+    yield from ((path, "edited") for sign, path in pairwise(words) if sign in (">", ">>"))
+    match words[:1] + _operands(words):
+        case ["sed" | "perl", _, *paths] if any(re.fullmatch(r"-[a-zA-Z]?i\S*|--in-place\S*", word) for word in words):
+            yield from ((path, "edited") for path in paths)
+        case ["tee" | "touch" | "rm" as program, *paths]:
+            yield from ((path, _ROLES[program]) for path in paths)
+        case ["cp", _, new]:
+            yield new, "created"
+        case ["mv", old, new]:
+            yield from ((new, "created"), (old, "deleted"))
+
+
+def _operands(words: list[str]) -> list[str]:
+    arguments = takewhile(lambda word: not word.startswith(("<", ">")), words[1:])
+    return [word for word in arguments if word and word[0] != "-"]
