@@ -40,24 +40,31 @@ def _entries(where: Where, body: str) -> list[Report]:
     for line in body.splitlines():
         listed = line.lstrip().startswith(("- ", "* "))
         line = line.strip().lstrip("-*{ ")
-        key = _KEY.match(line)
-        name = re.sub("[_-]", " ", key[1].lower()) if key else ""
-        value = line[key.end() :] if key else line
+        name, value = _key_and_value(line)
         if name in ("why", "reason", "because"):
             if entries and kind:
                 entries[-1].why = _bare(value)
             continue
-        if known := _KINDS.get(name) or _KINDS.get(name.removesuffix("s")):
+        if known := _KINDS.get(name.removesuffix("s")):
             kind = known
         elif name not in ("text", "what", "approach", "tried"):
             if not listed:
-                kind = None if key else kind
+                kind = None if name else kind
                 continue
             value = line
-        text, *why = _WHY.split(value, maxsplit=1)
-        if kind and _bare(text).lower().rstrip(".") not in _EMPTY and not text.startswith("<"):
-            entries.append(Report(*where, kind, _bare(text), _bare("".join(why).removeprefix("why:"))))
+        entries += _reports(where, kind, value) if kind else []
     return entries
+
+
+def _key_and_value(line: str) -> tuple[str, str]:
+    key = _KEY.match(line)
+    return (re.sub("[_-]", " ", key[1].lower()), line[key.end() :]) if key else ("", line)
+
+
+def _reports(where: Where, kind: Reported, value: str) -> list[Report]:
+    text, *why = _WHY.split(value, maxsplit=1)
+    is_placeholder = _bare(text).lower().rstrip(".") in _EMPTY or text.startswith("<")
+    return [] if is_placeholder else [Report(*where, kind, _bare(text), _bare("".join(why).removeprefix("why:")))]
 
 
 def _bare(value: str) -> str:

@@ -1,5 +1,6 @@
 """One row to its events. Only the row types named here count: the rest is bookkeeping, or Phoenix's own output."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from phoenix.hosts import self_report
@@ -18,37 +19,45 @@ _IMAGE = "image " * 1200  # about what the client sends for one
 
 
 def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
-    """Raises one of the built-in errors if the row is not in the shape that its type promises."""
+    """Return a row's events. Raises a built-in error if the row is not in the shape that its type promises."""
     kind = row.get("type")
-    if kind not in _TYPES or row.get("isSidechain"):
-        return []
-    if kind == "attachment" and row["attachment"].get("type") != "queued_command":
-        return []
-    if kind == "system" and row.get("subtype") != "compact_boundary":
+    if _is_ignored(row, kind):
         return []
     state = state_of(cursor)
-    stamp, uuid = row.get("timestamp"), identifier(row.get("uuid"))
+    uuid = identifier(row.get("uuid"))
     if len(uuid) == 36:
         if (key := f"{uuid[-12:]}{uuid[:8]}") in state.recent:
             return []
         state.recent[key] = True
         keep_latest(state.recent, 64)
-    where = (line, _seconds(stamp), uuid)
+    where = (line, _seconds(row.get("timestamp")), uuid)
     if kind == "queue-operation":
         _queue(where, row, state)
         return []
     if kind == "attachment":
         return _queued(where, row["attachment"], state)
     if kind == "system":
-        facts = row.get("compactMetadata") or {}
-        state.at_boundary = True
-        sizes = (int(facts.get(key) or 0) for key in ("preTokens", "postTokens"))
-        return [Compacted(*where, head(facts.get("trigger") or "", 20), *sizes)]
+        return _compacted(where, row.get("compactMetadata") or {}, state)
     found = _assistant(where, row, offset, state) if kind == "assistant" else _user(where, row, cursor)
     if not cursor.rows:
         cursor.first = where[2]
     cursor.rows += 1
     return _place(where, row, cursor) + found
+
+
+def _is_ignored(row: Row, kind: object) -> bool:
+    return bool(
+        kind not in _TYPES
+        or row.get("isSidechain")
+        or (kind == "attachment" and row["attachment"].get("type") != "queued_command")
+        or (kind == "system" and row.get("subtype") != "compact_boundary")
+    )
+
+
+def _compacted(where: Where, facts: Row, state: ReaderState) -> list[Event]:
+    state.at_boundary = True
+    sizes = (int(facts.get(key) or 0) for key in ("preTokens", "postTokens"))
+    return [Compacted(*where, head(facts.get("trigger") or "", 20), *sizes)]
 
 
 def unrecorded(state: ReaderState) -> list[Event]:
@@ -101,8 +110,7 @@ def _assistant(where: Where, row: Row, offset: int, state: ReaderState) -> list[
     found: list[Event] = []
     if not state.attaches and _version(row) >= _ATTACHES_FROM:
         state.attaches, state.taken = True, []
-    if not state.chained and row.get("parentUuid"):
-        state.chained = True
+    state.chained |= bool(row.get("parentUuid"))
     for block in blocks(message.get("content")):
         if block.get("type") == "text":
             text, entries = self_report.split(where, prose(block["text"]))
@@ -110,14 +118,18 @@ def _assistant(where: Where, row: Row, offset: int, state: ReaderState) -> list[
         elif block.get("type") == "tool_use":
             state.aside = False
             found += tools.called(where, block, state)
-    usage = message.get("usage") or {}
+    found += _new_usage(where, row, offset, state)
+    return unrecorded(state) + found
+
+
+def _new_usage(where: Where, row: Row, offset: int, state: ReaderState) -> Iterator[Usage]:
+    usage = row["message"].get("usage") or {}
     if sent := sum([int(usage.get(key) or 0) for key in _INPUT]):
         output = int(usage.get("output_tokens") or 0)
-        if (mark := digest(f"{message.get('id')} {sent} {output}")) != state.message:
+        if (mark := digest(f"{row['message'].get('id')} {sent} {output}")) != state.message:
             state.message = mark
-            model = clean(row.get("requestedModel") or message.get("model") or "")
-            found.append(Usage(*where, sent + output, output, model, offset))
-    return unrecorded(state) + found
+            model = clean(row.get("requestedModel") or row["message"].get("model") or "")
+            yield Usage(*where, sent + output, output, model, offset)
 
 
 def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
@@ -131,19 +143,29 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
         return [*boundary, Summary(*where, summary_text(text))]
     results = [block for block in content if block.get("type") == "tool_result"]
     found = [event for block in results for event in tools.returned(where, block, row, state)]
-    if not text or row.get("isMeta") or not _from_a_person(row):
-        return found
+    return [*found, *_said(where, row, text, state, has_results=bool(results))] if text else found
+
+
+def _said(where: Where, row: Row, text: str, state: ReaderState, *, has_results: bool) -> Iterator[Event]:
+    if row.get("isMeta") or not _from_a_person(row):
+        return
     event = spoken(where, text)
-    if not results and (words := event.text if isinstance(event, Prompt) else human_text(text)):
-        typed = f"{name} {between(words, 'command-args')}" if (name := between(words, "command-name")) else words
-        state.aside = not event and is_only_a_request(typed)
-        found += _rewound(where, row, state)
-        if state.aside and command(typed) == ("off", ""):
-            found.append(SwitchedOff(*where))
+    if not has_results:
+        yield from _begin_turn(where, row, text, event, state)
     if isinstance(event, Prompt):
         state.taken = [each for each in state.taken if prompt_of(where, each.text).text not in event.text]
-        found += unrecorded(state)
-    return [*found, event] if event else found
+        yield from unrecorded(state)
+    if event:
+        yield event
+
+
+def _begin_turn(where: Where, row: Row, text: str, event: Event | None, state: ReaderState) -> Iterator[Event]:
+    if words := event.text if isinstance(event, Prompt) else human_text(text):
+        typed = f"{name} {between(words, 'command-args')}" if (name := between(words, "command-name")) else words
+        state.aside = not event and is_only_a_request(typed)
+        yield from _rewound(where, row, state)
+        if state.aside and command(typed) == ("off", ""):
+            yield SwitchedOff(*where)
 
 
 def _from_a_person(row: Row) -> bool:

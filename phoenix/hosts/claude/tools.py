@@ -46,66 +46,73 @@ def called(where: Where, block: Row, state: ReaderState) -> list[Event]:
     elif kind == "read":
         call.before = digest(f"{given.get('offset')}+{given.get('limit')}")
     elif call.path:
-        edits = given.get("edits") or [given]
-        new = "\n".join(edit.get("new_string") or edit.get("content") or edit.get("new_source") or "" for edit in edits)
-        call.before = digest("\n".join(edit.get("old_string") or "" for edit in edits)) if "Edit" in tool else ""
-        call.after, call.excerpt = digest(new), head(new, 300)
+        _note_edit(call, given.get("edits") or [given])
     elif kind == "ask":
         call.questions = _questions(given)
-    elif kind == "plan":
+    else:
+        return _other_call(where, call, given)
+    return []
+
+
+def _note_edit(call: Call, edits: list[Row]) -> None:
+    new = "\n".join(edit.get("new_string") or edit.get("content") or edit.get("new_source") or "" for edit in edits)
+    call.before = digest("\n".join(edit.get("old_string") or "" for edit in edits)) if "Edit" in call.tool else ""
+    call.after, call.excerpt = digest(new), head(new, 300)
+
+
+def _other_call(where: Where, call: Call, given: Row) -> list[Event]:
+    if KINDS.get(call.tool) == "plan":
         return [Plan(*where, prose(given.get("plan") or ""), "proposed")]
-    elif tool == "TodoWrite":
+    if call.tool == "TodoWrite":
         todos = enumerate(given["todos"])
         return [Tasks(*where, [Task(str(n), head(t["content"], 400), head(t["status"], 20)) for n, t in todos], True)]
-    elif tool == "TaskUpdate":
+    if call.tool == "TaskUpdate":
         task = Task(
             head(str(given["taskId"]), 40), head(given.get("subject", ""), 400), head(given.get("status", ""), 20)
         )
         return [Tasks(*where, [task], False)] if task.status else []
-    else:
-        asked = (given.get(key) for key in ("subject", "description", "pattern", "url", "query", "skill"))
-        call.command = head(next((value for value in asked if isinstance(value, str)), ""), 400)
+    asked = map(given.get, ("subject", "description", "pattern", "url", "query", "skill"))
+    call.command = head(next((value for value in asked if isinstance(value, str)), ""), 400)
     return []
 
 
 def returned(where: Where, block: Row, row: Row, state: ReaderState) -> list[Event]:
-    """The step that a result completes, and whatever the user said in it."""
+    """Return the step that a result completes, and whatever the user said in it."""
     call_id = identifier(block.get("tool_use_id"))
     call = state.calls.pop(call_id, None) or Call(tool="")
     state.answered[:] = [*state.answered[-15:], call_id]
     text = text_of(block.get("content"))
     details = found if isinstance(found := row.get("toolUseResult"), dict) else {}
     outcome, reason = _outcome(block, row, call, text)
-    step = Step(
-        *where,
-        call.tool,
-        KINDS.get(call.tool, "other"),
-        outcome,
-        call.path,
-        call.command,
-        "",
-        len(text),
-        call.before,
-        call.after,
-        call.excerpt,
-    )
-    if outcome == "failed" or (outcome == "ok" and step.kind == "shell"):
-        step.output = ends(text, 400, 900) if outcome == "failed" else ends(text, 150, 500)
-    elif step.kind == "read":
-        step.after = digest(text)
+    step = _step(where, call, outcome, text)
     events: list[Event] = [step]
     if step.kind == "plan" and outcome != "failed":
         events.append(Plan(*where, prose(details.get("plan") or ""), "approved" if outcome == "ok" else "rejected"))
-    elif call.tool == "TaskCreate" and outcome == "ok":
+    elif outcome == "ok":
+        events += _new_task_or_answers(where, call, details, text)
+    if reason:
+        events.append(prompt_of(where, reason, "rejection", "" if step.kind == "plan" else one_line(step.label, 120)))
+    return events
+
+
+def _step(where: Where, call: Call, outcome: Outcome, text: str) -> Step:
+    kind, output, after = KINDS.get(call.tool, "other"), "", call.after
+    if outcome == "failed" or (outcome == "ok" and kind == "shell"):
+        output = ends(text, 400, 900) if outcome == "failed" else ends(text, 150, 500)
+    elif kind == "read":
+        after = digest(text)
+    return Step(
+        *where, call.tool, kind, outcome, call.path, call.command, output, len(text), call.before, after, call.excerpt
+    )
+
+
+def _new_task_or_answers(where: Where, call: Call, details: Row, text: str) -> list[Event]:
+    if call.tool == "TaskCreate":
         number = re.search(r"#(\d+)", text[:100])
         task_id = str(details.get("task", {}).get("id") or (number[1] if number else where[0]))
-        events.append(Tasks(*where, [Task(head(task_id, 40), call.command, "pending")], False))
-    elif outcome == "ok" and (step.kind == "ask" or (not call.tool and "questions" in details)):
-        events += _answers(where, call.questions or _questions(details), details, text)
-    if reason := reason and human_text(reason):
-        about = "" if step.kind == "plan" else step.label
-        events.append(prompt_of(where, reason, "rejection", one_line(about, 120)))
-    return events
+        return [Tasks(*where, [Task(head(task_id, 40), call.command, "pending")], False)]
+    is_menu = KINDS.get(call.tool) == "ask" or (not call.tool and "questions" in details)
+    return _answers(where, call.questions or _questions(details), details, text) if is_menu else []
 
 
 def _outcome(block: Row, row: Row, call: Call, text: str) -> tuple[Outcome, str]:
@@ -113,13 +120,13 @@ def _outcome(block: Row, row: Row, call: Call, text: str) -> tuple[Outcome, str]
     if row.get("toolDenialKind") == "user-rejected" or (block.get("is_error") and text.startswith(_REFUSED)):
         said = _SAID.search(text)
         reason = row.get("userFeedback") or (text[said.end() :].partition(_AFTERWORD)[0] if said else "")
-        return "rejected", "" if reason.lstrip().startswith(_NOT_THEIR_WORDS) else reason
+        return "rejected", "" if reason.lstrip().startswith(_NOT_THEIR_WORDS) else human_text(reason)
     if text.startswith(INTERRUPTED):
         return "interrupted", ""
     if not block.get("is_error"):
         return "ok", ""
     if call.after and _BARE_REASON_VERSION.match(str(row.get("version"))) and not _TOOL_ERROR.match(text):
-        return "rejected", text
+        return "rejected", human_text(text)
     return "failed", ""
 
 
