@@ -36,12 +36,14 @@ def split_off_permission(sentence: str) -> list[str]:
     for joint in _JOINT.finditer(sentence) if cues(sentence) & {"permission", "order"} else ():
         first, second = sentence[: joint.start()].strip(), sentence[joint.end() :]
         rest = [half for half in (first, second) if not is_permission(half)]
-        if len(rest) != 1 or not (first and second):
-            continue
-        shown, size = cues(rest[0]), len(term_set(rest[0]))
-        is_task = "request" in shown and "permission" not in shown and size > 1
-        if rest[0] == second:  # what follows a permission may be more of it
-            is_task = is_task and joint[0] == ", " and size > 2 and "deed" not in shown
-        if "ban" in shown or is_task:
+        if first and second and len(rest) == 1 and _may_pass_on(rest[0], joint[0], is_second=rest[0] == second):
             return [first, second]
     return [sentence]
+
+
+def _may_pass_on(clause: str, joint: str, *, is_second: bool) -> bool:
+    shown, size = cues(clause), len(term_set(clause))
+    is_task = "request" in shown and "permission" not in shown and size > 1
+    if is_second:  # what follows a permission may be more of it
+        is_task = is_task and joint == ", " and size > 2 and "deed" not in shown
+    return "ban" in shown or is_task

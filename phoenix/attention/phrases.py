@@ -89,6 +89,12 @@ def cues(sentence: str) -> frozenset[str]:
             if tokens[start] not in known.fillers:
                 break
             start += 1
+    return _cues_outside_idioms(found, tokens, known)
+
+
+def _cues_outside_idioms(
+    found: list[tuple[int, int, tuple[str, ...]]], tokens: list[str], known: _Phrases
+) -> frozenset[str]:
     for start, end, names in found:
         if "idiom" in names:
             tokens[start:end] = [""] * (end - start)

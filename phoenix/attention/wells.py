@@ -26,7 +26,9 @@ _BREAK = re.compile(r"[,;:!?()\[\]\"*|—→]|\.\s|https?://\S+|\s-\s|[/+`]")
 _TITLE = re.compile(r"(?<=[a-z*] )(?:[A-Z][\w-]{1,20} ){1,2}[A-Z][a-z]{2,20}\b")  # "Command Center", within a sentence
 _IDENTIFIER = re.compile(r"[^\W\d][\w-]*(?:[_.][^\W\d]{2}|[a-z][A-Z])")
 _RUN = re.compile("[\u30a1-\u30fc]{3,12}|[\u3400-\u9fff]{2,4}|[\uac00-\ud7af]{2,6}")  # katakana, Han, Hangul
-_NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'")
+_NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'|^..?$|^.{50}")
+
+_Phrase = list[tuple[str, str]]  # the stem and the written form of each noun
 
 
 class Name(NamedTuple):
@@ -63,28 +65,37 @@ def _is_title(text: str) -> bool:
 
 
 def _named_in(clause: list[str]) -> Iterator[Name]:
-    """Identifiers, and nouns alone or in pairs. Without a grammar, a noun is what follows an article or the like."""
-    phrase: list[tuple[str, str]] | None = None  # the noun phrase so far; None outside one
+    """Yield identifiers, and nouns alone or in pairs. Lacking a grammar, a noun is what follows an article or such."""
+    phrase: _Phrase | None = None  # the noun phrase so far; None outside one
     for place, word in enumerate(clause):
-        stem = "".join(terms(word)[:1])
         if is_unspaced(word):
             yield from (Name(run, run, 0.8) for run in _RUN.findall(word) if set(terms(run)) - everyday())
         elif word.lower() in _listed("before_noun"):
             phrase = []
-        elif not stem or not 2 < len(word) < 50 or _NOT_A_NOUN.search(word):
-            phrase = None if phrase or not stem else phrase
-        elif _IDENTIFIER.match(word):
-            phrase = None
-            if word.lower() not in _listed("no_subject"):
-                yield Name(stem, word, 1.1)
-        elif phrase is not None or (place and word[0].isupper()):
-            is_proper = bool(place) and word[0].isupper()
-            word = word if is_proper else word.lower()
-            if _is_particular(stem, word) and not word.endswith("ing"):
-                yield Name(stem, word, 1 if is_proper else 0.6)
-            if phrase and _is_particular(*phrase[-1]) and phrase[-1][1].isalpha():
-                yield Name(f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", 1.6)
-            phrase = [*(phrase or ()), (stem, word)] if len(phrase or ()) < 2 else None
+        else:
+            names, phrase = _names_and_phrase_after(word, phrase, is_proper=place > 0 and word[0].isupper())
+            yield from names
+
+
+def _names_and_phrase_after(word: str, phrase: _Phrase | None, *, is_proper: bool) -> tuple[list[Name], _Phrase | None]:
+    stem = "".join(terms(word)[:1])
+    if not stem or _NOT_A_NOUN.search(word):
+        return [], None if phrase or not stem else phrase
+    if _IDENTIFIER.match(word):
+        return [] if word.lower() in _listed("no_subject") else [Name(stem, word, 1.1)], None
+    if phrase is None and not is_proper:
+        return [], None
+    return _names_and_phrase_after_noun(stem, word, phrase or [], is_proper=is_proper)
+
+
+def _names_and_phrase_after_noun(
+    stem: str, word: str, phrase: _Phrase, *, is_proper: bool
+) -> tuple[list[Name], _Phrase | None]:
+    word, pull = (word, 1) if is_proper else (word.lower(), 0.6)
+    names = [Name(stem, word, pull)] if _is_particular(stem, word) and not word.endswith("ing") else []
+    if phrase and _is_particular(*phrase[-1]) and phrase[-1][1].isalpha():
+        names.append(Name(f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", 1.6))
+    return names, [*phrase, (stem, word)] if len(phrase) < 2 else None
 
 
 def _is_particular(stem: str, word: str) -> bool:
@@ -111,32 +122,39 @@ def _mention(item: Item) -> _Mention:
 
 @lru_cache(maxsize=4)
 def _ranked(mentions: tuple[_Mention, ...], turns: int) -> list[tuple[Name, float, list[int]]]:
-    """Each subject's name and pull, and the places of the mentions that name it."""
+    """Return each subject's name and pull, and the places of the mentions that name it."""
+    prompts: dict[str, set[tuple[str, int]]] = defaultdict(set)  # term: the messages in which the user typed it
+    for mention in mentions:
+        for term in term_set(mention.text) if mention.is_typed else ():
+            prompts[term].add(mention.message)
+    ranked = []
+    for name, places in _recurring_names(mentions):
+        naming = [mentions[place] for place in places]
+        typed = len(set.intersection(*(prompts[term] for term in name.key.split())))
+        if _is_subject(name, naming, typed, turns):
+            messages = len({mention.message for mention in naming})
+            ranked.append((name, (messages + typed) / 2 * name.pull, places))
+    return list(_strong_and_distinct(sorted(ranked, key=lambda each: -each[1])))
+
+
+def _recurring_names(mentions: tuple[_Mention, ...]) -> list[tuple[Name, list[int]]]:
     names: dict[str, Name] = {}
     places: dict[str, list[int]] = defaultdict(list)
-    prompts: dict[str, set[tuple[str, int]]] = defaultdict(set)  # term: the messages in which the user typed it
     for place, mention in enumerate(mentions):
         for name in _names(mention.text):
             places[name.key].append(place)
             if name.pull < names.setdefault(name.key, name).pull <= 1:  # also written small, it is no proper name
                 names[name.key] = name
-        for term in term_set(mention.text) if mention.is_typed else ():
-            prompts[term].add(mention.message)
-    ranked = []
-    for key in (key for key in places if len(places[key]) > 1):
-        naming = [mentions[place] for place in places[key]]
-        typed = len(set.intersection(*(prompts[term] for term in key.split())))
-        if _is_subject(names[key], naming, typed, turns):
-            messages = len({mention.message for mention in naming})
-            ranked.append((names[key], (messages + typed) / 2 * names[key].pull, places[key]))
-    ranked.sort(key=lambda each: -each[1])
-    found, taken = [], set[str]()
-    for name, pull, named_at in ranked:
+    return [(names[key], places[key]) for key in places if len(places[key]) > 1]
+
+
+def _strong_and_distinct(ranked: list[tuple[Name, float, list[int]]]) -> Iterator[tuple[Name, float, list[int]]]:
+    taken: set[str] = set()
+    for name, pull, places in ranked:
         parts = set(name.key.split()) - everyday()
         if taken.isdisjoint(parts) and pull >= _WEAKEST * ranked[0][1]:
             taken |= parts
-            found.append((name, pull, named_at))
-    return found
+            yield name, pull, places
 
 
 def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) -> bool:

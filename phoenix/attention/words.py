@@ -97,6 +97,10 @@ def _stem(word: str) -> str:
         return word[:-3] + "y"
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
+    return _without_verb_ending(word)
+
+
+def _without_verb_ending(word: str) -> str:
     for ending in ("ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith(("eed", "ring")):
             word = word.removesuffix(ending)

@@ -1,5 +1,7 @@
 """What passes from one session to the next."""
 
+from itertools import chain
+
 from phoenix.attention import is_permission, without_leave_taken
 from phoenix.model import Exchange, Ledger, Quote
 
@@ -38,7 +40,7 @@ def inherit(ledger: Ledger, session_id: str) -> Ledger:
     items = [item for item in old.live() if item.idle < LAPSE]
     end = closing_exchange(old)
     heir = Ledger(items=items, exchanges=[end], files=old.files, last_test=old.last_test, overflow=old.overflow)
-    for quote in (*(quote for item in items for quote in item.quotes), *end.kept_replies):
+    for quote in chain(end.kept_replies, *(item.quotes for item in items)):
         quote.source.session = quote.source.session or session_id
     for item in items:  # lines and turns start again in the new session, and an item keeps its age
         item.turn, item.again = item.turn - old.turn, []

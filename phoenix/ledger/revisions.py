@@ -36,22 +36,31 @@ def later_words(item: Item, candidates: Iterable[Item]) -> list[Quote]:
 
 def touches(new: Item, old: Item) -> bool:
     """Whether the user's new words name what the old ones are about, or a rival to it, without just repeating them."""
-    accepted, shown = _accepted(new), cues(new.text)
+    accepted = _accepted(new)
     if not new.is_typed or _repeats(new, old) or (accepted and "permission" in new.signals):
         return False
     said = term_set(new.text) | term_set(accepted.text if accepted else "")
-    named, whole = _named(_main_clause(old.text)), _named(old.text)
-    shared = said & named
-    if shared and (len(shared) * 2 > len(named) or not all(map(str.isalpha, shared))):
+    return _names_subject(said, new, old) or _takes_back(said, new, old) or _names_rival(said, new, old)
+
+
+def _names_subject(said: frozenset[str], new: Item, old: Item) -> bool:
+    named, shown = _named(_main_clause(old.text)), cues(new.text)
+    if (shared := said & named) and (len(shared) * 2 > len(named) or not all(map(str.isalpha, shared))):
         return True
-    if shown & _CHANGING and said & (term_set(old.text) - {"use"} if shown & _LOOSENING else whole):
-        return True
-    if said <= _TAKING_BACK and ("lift" in shown or (shown & {"cancel", "change"} and new.turn - old.turn == 1)):
-        return True
-    if families := [family for family in _rivals() if family & said - whole]:
-        return any(family & whole for family in families)
+    return bool(shown & _CHANGING and said & (term_set(old.text) - {"use"} if shown & _LOOSENING else _named(old.text)))
+
+
+def _takes_back(said: frozenset[str], new: Item, old: Item) -> bool:
+    cancels_last_turn = bool(cues(new.text) & {"cancel", "change"}) and new.turn - old.turn == 1
+    return said <= _TAKING_BACK and ("lift" in cues(new.text) or cancels_last_turn)
+
+
+def _names_rival(said: frozenset[str], new: Item, old: Item) -> bool:
+    named = _named(old.text)
+    if families := [family for family in _rivals() if family & said - named]:
+        return any(family & named for family in families)
     # A change of tools may replace any tool that a rule is for, since code knows only a few rivals.
-    return "change" in shown and "use" in term_set(_AGAINST.split(old.text, maxsplit=1)[0])
+    return "change" in cues(new.text) and "use" in term_set(_AGAINST.split(old.text, maxsplit=1)[0])
 
 
 def lifts(new: Item, old: Item) -> bool:
