@@ -26,10 +26,12 @@ class Part(BaseModel):
         known = cls.__pydantic_fields__  # as `model_fields`, which is too slow for every entry of every write
         if isinstance(data, str) and (first := next((key for key in ("text", "name", "path") if key in known), None)):
             return {first: data}
-        if not isinstance(data, dict):
+        if not isinstance(data, dict) or (data.keys() <= known.keys() and None not in data.values()):
             return data
-        if data.keys() <= known.keys() and None not in data.values():
-            return data
+        return cls._with_tidy_keys(data, known)
+
+    @staticmethod
+    def _with_tidy_keys(data: dict[Any, Any], known: dict[str, Any]) -> dict[str, Any]:
         named = {(str(key).lower() if str(key).lower() in known else str(key)): value for key, value in data.items()}
         return {key: value for key, value in named.items() if value is not None or key not in known}
 

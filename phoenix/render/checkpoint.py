@@ -47,15 +47,11 @@ _MARKS = ("pasted", "permission", "plan", "refused")  # signals that change how 
 
 
 def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: str = "", **header: Any) -> Checkpoint:
-    """Every live item that is not COLD. `header` gives the keys that the ledger does not know."""
-    goal, root, test = ledger.goal, root or ledger.folder, ledger.last_test
+    """Return a checkpoint of every live item that is not COLD. `header` gives the keys that the ledger lacks."""
+    goal, root = ledger.goal, root or ledger.folder
     latest = {item.id: "latest" for item in ledger.latest_request}
     latest |= {item.id: "unfinished" for item in ledger.unanswered}
-    lists: dict[str, list[dict[str, Any]]] = {field: [] for field in _FIELDS.values()}
-    for item in sorted(ledger.live(), key=lambda item: latest.get(item.id) != "unfinished"):
-        mark = latest.get(item.id, "")
-        if item is not goal and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
-            lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
+    lists = _entry_lists(ledger, goal, latest)
     wells, rising = wells_and_rising(ledger)
     made = {
         "cycle": ledger.cycle,
@@ -65,15 +61,28 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
         "key_files": [
             {"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]
         ],
-        "work": {
-            "branch": (repo and repo.branch) or ledger.branch,
-            "commit": repo.commit if repo else "",
-            "stopping_point": "\n\n".join(reply.text for reply in ledger.last_replies),
-            "last_test": test and {"command": test.command, "result": test.result},
-        },
+        "work": _work(ledger, repo),
         "resurrection_notes": note.rstrip("\n") + "\n" if note else "",
     }
     return Checkpoint.model_validate(made | lists | header)
+
+
+def _entry_lists(ledger: Ledger, goal: Item | None, latest: dict[str, str]) -> dict[str, list[dict[str, Any]]]:
+    lists: dict[str, list[dict[str, Any]]] = {field: [] for field in _FIELDS.values()}
+    for item in sorted(ledger.live(), key=lambda item: latest.get(item.id) != "unfinished"):
+        mark = latest.get(item.id, "")
+        if item is not goal and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
+            lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
+    return lists
+
+
+def _work(ledger: Ledger, repo: RepoState | None) -> dict[str, Any]:
+    return {
+        "branch": (repo and repo.branch) or ledger.branch,
+        "commit": repo.commit if repo else "",
+        "stopping_point": "\n\n".join(reply.text for reply in ledger.last_replies),
+        "last_test": ledger.last_test and {"command": ledger.last_test.command, "result": ledger.last_test.result},
+    }
 
 
 def _said(source: Source) -> dict[str, Any]:
@@ -82,29 +91,26 @@ def _said(source: Source) -> dict[str, Any]:
 
 
 def _entry(item: Item, standing: str) -> dict[str, Any]:
-    """`standing` is the mark of the latest request, or empty."""
+    """Return an item's entry. `standing` is the mark of the latest request, or empty."""
     entry: dict[str, Any] = {"id": item.id, "text": item.text[:TEXT_LIMIT], "source": _said(item.source)}
     for key, quote in (("about", item.about), ("why", item.why)):
         if quote:
             entry[key] = quote.text
             if quote.source != item.source:
                 entry[f"{key}_source"] = _said(quote.source)
-    if item.later:
-        entry["later"] = [{"text": words.text, "source": _said(words.source)} for words in item.later]
-    if item.basis:
-        entry["basis"] = item.basis
-    if item.kind == "thread":
-        entry["status"] = item.status or "noted"
-    if item.pinned:
-        entry["pinned"] = item.pinned
-    if item.others:
-        entry["not_chosen"] = [other.text for other in item.others]
-    marks = [mark for mark in _MARKS if mark in item.signals]
-    if standing:
-        marks.append(standing)
-    if item.kind == "goal" and item.source.session:
-        marks.append("goal")
-    return entry | {"marks": marks} if marks else entry
+    return entry | {key: value for key, value in _optional_keys(item, standing).items() if value}
+
+
+def _optional_keys(item: Item, standing: str) -> dict[str, Any]:
+    inherited_goal = "goal" if item.kind == "goal" and item.source.session else ""
+    return {
+        "later": [{"text": words.text, "source": _said(words.source)} for words in item.later],
+        "basis": item.basis,
+        "status": (item.status or "noted") if item.kind == "thread" else None,
+        "pinned": item.pinned,
+        "not_chosen": [other.text for other in item.others],
+        "marks": [*(mark for mark in _MARKS if mark in item.signals), *filter(None, (standing, inherited_goal))],
+    }
 
 
 def ledger_of(checkpoint: Checkpoint) -> Ledger:
@@ -116,11 +122,13 @@ def ledger_of(checkpoint: Checkpoint) -> Ledger:
         for entry in entries:
             if not entry.text.strip():
                 continue
-            item = _item(kind, entry, checkpoint.resurrection_notes)
+            marks = entry.marks or []
+            item = _item(kind, entry, marks)
+            _add_signals(item, entry, checkpoint.resurrection_notes)
             items.setdefault(item.id, item)
-            if "unfinished" in (entry.marks or ()):
+            if "unfinished" in marks:
                 end.lead, end.state = item.id, "working"
-            elif "latest" in (entry.marks or ()):
+            elif "latest" in marks:
                 end.lead = item.id
     if stop := work.stopping_point.strip():
         end.full_reply = Quote(text=stop[: 2 * REPLY_LIMIT], source=Source(speaker="assistant"))
@@ -140,15 +148,18 @@ def _source(said: Said) -> Source:
     return Source(speaker=said.speaker, line=said.line, session=said.session or "")
 
 
-def _item(kind: str, entry: Entry, note: str) -> Item:
+def _kind_and_basis(section: str, entry: Entry, marks: list[str]) -> tuple[str, str | None]:
+    kind = "goal" if "goal" in marks else "words" if section == "step" and "unfinished" in marks else section
+    by_hand = entry.pinned or not entry.id or not entry.source.line
+    return kind, (entry.basis or ("user" if by_hand else None)) if kind in LABELS else None
+
+
+def _item(section: str, entry: Entry, marks: list[str]) -> Item:
     def quote(text: object, said: Said | None) -> Quote | None:
         return Quote(text=one_line(str(text), TEXT_LIMIT), source=_source(said or entry.source)) if text else None
 
-    marks = entry.marks or []
-    kind = "goal" if "goal" in marks else "words" if kind == "step" and "unfinished" in marks else kind
-    by_hand = bool(entry.pinned or not entry.id or not entry.source.line)
-    basis = (entry.basis or ("user" if by_hand else None)) if kind in LABELS else None
-    item = Item.model_validate(
+    kind, basis = _kind_and_basis(section, entry, marks)
+    return Item.model_validate(
         {
             "id": entry.id or item_id(kind, entry.text),
             "kind": kind,
@@ -164,8 +175,10 @@ def _item(kind: str, entry: Entry, note: str) -> Item:
             "signals": {mark: 1 for mark in _MARKS if mark in marks},
         }
     )
+
+
+def _add_signals(item: Item, entry: Entry, note: str) -> None:
     quoted = not entry.source.line or shown_words(item)[:60] in note
     item.signals["listed"] = 0.8 if quoted else TIERS["COOL"] if note and term_set(item.text) else TIERS["HOT"]
-    if kind in ("words", "decision") and is_permission(item.text, entry.about or ""):
+    if item.kind in ("words", "decision") and is_permission(item.text, entry.about or ""):
         item.signals["permission"] = 1
-    return item

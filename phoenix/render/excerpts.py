@@ -67,10 +67,13 @@ def bids(items: list[Item], shown: list[Item], scores: Mapping[str, float], summ
         value = scores[item.id]
         if answers.get(exchange_of(item)) == item.id:
             value += _ANSWER * asked[exchange_of(item)]
-        value = min(value, _SUREST) * _news(item, summary)
-        size = sum([len(quote.text) for quote in item.quotes])
-        found.append((item, Bid(value, size + _OVERHEAD, terms_of(item), distinct=item.is_typed)))
+        found.append((item, _bid(item, min(value, _SUREST) * _news(item, summary))))
     return found
+
+
+def _bid(item: Item, value: float) -> Bid:
+    size = sum([len(quote.text) for quote in item.quotes])
+    return Bid(value, size + _OVERHEAD, terms_of(item), distinct=item.is_typed)
 
 
 def _unquoted(candidates: list[Item], shown: list[Item], scores: Mapping[str, float]) -> list[Item]:

@@ -3,7 +3,7 @@
 import re
 
 from phoenix.attention.wells import wells_and_rising
-from phoenix.model import Drift, KeyFile, Ledger, RepoState
+from phoenix.model import Drift, KeyFile, LastTest, Ledger, RepoState
 from phoenix.render.quoting import quoted
 from phoenix.repo import relative
 from phoenix.text import count, one_line
@@ -46,32 +46,46 @@ def _listed(paths: list[str], room: int) -> str:
 
 
 def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift | None, room: int) -> list[str]:
-    """`room` is for each list of paths."""
-    lines, files = [], key_files(ledger)
-    if branch := (repo and repo.branch) or ledger.branch:
-        commit = f", at {repo.commit[:7]}" if repo and repo.commit else ""
-        unpushed = f"; {count(repo.unpushed, 'commit')} not pushed" if repo and repo.unpushed else ""
-        lines.append(f"Branch {one_line(branch, 100)}{commit}{unpushed}.")
-    paths = {file.path: relative(file.path, root or ledger.folder) for file in files}
-    dirty = repo.dirty if repo else {}
+    """Return a line on the branch and the files, and one on the last test. `room` is for each list of paths."""
+    files = [(relative(file.path, root or ledger.folder), file.role) for file in key_files(ledger)]
+    state = _branch_sentences(ledger, repo) + _path_sentences(_file_groups(files, repo), room)
+    lines = [" ".join(state)] if state else []
+    return [*lines, _test_line(ledger.last_test, drift)] if ledger.last_test else lines
+
+
+def _branch_sentences(ledger: Ledger, repo: RepoState | None) -> list[str]:
+    branch = (repo and repo.branch) or ledger.branch
+    commit = f", at {repo.commit[:7]}" if repo and repo.commit else ""
+    unpushed = f"; {count(repo.unpushed, 'commit')} not pushed" if repo and repo.unpushed else ""
+    return [f"Branch {one_line(branch, 100)}{commit}{unpushed}."] if branch else []
+
+
+def _path_sentences(groups: dict[str, list[str]], room: int) -> list[str]:
+    return [f"{name}: {_listed(paths, room)}." for name, paths in groups.items() if paths]
+
+
+def _file_groups(files: list[tuple[str, str]], repo: RepoState | None) -> dict[str, list[str]]:
+    gone = _gone(files, repo) if repo else []
+    if changed := [path for path, role in files if role != "read" and path not in gone]:
+        return _by_commit_state(changed, repo) | {"Deleted": gone}
+    return {"Deleted": gone, "Read": [path for path, role in files if role == "read"]}
+
+
+def _gone(files: list[tuple[str, str]], repo: RepoState) -> list[str]:
     # A command may have made a deleted file anew, so only a look at the repository can say that it is gone.
-    removed = [paths[file.path] for file in files if file.role == "deleted"]
-    gone = [path for path in removed if repo and not repo.seen.get(path)]
-    changed = [paths[file.path] for file in files if file.role != "read" and paths[file.path] not in gone]
-    groups = {
-        "Changed, uncommitted": [path for path in changed if path in dirty],
-        "Changed": [path for path in changed if path not in dirty],
-        "Deleted": gone,
-        "Read": [] if changed else [paths[file.path] for file in files if file.role == "read"],
-    }
-    lines += [f"{name}: {_listed(group, room)}." for name, group in groups.items() if group]
-    lines = [" ".join(lines)] if lines else []
-    if test := ledger.last_test:
-        place = "" if test.session or not test.line else f", L{test.line}"
-        since = STALE if drift else f" {count(test.edits, 'edit')} since." if test.edits else ""
-        command = one_line(test.command.replace("`", "'"), 120)
-        lines.append(f"Last test (tool output{place}): `{command}`: {one_line(test.result, 80)}.{since}")
-    return lines
+    return [path for path, role in files if role == "deleted" and not repo.seen.get(path)]
+
+
+def _by_commit_state(changed: list[str], repo: RepoState | None) -> dict[str, list[str]]:
+    dirty = [path for path in changed if repo and path in repo.dirty]
+    return {"Changed, uncommitted": dirty, "Changed": [path for path in changed if path not in dirty]}
+
+
+def _test_line(test: LastTest, drift: Drift | None) -> str:
+    place = "" if test.session or not test.line else f", L{test.line}"
+    since = STALE if drift else f" {count(test.edits, 'edit')} since." if test.edits else ""
+    command = one_line(test.command.replace("`", "'"), 120)
+    return f"Last test (tool output{place}): `{command}`: {one_line(test.result, 80)}.{since}"
 
 
 def drift_lines(drift: Drift) -> list[str]:
@@ -85,9 +99,4 @@ def drift_lines(drift: Drift) -> list[str]:
     if drift.commits:
         subjects = ", ".join(quoted(one_line(subject, 72)) for subject in drift.subjects[:3])
         lines.append(f"{count(drift.commits, 'commit')} since{': ' if subjects else ''}{subjects}.")
-    lines += [
-        f"{name}: {_listed(paths, 240)}."
-        for name, paths in (("Changed since", drift.changed), ("Gone", drift.gone))
-        if paths
-    ]
-    return lines
+    return lines + _path_sentences({"Changed since": drift.changed, "Gone": drift.gone}, 240)

@@ -130,18 +130,22 @@ def _message(items: list[Item], implied: str, user: str) -> str:
 def _body(items: list[Item]) -> str:
     exact, parts, lead = items[0].is_typed, list[str](), ""
     for item in items:
-        text = "…" * ("rest" in item.signals) + item.text
-        if _is_told_on(item) and item.why:
-            text = f"{text} {item.why.text}"
+        text = _text_with_reason(item)
         own_lead = _plain(item.about.text, exact) if item.about and not item.answered else ""
-        if own_lead and own_lead != lead and not (parts and parts[-1].endswith(own_lead)):
-            text = f"{own_lead} {text}" if own_lead.endswith((":", "：")) else f"{own_lead} … {text}"
-        elif own_lead and own_lead != lead:
-            text = f"{parts.pop()} {text}"
+        if own_lead not in ("", lead):
+            if parts and parts[-1].endswith(own_lead):
+                text = f"{parts.pop()} {text}"
+            else:
+                text = f"{own_lead} {text}" if own_lead.endswith((":", "：")) else f"{own_lead} … {text}"
         lead = own_lead
         parts.append(_plain(text, exact))
     body = " … ".join(parts)
     return _enclosed(f"{body} …" if body.endswith((":", "：")) else body, exact)
+
+
+def _text_with_reason(item: Item) -> str:
+    text = f"…{item.text}" if "rest" in item.signals else item.text
+    return f"{text} {item.why.text}" if item.why and _is_told_on(item) else text
 
 
 def _is_told_on(item: Item) -> bool:

@@ -41,6 +41,10 @@ def abridged(reply: str, room: int, telling: list[str], overhead: int = 3) -> li
         wanted = {leads[place], place, place + _introduces(lines, place)} - kept
         if (cost := sum(units(lines[each]) + overhead + len(" …") for each in wanted)) <= room:
             kept, room = kept | wanted, room - cost
+    return _with_gaps(lines, kept)
+
+
+def _with_gaps(lines: list[str], kept: set[int]) -> list[str]:
     shown = [lines[n] if n + 1 in kept or n + 1 == len(lines) else f"{lines[n]} {_GAP}" for n in sorted(kept)]
     return shown if 0 in kept or not shown else [_GAP, *shown]
 
