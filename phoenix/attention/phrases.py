@@ -55,8 +55,8 @@ class _Phrases:
             return
         for phrase in _expanded(listed):
             tokens = phrase.lstrip("^").split() if max(phrase) < "\u0800" and "'t" not in phrase else _tokens(phrase)
-            trees = [self.opening] * (phrase[0] == "^" or name == "idiom") + [self.anywhere] * (phrase[0] != "^")
-            for node in trees:
+            trees = [self.opening, self.anywhere] if name == "idiom" else [self.anywhere]
+            for node in [self.opening] if phrase[0] == "^" else trees:
                 for token in tokens:
                     node = node.setdefault(token, {})
                 node[""] = (*node.get("", ()), name)
@@ -81,11 +81,11 @@ def cues(sentence: str) -> frozenset[str]:
     tokens = _tokens(_CODE.sub(" code ", sentence) if "`" in sentence or '"' in sentence else sentence)
     tokens += (_PAUSE, "\n")
     paired = compress(count(), map(known.pairs.__contains__, pairwise(tokens)))
-    found = [_longest(known.anywhere, tokens, start) for start in paired]
+    found = [_longest_phrase(known.anywhere, tokens, start) for start in paired]
     for start in (0, *compress(count(1), map(known.joints.__contains__, tokens))):
         while True:
             if tokens[start] in known.opening:
-                found.append(_longest(known.opening, tokens, start))
+                found.append(_longest_phrase(known.opening, tokens, start))
             if tokens[start] not in known.fillers:
                 break
             start += 1
@@ -102,8 +102,7 @@ def _cues_outside_idioms(
     return frozenset(chain(*map(itemgetter(2), found), *filter(None, map(known.single.get, tokens))))
 
 
-def _longest(node: Tree, tokens: list[str], start: int) -> tuple[int, int, tuple[str, ...]]:
-    """Where the longest phrase from `start` ends, and its cues."""
+def _longest_phrase(node: Tree, tokens: list[str], start: int) -> tuple[int, int, tuple[str, ...]]:
     place, end, names = start, start, ()
     while tokens[place] in node:
         node, place = node[tokens[place]], place + 1

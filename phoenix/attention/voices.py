@@ -61,7 +61,7 @@ def worth(item: Item) -> float:
 
 
 def score(item: Item, ledger: Ledger) -> float:
-    """1 or more for what is always there. A dead end never fades out of the note."""
+    """Return an item's score: 1 or more for what is always there. A dead end never fades out of the note."""
     settings = table("voices")
     if item.pinned:
         return 2

@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import exp
 from typing import NamedTuple
 
 from phoenix.attention.voices import worth
-from phoenix.attention.words import everyday, is_unspaced, term_set, terms, words
+from phoenix.attention.words import everyday, is_unspaced, term_set, terms, word_list, words
 from phoenix.model import Item, Ledger, Well
-from phoenix.yamlio import table
 
 MOST_WELLS = 4
 
@@ -70,7 +69,7 @@ def _named_in(clause: list[str]) -> Iterator[Name]:
     for place, word in enumerate(clause):
         if is_unspaced(word):
             yield from (Name(run, run, 0.8) for run in _RUN.findall(word) if set(terms(run)) - everyday())
-        elif word.lower() in _listed("before_noun"):
+        elif word.lower() in word_list("before_noun"):
             phrase = []
         else:
             names, phrase = _names_and_phrase_after(word, phrase, is_proper=place > 0 and word[0].isupper())
@@ -82,7 +81,7 @@ def _names_and_phrase_after(word: str, phrase: _Phrase | None, *, is_proper: boo
     if not stem or _NOT_A_NOUN.search(word):
         return [], None if phrase or not stem else phrase
     if _IDENTIFIER.match(word):
-        return [] if word.lower() in _listed("no_subject") else [Name(stem, word, 1.1)], None
+        return [] if word.lower() in word_list("no_subject") else [Name(stem, word, 1.1)], None
     if phrase is None and not is_proper:
         return [], None
     return _names_and_phrase_after_noun(stem, word, phrase or [], is_proper=is_proper)
@@ -99,16 +98,10 @@ def _names_and_phrase_after_noun(
 
 
 def _is_particular(stem: str, word: str) -> bool:
-    return stem not in everyday() and word.lower() not in _listed("no_subject")
+    return stem not in everyday() and word.lower() not in word_list("no_subject")
 
 
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(table("words")[name].split())
-
-
-def _subjects(ledger: Ledger) -> list[_Subject]:
-    """The subjects, strongest first, and none within another."""
+def _ranked_subjects(ledger: Ledger) -> list[_Subject]:
     items = [item for item in ledger.live() if "pasted" not in item.signals and "permission" not in item.signals]
     ranked = _ranked(tuple(map(_mention, items)), ledger.turn)
     return [_Subject(name, pull, [items[place] for place in places]) for name, pull, places in ranked]
@@ -117,7 +110,7 @@ def _subjects(ledger: Ledger) -> list[_Subject]:
 def _mention(item: Item) -> _Mention:
     session, line = item.source.session, item.source.line
     is_typed = item.is_typed and "many_lines" not in item.signals
-    return _Mention(item.text, (session, line), (session, item.prompt or line), is_typed, _says_something(item))
+    return _Mention(item.text, (session, line), (session, item.prompt or line), is_typed, _is_whole_statement(item))
 
 
 @lru_cache(maxsize=4)
@@ -158,7 +151,7 @@ def _strong_and_distinct(ranked: list[tuple[Name, float, list[int]]]) -> Iterato
 
 
 def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) -> bool:
-    """A common word must be the user's again and again. A name needs only to recur, if the user has used it too."""
+    """Whether a name recurs enough. A common word must be the user's again and again, a name far less often."""
     if len({each.message for each in mentions}) < 2 or not any(each.says_something for each in mentions):
         return False
     exchanges = len({each.exchange for each in mentions})
@@ -170,12 +163,12 @@ def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) ->
 
 def wells(ledger: Ledger) -> list[Well]:
     """The subjects of the session, strongest first. Strength is absolute: 0.9 takes some thirty messages."""
-    return _wells(_subjects(ledger), ledger)
+    return _wells(_ranked_subjects(ledger), ledger)
 
 
 def wells_and_rising(ledger: Ledger) -> tuple[list[Well], list[str]]:
     """The wells, and the names of the subjects that came up mostly in the last few turns of a longer session."""
-    subjects = _subjects(ledger)
+    subjects = _ranked_subjects(ledger)
     return _wells(subjects, ledger), _rising(subjects, ledger)
 
 
@@ -183,25 +176,25 @@ def _wells(subjects: list[_Subject], ledger: Ledger) -> list[Well]:
     found: list[Well] = []
     for subject in subjects[:MOST_WELLS]:
         used = {well.insight for well in found}
-        told = [(n, item) for n, item in enumerate(subject.items) if _says_something(item) and item.text not in used]
-        if not told:
-            continue
-        _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
-        stem = subject.name.key.replace(" ", "_")
-        file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
-        strength = round(1 - exp(-subject.pull / _SCALE), 2)
-        found.append(Well(name=subject.name.written, strength=strength, insight=insight.text, file=file))
+        told = [
+            (n, item) for n, item in enumerate(subject.items) if _is_whole_statement(item) and item.text not in used
+        ]
+        if told:
+            _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
+            stem = subject.name.key.replace(" ", "_")
+            file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
+            strength = round(1 - exp(-subject.pull / _SCALE), 2)
+            found.append(Well(name=subject.name.written, strength=strength, insight=insight.text, file=file))
     return found
 
 
-def _says_something(item: Item) -> bool:
-    """Whether it is a whole statement, and no question, request or piece of a list."""
+def _is_whole_statement(item: Item) -> bool:
     asks = "?" in item.text or item.text.endswith(":") or "request" in item.signals
     return not asks and _NO_STATEMENT.isdisjoint(item.signals) and len(item.text.encode()) >= _SENTENCE
 
 
 def _telling(place: int, item: Item, subject: _Subject) -> float:
-    """A conclusion that is about the subject says most, and of two the later one is more likely to stand."""
+    """Return how much an item says of a subject. A conclusion says most, and a later one is more likely to stand."""
     lateness = place / len(subject.items)
     is_about_it = subject.name.written.lower() in item.text[:_OPENING].lower()
     concludes = item.basis or "final" in item.signals or item.signals.keys() & {"norm", "wish", "directive"}
@@ -213,9 +206,9 @@ def _rising(subjects: list[_Subject], ledger: Ledger) -> list[str]:
     if ledger.turn <= 2 * _RECENT:
         return []
     since = ledger.exchanges[-_RECENT:][0].line
-    found = []
-    for subject in subjects:
-        recent = sum(item.source.line >= since and not item.source.session for item in subject.items)
-        if recent > max(1, len(subject.items) * 0.6):
-            found.append(subject.name.written)
-    return found[:3]
+    return [subject.name.written for subject in subjects if _is_mostly_since(subject.items, since)][:3]
+
+
+def _is_mostly_since(items: list[Item], line: int) -> bool:
+    recent = sum(item.source.line >= line and not item.source.session for item in items)
+    return recent > max(1, len(items) * 0.6)

@@ -109,6 +109,12 @@ def _without_verb_ending(word: str) -> str:
 
 
 @cache
+def word_list(name: str) -> frozenset[str]:
+    """Return one of the plain lists in config/words.yaml."""
+    return frozenset(table("words")[name].split())
+
+
+@cache
 def _stop_words() -> frozenset[str]:
     return frozenset(" ".join(table("words")["stop"].values()).split())
 

@@ -38,12 +38,11 @@ def keep_ending(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
         question = writer.draft("thread", offer, "assistant", {}, "stated")
         question.status = "needs-user-input"
         writer.add(question)
-    exchange.options = _options(writer, text, said)
-    _keep_reply(writer, text, said, ended)
+    exchange.options = _options_by_label(writer, text, said)
+    _keep_unless_narration(writer, text, said, ended)
 
 
-def _options(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, Quote]:
-    """The entries of the reply's list, by number or letter."""
+def _options_by_label(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, Quote]:
     starts: dict[str, int] = {}
     for each in said:  # an option is defined where it is first named; of numbered lists, the last counts
         if each.label and (each.label.isdecimal() or each.label not in starts):
@@ -54,8 +53,7 @@ def _options(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, 
     }
 
 
-def _keep_reply(writer: LedgerWriter, text: str, said: list[Passage], ended: bool) -> None:
-    """Keep the reply as the exchange's full or short one, unless it is only narration."""
+def _keep_unless_narration(writer: LedgerWriter, text: str, said: list[Passage], ended: bool) -> None:
     exchange = writer.ledger.exchange
     if not ended and is_narration(said[-1]):
         text, said = text[: said[-1].start].rstrip(), said[:-1]

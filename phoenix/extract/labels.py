@@ -41,13 +41,12 @@ def is_rule(said: Passage) -> bool:
 
 
 def _is_no_order(said: Passage) -> bool:
-    order = _without_reason(said.text)
+    order = _order_without_reason(said.text)
     is_doubtful = cues(order) & (_IN_DOUBT | {"failure"}) or _DESCRIBES.search(order)
     return bool(is_doubtful) or is_permission(said.text) or _is_somebody_else_s(said)
 
 
-def _without_reason(rule: str) -> str:
-    """The words up to the reason that follows an order, as in "Never use v2, it is not stable yet"."""
+def _order_without_reason(rule: str) -> str:
     for joint in _EXPLAINING.finditer(rule):
         if cues(rule[: joint.start()]) & {"ban", "standing"}:
             return rule[: joint.start()]
@@ -135,11 +134,9 @@ def _step_or_thread(text: str, shown: frozenset[str]) -> Left | None:
 
 def is_put_off(said: Passage, *, answers_offer: bool = False) -> bool:
     """Whether the user's words set aside for later what they name, or do nothing but put off an offer: "not now"."""
-    if said.asks:
-        return False
-    if answers_offer and "deferral" in said.cues and term_set(said.text) <= everyday():
-        return True
-    return "postponed" in said.cues and not names_nothing(said.text) and len(term_set(said.text)) > 2
+    defers_offer = answers_offer and "deferral" in said.cues and term_set(said.text) <= everyday()
+    postpones = "postponed" in said.cues and not names_nothing(said.text) and len(term_set(said.text)) > 2
+    return not said.asks and (defers_offer or postpones)
 
 
 def names_approach(text: str, item: Item) -> bool:

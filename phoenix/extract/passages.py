@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
-from phoenix.attention import cues, everyday, spans, term_set
+from phoenix.attention import cues, everyday, spans, term_set, word_list
 from phoenix.model import TEXT_LIMIT
 from phoenix.text import is_question
-from phoenix.yamlio import table
 
 MOST_LINES = 600  # of one message. More are a document or a log, whose middle is passed over.
 
@@ -61,7 +59,7 @@ def passages(text: str, *, apart: frozenset[str] = frozenset()) -> list[Passage]
     found: list[Passage] = []
     outline = _Outline(apart)
     for offset, line in _lines(text):
-        shape, indent, label = _form(line)
+        shape, indent, label = _shape_indent_and_label(line)
         body = line[indent:].rstrip("| \t")
         if _LETTER.search(body):
             above = found[-1] if found and offset - found[-1].end < 4 else None
@@ -82,7 +80,7 @@ class _Outline:
 
     def shape_below(self, above: Passage | None, body: str, shape: str) -> str:
         """Return a line's shape, given the passage right above, which may turn out to lead in to a list."""
-        if shape == "bullet" and above and above.shape == "prose" and _leads_in(above.text):
+        if shape == "bullet" and above and above.shape == "prose" and _leads_in_without_colon(above.text):
             self.intros = {-1: above.text}
         self.in_bare_list = bool(
             shape == "prose" and self.apart and above and _is_bare_entry(body, above, in_bare_list=self.in_bare_list)
@@ -121,8 +119,7 @@ class _Outline:
         ]
 
 
-def _leads_in(sentence: str) -> bool:
-    """Whether a sentence above a list is its lead-in, though it has no colon."""
+def _leads_in_without_colon(sentence: str) -> bool:
     return sentence[-1].isalnum() or bool(_POINTS_AHEAD.search(sentence))
 
 
@@ -139,16 +136,14 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     lines, offset, fenced = text.split("\n"), 0, False
     middle = range(MOST_LINES // 2, len(lines) - MOST_LINES // 2)
     for n, line in enumerate(lines):
-        if line:
-            if line.lstrip().startswith(("```", "~~~")):
-                fenced ^= line.count("```") < 2
-            elif not fenced and n not in middle:
-                yield offset, line[:_LONGEST]
+        if line.lstrip().startswith(("```", "~~~")):
+            fenced ^= line.count("```") < 2
+        elif line and not fenced and n not in middle:
+            yield offset, line[:_LONGEST]
         offset += len(line) + 1
 
 
-def _form(line: str) -> tuple[str, int, str]:
-    """A line's shape, where its words start, and its label."""
+def _shape_indent_and_label(line: str) -> tuple[str, int, str]:
     named = _LABEL.match(line)
     label = (f"option {named[1]}" if named[1] else named[2] or named[3]).lower() if named else ""
     if line[0].isalpha():
@@ -162,7 +157,7 @@ def _form(line: str) -> tuple[str, int, str]:
 
 def _groups(line: str, sentences: list[tuple[int, int]], apart: frozenset[str]) -> list[Group]:
     groups: list[Group] = []
-    for start, end in _clauses(line, sentences) if len(line) > TEXT_LIMIT else sentences:
+    for start, end in _cut_long_sentences(line, sentences) if len(line) > TEXT_LIMIT else sentences:
         group = (start, end, cues(line[start:end]))
         if groups and (merged := _merged(line, groups[-1], group, apart)):
             groups[-1] = merged
@@ -183,14 +178,13 @@ def _merged(line: str, earlier: Group, later: Group, apart: frozenset[str]) -> G
 
 
 def _is_interjection(text: str, shown: frozenset[str]) -> bool:
-    """Whether it is like "Done." or "Found it!", which are not quoted but colour what follows."""
+    """Whether a sentence is like "Done." or "Found it!", which are not quoted but colour what follows."""
     exclaims = bool(shown & _FLOURISH) or text.rstrip("*").endswith(("!", "！"))
     bad_news, bold_goes_on = shown & {"negation", "failure", "harm"}, text.count("**") % 2
     return exclaims and not (bad_news or bold_goes_on) and term_set(text) <= everyday()
 
 
-def _clauses(line: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """The sentences, any that is too long for an item in parts."""
+def _cut_long_sentences(line: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     for start, end in sentences:
         while end - start > TEXT_LIMIT:
             stops = (line.rfind(mark, start + TEXT_LIMIT // 2, start + TEXT_LIMIT) + 1 for mark in _CLAUSE_ENDS)
@@ -201,9 +195,4 @@ def _clauses(line: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int,
 def leans(sentence: str) -> bool:
     """Whether a sentence makes no sense without the one before it."""
     word = first[1].lower() if (first := _FIRST_WORD.match(sentence)) else ""
-    return word in _leaning() or (word > "\u3000" and word.startswith(tuple(_leaning())))
-
-
-@cache
-def _leaning() -> frozenset[str]:
-    return frozenset(table("words")["leaning"].split())
+    return word in word_list("leaning") or (word > "\u3000" and word.startswith(tuple(word_list("leaning"))))

@@ -96,13 +96,12 @@ def _letter(lines: list[str]) -> range:
         return range(0)
     closings = (n for n in range(start + 2, len(lines)) if _is_closing(lines[n].strip(), is_first=not start))
     end = next(closings, len(lines) if _FORMAL.match(lines[start]) else start - 1)
-    if end < start:
-        return range(0)
-    return range(start, next((n for n in range(end, len(lines)) if not lines[n].strip()), len(lines)))
+    blank_lines = (n for n in range(end, len(lines)) if not lines[n].strip())
+    return range(0) if end < start else range(start, next(blank_lines, len(lines)))
 
 
 def _is_closing(line: str, *, is_first: bool) -> bool:
-    """The user may greet the assistant and thank it, but does not sign."""
+    """Whether a line closes a letter. The user may greet the assistant and thank it, but does not sign."""
     return bool(_SIGNATURE.fullmatch(line) or (_FAREWELL.fullmatch(line) and (line.endswith(",") or not is_first)))
 
 
@@ -140,7 +139,7 @@ def _is_closing_remark(lines: list[str], blank: int, pasted_above: list[bool]) -
     if not any(pasted_above) or not all(map(str.strip, lines[blank + 1 :])):
         return False
     last = "\n".join(lines[blank:]).strip()
-    return _is_remark(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK]))
+    return _addresses_assistant(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK]))
 
 
 def _with_words_amid_output(lines: list[str], verdicts: list[bool], machine_lines: list[int]) -> list[bool]:
@@ -155,7 +154,9 @@ def _with_words_amid_output(lines: list[str], verdicts: list[bool], machine_line
 
 def _ends_output(lines: list[str], n: int, last_output: int) -> bool:
     parted = not lines[n - 1].strip() and not lines[n][0].isspace()
-    return (parted and (n > last_output or _is_remark(lines[n]))) or (n == len(lines) - 1 and _is_sign_off(lines[n]))
+    return (parted and (n > last_output or _addresses_assistant(lines[n]))) or (
+        n == len(lines) - 1 and _asks_about_output(lines[n])
+    )
 
 
 def _is_machine(line: str) -> bool:
@@ -165,18 +166,16 @@ def _is_machine(line: str) -> bool:
     return len(_SYMBOLS.findall(start)) * 4 > len(start) > 12 and not _PERSONAL.search(start)
 
 
-def _is_remark(text: str) -> bool:
-    """Whether text reads as said to the assistant."""
+def _addresses_assistant(text: str) -> bool:
     return len(text) <= _REMARK and bool(_PERSONAL.search(text) or "request" in cues(text)) and not _is_machine(text)
 
 
-def _is_sign_off(line: str) -> bool:
-    """Whether the line right under some output asks for something to be done about it."""
+def _asks_about_output(line: str) -> bool:
     return bool(_POINTS_BACK.fullmatch(line)) and (line.endswith("?") or "request" in cues(line))
 
 
 def _unquoted(run: str, pasted: bool) -> list[Part]:
-    """Sets apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
+    """Set apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
     found, position = [], 0
     for match in () if pasted else _QUOTED.finditer(run):
         if "paste" in cues(run[max(position, match.start() - 60) : match.start()]) and cues(match[0]) & {

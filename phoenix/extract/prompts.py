@@ -1,5 +1,6 @@
 """What the user said. Nearly all that they typed is kept, and a label goes only where the words leave no doubt."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from phoenix.attention import cues, everyday, is_permission, sentences, split_off_permission, term_set
@@ -31,7 +32,7 @@ def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
     items = list(filter(_says_something, _without_surplus(ledger, _items(writer, event))))
     threads.outdate_after_prompt(writer, only_asks=all(is_question(item.text) for item in items))
     if items and event.via == "typed":
-        _withdraw_request(writer, items)
+        _close_cancelled_or_resent_request(writer, items)
     _begin_exchange(ledger, event.line, objection=bool(items and cues(items[0].text) & OBJECTING))
     if not ledger.goal or ledger.goal.source.session:
         _label_goal(items)
@@ -47,8 +48,7 @@ def _label_goal(items: list[Item]) -> None:
         goal.kind = "goal"
 
 
-def _withdraw_request(writer: LedgerWriter, items: list[Item]) -> None:
-    """Close the unanswered request if the new prompt calls it off, or is the same one mended and sent again."""
+def _close_cancelled_or_resent_request(writer: LedgerWriter, items: list[Item]) -> None:
     before, unanswered = writer.ledger.exchange, writer.ledger.unanswered
     if "cancel" in cues(items[0].text):
         writer.close(unanswered)
@@ -73,7 +73,7 @@ def _begin_exchange(ledger: Ledger, line: int, *, objection: bool) -> None:
 
 
 def _says_something(item: Item) -> bool:
-    """False for "ok", "go on" and "thanks", unless they answer something."""
+    """Whether an item is more than "ok", "go on" or "thanks", or answers something."""
     size, shown = len(term_set(item.text)), cues(item.text)
     if "brief" in shown and size < 3 and not item.about:  # "Your task:"
         return False
@@ -97,7 +97,7 @@ def _items(writer: LedgerWriter, event: Prompt) -> list[Item]:
         else:
             pastes.append(one_line(text.strip('`~"'), _PASTE))
     if items:
-        _add_occasion(writer, event, items[0])
+        _link_to_command_or_refusal(writer, event, items[0])
     return items + [writer.draft("words", paste, "user", {"pasted": 1}) for paste in pastes[:1]]
 
 
@@ -118,8 +118,7 @@ def _without_surplus(ledger: Ledger, items: list[Item]) -> list[Item]:
     return [item for item in items if item.id not in surplus]
 
 
-def _add_occasion(writer: LedgerWriter, event: Prompt, first: Item) -> None:
-    """Say which command or refused call the prompt belongs to. A reason for refusing a call has a label."""
+def _link_to_command_or_refusal(writer: LedgerWriter, event: Prompt, first: Item) -> None:
     refused = writer.ledger.exchange.refused
     if event.via == "command" and not first.about:
         first.about = writer.quote(event.about, "user")
@@ -130,7 +129,7 @@ def _add_occasion(writer: LedgerWriter, event: Prompt, first: Item) -> None:
 
 
 def _typed_items(writer: LedgerWriter, text: str, circumstances: list[str], *, opening: bool) -> list[Item]:
-    said, items = _statements(text), list[Item]()
+    said, items = list(_statements(text)), list[Item]()
     is_dictation = False  # the user has asked for a text, which may be what follows
     joinable_from = None  # where the last item starts, if the next sentence may join it
     for place, this in enumerate(said):
@@ -187,22 +186,20 @@ def _is_plain(item: Item, said: Passage) -> bool:
     )
 
 
-def _statements(text: str) -> list[Passage]:
-    """The passages of typed text. The entries of a list take up its lead-in, which is then no passage of its own."""
+def _statements(text: str) -> Iterator[Passage]:
+    """Yield the passages of typed text. A list's entries take up its lead-in, which is then no passage of its own."""
     said = passages(text, apart=_APART)
     leads = {each.lead for each in said if each.shape == "bullet"}
-    found = []
     for each in said:
         if (each.shape != "bullet" and each.text in leads) or (each.shape == "heading" and not labels.is_rule(each)):
             continue
         if each.shape == "bullet" and cues(each.lead) & {"ban", "standing"}:  # alone, the entry says the opposite
             whole = f"{each.lead.strip('*:：. ')}: {each.text}"
-            found.append(replace(each, text=whole, cues=cues(each.lead) | each.cues, lead=""))
+            yield replace(each, text=whole, cues=cues(each.lead) | each.cues, lead="")
         elif len(clauses := _clauses(each)) > 1:
-            found += [replace(each, text=clause, cues=cues(clause), shape="clause") for clause in clauses]
+            yield from (replace(each, text=clause, cues=cues(clause), shape="clause") for clause in clauses)
         else:
-            found.append(each)
-    return found
+            yield each
 
 
 def _clauses(said: Passage) -> list[str]:

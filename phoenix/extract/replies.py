@@ -2,7 +2,6 @@
 
 from phoenix.attention import chance, cues, subject, term_set
 from phoenix.extract import endings, labels
-from phoenix.extract.labels import Left
 from phoenix.extract.passages import Passage, leans, passages
 from phoenix.extract.signals import signals_of
 from phoenix.ledger.writer import LedgerWriter
@@ -26,7 +25,7 @@ def read_reply(writer: LedgerWriter, event: Reply) -> None:
     ended = not endings.goes_on(event.text, said)
     if not exchange.replies:
         _note_reception(writer, frozenset().union(*(each.cues for each in said[:2])))
-    _revise_earlier(writer, said, ended)
+    _end_outdated_labels(writer, said, ended)
     _enter_passages(writer, said, ended)
     endings.keep_ending(writer, event.text, said, ended)
     exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, False, None
@@ -43,14 +42,14 @@ def _enter_passages(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
         weighed[place]["peak"] = 1
     reason = ""
     for place, signals in weighed.items():
-        item = _item(writer, said, place, signals, left.get(place), wanted=place in wanted)
+        item = _item_if_labelled_or_wanted(writer, said, place, signals, left.get(place), wanted=place in wanted)
         if item and said[place].text not in reason:
             writer.add(item)
             reason = item.why.text if item.why else ""
 
 
 def read_report(writer: LedgerWriter, event: Report) -> None:
-    """The model's own account: its labels are taken as given."""
+    """Enter the model's own account, whose labels are taken as given."""
     item = writer.draft(event.kind, event.text, "assistant", {"reported": 1}, "report")
     item.why = writer.quote(event.why, "assistant") if event.why else None
     entered = writer.add(item)
@@ -60,7 +59,7 @@ def read_report(writer: LedgerWriter, event: Report) -> None:
 
 
 def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
-    """How the reply opens shows how much the prompt mattered: it concedes a correction, or sets to work."""
+    """Mark the prompt's items by how the reply opens: conceding or setting to work shows that they mattered."""
     for item in reversed(writer.ledger.items):
         if item.source.line < writer.ledger.exchange.line or item.source.session:
             return
@@ -70,8 +69,7 @@ def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
             writer.apply(Annotate(item.id, "acted_on"))
 
 
-def _revise_earlier(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:
-    """Take labels off what this reply, or the work that it closes, may have put out of date."""
+def _end_outdated_labels(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:
     for old in writer.labelled("step", "forming", "thread", "dead_end", "decision"):
         if old.kind in ("step", "forming") and old.basis == "report":
             if ended and "worked_on" in old.signals:
@@ -126,7 +124,7 @@ def _circumstances(
     return list(filter(holds.get, holds))
 
 
-def _left_to_do(writer: LedgerWriter, said: list[Passage]) -> dict[int, Left]:
+def _left_to_do(writer: LedgerWriter, said: list[Passage]) -> dict[int, labels.Left]:
     """What a closing reply calls open, by place. If asked what is left, so is the list beside that of things done."""
     found = {place: left for place, each in enumerate(said) if (left := labels.left_to_do(each))}
     request = writer.get(writer.ledger.exchange.lead)
@@ -143,10 +141,15 @@ def _list_beside_things_done(said: list[Passage]) -> list[int]:
     return entries if (len(leads), len(others)) == (2, 1) else []
 
 
-def _item(
-    writer: LedgerWriter, said: list[Passage], place: int, signals: dict[str, float], left: Left | None, *, wanted: bool
+def _item_if_labelled_or_wanted(
+    writer: LedgerWriter,
+    said: list[Passage],
+    place: int,
+    signals: dict[str, float],
+    left: labels.Left | None,
+    *,
+    wanted: bool,
 ) -> Item | None:
-    """A passage's item, with what it needs from around it to make sense. None if it has no label and is not wanted."""
     this = said[place]
     if dead_end := labels.dead_end_in(this, next(iter(said[place + 1 :]), None)):
         item = writer.draft("dead_end", dead_end[0], "assistant", signals, "stated")

@@ -19,10 +19,12 @@ _LOG = [round(log(max(n, 1)), 1) for n in range(_FULL + 1)]
 
 def signals_of(said: Passage, *circumstances: str) -> dict[str, float]:
     """Return a passage's signals. `circumstances` are further ones; empty ones are passed over."""
-    found = dict.fromkeys(sorted(heard() & said.cues.union(circumstances, (said.shape,))), 1.0)
-    found["substance"] = _LOG[min(len(subject(said.text)) + 1, _FULL)]
-    found["length"] = _LOG[min(len(said.text.encode()), _FULL)]
-    return found | dict.fromkeys(_signals_of_form(said), 1)
+    named = sorted(heard() & said.cues.union(circumstances, (said.shape,)))
+    sizes = {
+        "substance": _LOG[min(len(subject(said.text)) + 1, _FULL)],
+        "length": _LOG[min(len(said.text.encode()), _FULL)],
+    }
+    return dict.fromkeys(named, 1.0) | sizes | dict.fromkeys(_signals_of_form(said), 1)
 
 
 def _signals_of_form(said: Passage) -> list[str]:

@@ -8,7 +8,7 @@ MOST_TASKS = 40
 
 
 def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
-    """Code cannot tell what a piece of work has finished, so what the assistant called open is now only an excerpt."""
+    """Make excerpts of what the assistant called open, since code cannot tell what a piece of work has finished."""
     for item in writer.labelled("step", "thread", "forming", "dead_end"):
         if item.basis == "report" and item.kind in ("step", "forming"):
             writer.apply(Annotate(item.id, "worked_on"))  # it ends with the turn
@@ -24,13 +24,12 @@ def _is_refusal_of(item: Item, command: str) -> bool:
 
 
 def outdate_after_prompt(writer: LedgerWriter, *, only_asks: bool) -> None:
-    """A prompt may answer a question in any words. Unless it only asks, it may also call a step done or drop it."""
+    """Close the assistant's questions. Unless the prompt only asks, unlabel its steps too: they may be dropped."""
     for item in writer.labelled("step", "thread"):
-        if item.basis != "stated" or item.source.speaker == "user":
-            continue
-        if item.status == "needs-user-input":
+        was_open = item.basis == "stated" and item.source.speaker != "user"
+        if was_open and item.status == "needs-user-input":
             writer.close([item])
-        elif not only_asks:
+        elif was_open and not only_asks:
             writer.unlabel(item)
 
 
@@ -52,7 +51,7 @@ def read_tasks(writer: LedgerWriter, event: Tasks) -> None:
 
 
 def read_plan(writer: LedgerWriter, event: Plan) -> None:
-    """Only a plan's title and standing are kept: the client reloads the plan itself."""
+    """Keep a plan's title and standing only: the client reloads the plan itself."""
     waiting = [item for item in writer.labelled("thread") if item.basis == "plan"]
     writer.close(waiting)
     title = next((each.text for each in passages(event.text[:2000])), waiting[-1].text if waiting else "")
