@@ -29,15 +29,15 @@ def later_words(item: Item, candidates: Iterable[Item]) -> list[Quote]:
     found = list(item.later)
     for new in candidates:
         if touches(new, item):
-            found += [*filter(None, [_accepted(new)]), Quote(text=new.text, source=new.source)]
+            found += [*filter(None, [_accepted_question(new)]), Quote(text=new.text, source=new.source)]
     kept = sorted(range(len(found)), key=lambda n: bool(cues(found[n].text) & _CHANGING))[-MOST_LATER:]
     return [found[n] for n in sorted(kept)]
 
 
 def touches(new: Item, old: Item) -> bool:
     """Whether the user's new words name what the old ones are about, or a rival to it, without just repeating them."""
-    accepted = _accepted(new)
-    if not new.is_typed or _repeats(new, old) or (accepted and "permission" in new.signals):
+    accepted = _accepted_question(new)
+    if not new.is_typed or _bans_the_same(new, old) or (accepted and "permission" in new.signals):
         return False
     said = term_set(new.text) | term_set(accepted.text if accepted else "")
     return _names_subject(said, new, old) or _takes_back(said, new, old) or _names_rival(said, new, old)
@@ -81,13 +81,11 @@ def _main_clause(text: str) -> str:
     return _REASON.split(text, maxsplit=1)[0]
 
 
-def _accepted(item: Item) -> Quote | None:
-    """The question to which the item is a yes, and so says the same."""
+def _accepted_question(item: Item) -> Quote | None:
     return item.about if "assent" in cues(item.text) and "answer" in item.signals else None
 
 
-def _repeats(new: Item, old: Item) -> bool:
-    """Whether both are against the same thing."""
+def _bans_the_same(new: Item, old: Item) -> bool:
     if "ban" not in cues(new.text) or "ban" not in cues(old.text):
         return False
     (new_for, new_against), (old_for, old_against) = _sides(new.text), _sides(old.text)

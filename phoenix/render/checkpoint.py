@@ -53,18 +53,23 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
     latest |= {item.id: "unfinished" for item in ledger.unanswered}
     lists = _entry_lists(ledger, goal, latest)
     wells, rising = wells_and_rising(ledger)
-    made = {
-        "cycle": ledger.cycle,
-        "goal": goal and _entry(goal, latest.get(goal.id, "")),
-        "gravity_wells": [well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells],
-        "momentum": {"rising": rising, "almost_formed": lists.pop("almost_formed")},
-        "key_files": [
-            {"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]
-        ],
-        "work": _work(ledger, repo),
-        "resurrection_notes": note.rstrip("\n") + "\n" if note else "",
-    }
-    return Checkpoint.model_validate(made | lists | header)
+    return Checkpoint.model_validate(
+        {
+            "cycle": ledger.cycle,
+            "goal": goal and _entry(goal, latest.get(goal.id, "")),
+            "gravity_wells": [
+                well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells
+            ],
+            "momentum": {"rising": rising, "almost_formed": lists.pop("almost_formed")},
+            "key_files": [
+                {"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]
+            ],
+            "work": _work(ledger, repo),
+            "resurrection_notes": note.rstrip("\n") + "\n" if note else "",
+            **lists,
+            **header,
+        }
+    )
 
 
 def _entry_lists(ledger: Ledger, goal: Item | None, latest: dict[str, str]) -> dict[str, list[dict[str, Any]]]:
@@ -119,9 +124,7 @@ def ledger_of(checkpoint: Checkpoint) -> Ledger:
     items: dict[str, Item] = {}
     end = Exchange(state="answered")
     for kind, entries in checkpoint.sections().items():
-        for entry in entries:
-            if not entry.text.strip():
-                continue
+        for entry in filter(lambda entry: entry.text.strip(), entries):
             marks = entry.marks or []
             item = _item(kind, entry, marks)
             _add_signals(item, entry, checkpoint.resurrection_notes)

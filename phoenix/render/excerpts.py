@@ -26,7 +26,7 @@ def exchange_of(item: Item) -> ExchangeKey:
 
 
 def is_excerpt(item: Item) -> bool:
-    """A menu answer stands among the excerpts too, where what followed it can be seen."""
+    """Whether an item stands among the excerpts. A menu answer does too, so that what followed it can be seen."""
     return item.kind in ("goal", "words", "insight") or item.basis == "menu"
 
 
@@ -55,29 +55,26 @@ def with_replies(items: list[Item], replies: list[Item]) -> list[Item]:
 def bids(items: list[Item], shown: list[Item], scores: Mapping[str, float], summary: str) -> list[tuple[Item, Bid]]:
     """The excerpts among `items` that deserve any room that is left beside those `shown`, each with its bid."""
     candidates = [item for item in items if is_excerpt(item) and scores[item.id] >= TIERS["WARM"]]
-    candidates = _worth_a_line(_unquoted(candidates, shown, scores), shown, scores)
+    candidates = _worth_a_line(_not_quoted_by_weightier_answer(candidates, shown, scores), shown, scores)
     asked: dict[ExchangeKey, float] = defaultdict(float)
     for item in (*candidates, *shown):
         if item.is_typed:
             asked[exchange_of(item)] = max(asked[exchange_of(item)], min(scores[item.id], _SUREST))
     by_score = sorted(candidates, key=lambda item: scores[item.id])
     answers = {exchange_of(item): item.id for item in by_score if item.kind == "insight"}
-    found = []
-    for item in candidates:
-        value = scores[item.id]
-        if answers.get(exchange_of(item)) == item.id:
-            value += _ANSWER * asked[exchange_of(item)]
-        found.append((item, _bid(item, min(value, _SUREST) * _news(item, summary))))
-    return found
+    bonus = {item_id: _ANSWER * asked[exchange] for exchange, item_id in answers.items()}
+    return [(item, _bid(item, scores[item.id] + bonus.get(item.id, 0), summary)) for item in candidates]
 
 
-def _bid(item: Item, value: float) -> Bid:
+def _bid(item: Item, score: float, summary: str) -> Bid:
     size = sum([len(quote.text) for quote in item.quotes])
+    value = min(score, _SUREST) * _share_left_by_summary(item, summary)
     return Bid(value, size + _OVERHEAD, terms_of(item), distinct=item.is_typed)
 
 
-def _unquoted(candidates: list[Item], shown: list[Item], scores: Mapping[str, float]) -> list[Item]:
-    """Those that a weightier answer does not quote anyway, as what it answers."""
+def _not_quoted_by_weightier_answer(
+    candidates: list[Item], shown: list[Item], scores: Mapping[str, float]
+) -> list[Item]:
     answered = defaultdict(list)
     for item in (*candidates, *shown):
         if question := item.answered:
@@ -92,13 +89,11 @@ def _unquoted(candidates: list[Item], shown: list[Item], scores: Mapping[str, fl
 def _worth_a_line(candidates: list[Item], shown: list[Item], scores: Mapping[str, float]) -> list[Item]:
     if len(set(map(exchange_of, candidates))) <= _FEW_EXCHANGES:
         return candidates
-    weighty = {exchange_of(item) for item in candidates if scores[item.id] >= _WORTH_A_LINE}
-    weighty.update(map(exchange_of, shown))
+    weighty = set(map(exchange_of, [*shown, *(item for item in candidates if scores[item.id] >= _WORTH_A_LINE)]))
     return [item for item in candidates if exchange_of(item) in weighty]
 
 
-def _news(item: Item, summary: str) -> float:
-    """The share of an item's value that the summary leaves it."""
+def _share_left_by_summary(item: Item, summary: str) -> float:
     if not summary:
         return 1
     return _IN_SUMMARY if holds(summary, item) else max(1 - overlap(summary, item), _IN_SUMMARY)

@@ -28,7 +28,7 @@ def without_markup(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def _plain(text: str, exact: bool) -> str:
-    """`exact`: the user's own words, in which not even a quotation mark is changed."""
+    """Return the text on one line. If `exact`, for the user's own words, not even a quotation mark is changed."""
     text = " ".join(text.split())
     if exact:
         return text
@@ -36,7 +36,7 @@ def _plain(text: str, exact: bool) -> str:
 
 
 def _enclosed(text: str, exact: bool) -> str:
-    """The user's own words get a kind of quotation mark that is not among them."""
+    """Return the text in quotation marks. The user's own words get a kind of mark that is not among them."""
     opening, closing = next((marks for marks in _MARKS if not exact or marks[1] not in text), _MARKS[-1])
     return f"{opening}{text.replace(closing, ']')}{closing}"
 
@@ -80,7 +80,7 @@ def line_of(item: Item, implied: str = "", user: str = "User") -> str:
 
 def words_of(item: Item, user: str = "User") -> str:
     """An item without who said it and where, as for a pin."""
-    return _body([item]) + _afterword(item, user)
+    return _body([item]) + _reason_options_and_later_words(item, user)
 
 
 class Dialogue:
@@ -93,7 +93,7 @@ class Dialogue:
     def line(self, items: list[Item]) -> str:
         """The excerpts in order. Those of one message share their quotation marks, and a speaker is named once."""
         parts, speaker = [], ""
-        for _, group in groupby(items, _quotation):
+        for _, group in groupby(items, _shared_quotation_key):
             said = list(group)
             key = (speaker, *[item.id for item in said])
             if key not in self._written:
@@ -103,8 +103,7 @@ class Dialogue:
         return " ".join(parts)
 
 
-def _quotation(item: Item) -> object:
-    """What the items within one pair of quotation marks have in common."""
+def _shared_quotation_key(item: Item) -> object:
     stands_alone = item.why or item.others or item.later or item.answered or "lead_lost" in item.signals
     return item.id if stands_alone else (item.source.speaker, item.source.line, item.is_typed)
 
@@ -124,7 +123,7 @@ def _message(items: list[Item], implied: str, user: str) -> str:
         who += ", in a list whose lead-in was not kept"
     elif "plan" in first.signals and not first.basis:
         who = f"A plan that the user approved, {line_number(first.source)}"
-    return f"{before}{who}: {_body(items)}{_afterword(first, user)}"
+    return f"{before}{who}: {_body(items)}{_reason_options_and_later_words(first, user)}"
 
 
 def _body(items: list[Item]) -> str:
@@ -145,19 +144,17 @@ def _body(items: list[Item]) -> str:
 
 def _text_with_reason(item: Item) -> str:
     text = f"…{item.text}" if "rest" in item.signals else item.text
-    return f"{text} {item.why.text}" if item.why and _is_told_on(item) else text
+    return f"{text} {item.why.text}" if item.why and _reason_is_next_sentence(item) else text
 
 
-def _is_told_on(item: Item) -> bool:
-    """Whether its reason is the next sentence of the same message."""
+def _reason_is_next_sentence(item: Item) -> bool:
     why = item.why
     return bool(why and why.source == item.source and item.basis == "stated" and why.text not in item.text)
 
 
-def _afterword(item: Item, user: str) -> str:
-    """The reason, the options passed over, and later words that bear on it."""
+def _reason_options_and_later_words(item: Item, user: str) -> str:
     parts, why = [""], item.why
-    if why and why.text not in item.text and not _is_told_on(item):
+    if why and why.text not in item.text and not _reason_is_next_sentence(item):
         if item.basis == "menu":
             parts.append(f"({quoted(why.text)})")
         else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from phoenix.attention import cues
 from phoenix.render.quoting import without_markup
@@ -21,7 +22,7 @@ def abridged(reply: str, room: int, telling: list[str], overhead: int = 3) -> li
 
     They take at most `room` units, if each costs `overhead` more. `telling` are passages worth keeping, best first.
     """
-    lines = [_shortened(line, min(_LONGEST_LINE, max(room // 2, 20))) for line in _lines(reply)]
+    lines = [_without_middle(line, min(_LONGEST_LINE, max(room // 2, 20))) for line in _lines(reply)]
     if sum(units(line) + overhead for line in lines) <= room:
         return lines
     leads, kept = _leads(lines), set[int]()
@@ -61,19 +62,13 @@ def _lines(reply: str) -> Iterator[str]:
             yield f"`{'; '.join(map(one_line, lines))}`" if len(lines) <= _CODE_LINES else "[code]"
 
 
-def _shortened(line: str, limit: int) -> str:
-    """A long paragraph keeps its start and its end."""
-    if len(line) <= limit:
-        return line
-    return f"{one_line(line, limit // 2)} {line[-limit // 2 :].partition(' ')[2]}"
+def _without_middle(line: str, limit: int) -> str:
+    return line if len(line) <= limit else f"{one_line(line, limit // 2)} {line[-limit // 2 :].partition(' ')[2]}"
 
 
 def _leads(lines: list[str]) -> list[int]:
     """For each entry of a list, the place of its lead-in. For any other line, its own."""
-    leads: list[int] = []
-    for place, line in enumerate(lines):
-        leads.append(leads[-1] if leads and _ENTRY.match(line) else place)
-    return leads
+    return list(accumulate((0 if _ENTRY.match(line) else place for place, line in enumerate(lines)), max))
 
 
 def _introduces(lines: list[str], place: int) -> bool:

@@ -62,20 +62,16 @@ def _compacted(where: Where, facts: Row, state: ReaderState) -> list[Event]:
 
 def unrecorded(state: ReaderState) -> list[Event]:
     """Prompts typed mid-turn that got no row of their own: older clients only note them in the queue."""
-    if not state.taken:
-        return []
     taken, state.taken = state.taken, []
     return [event for each in taken if (event := spoken((each.line, each.at, ""), each.text, queued=True))]
 
 
 def sent_text(row: Row) -> str:
     """What a row that is no reply adds to the model's context."""
-    if row.get("isSidechain"):
+    if row.get("isSidechain") or row.get("type") not in ("attachment", "user"):
         return ""
     if row.get("type") == "attachment":
         return "\n".join(text_of(part.get("content")) for part in blocks(row.get("rendered")))
-    if row.get("type") != "user":
-        return ""
     parts = [
         inner for block in blocks(row["message"].get("content")) for inner in blocks(block.get("content", [block]))
     ]
@@ -173,7 +169,7 @@ def _from_a_person(row: Row) -> bool:
 
 
 def _rewound(where: Where, row: Row, state: ReaderState) -> list[Event]:
-    """A prompt that shares its parent with an earlier one replaces that one, and all that followed it."""
+    """Return a rewind if the prompt shares its parent with an earlier one, which it replaces with all that followed."""
     parent = row.get("parentUuid") or ""
     # Published transcripts have masked ids, and in 1.x a row without a parent continues a session.
     if parent == "REDACTED" or (not parent and _version(row) < (2,)):
@@ -209,5 +205,4 @@ def _queued(where: Where, attachment: Row, state: ReaderState) -> list[Event]:
         return []
     text = human_text(text_of(attachment.get("prompt")))
     state.attaches, state.taken, state.aside = True, [], False
-    event = spoken(where, text, queued=True)
-    return [event] if event else []
+    return [event] if (event := spoken(where, text, queued=True)) else []

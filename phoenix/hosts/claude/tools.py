@@ -1,6 +1,7 @@
 """Tool calls and their results, including the words that people type into them."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from phoenix.hosts.claude.blocks import Row, ends, head, identifier, name, text_of
@@ -83,7 +84,7 @@ def returned(where: Where, block: Row, row: Row, state: ReaderState) -> list[Eve
     state.answered[:] = [*state.answered[-15:], call_id]
     text = text_of(block.get("content"))
     details = found if isinstance(found := row.get("toolUseResult"), dict) else {}
-    outcome, reason = _outcome(block, row, call, text)
+    outcome, reason = _outcome_and_refusal_reason(block, row, call, text)
     step = _step(where, call, outcome, text)
     events: list[Event] = [step]
     if step.kind == "plan" and outcome != "failed":
@@ -112,11 +113,10 @@ def _new_task_or_answers(where: Where, call: Call, details: Row, text: str) -> l
         task_id = str(details.get("task", {}).get("id") or (number[1] if number else where[0]))
         return [Tasks(*where, [Task(head(task_id, 40), call.command, "pending")], False)]
     is_menu = KINDS.get(call.tool) == "ask" or (not call.tool and "questions" in details)
-    return _answers(where, call.questions or _questions(details), details, text) if is_menu else []
+    return list(_answers(where, call.questions or _questions(details), details, text)) if is_menu else []
 
 
-def _outcome(block: Row, row: Row, call: Call, text: str) -> tuple[Outcome, str]:
-    """How the call ended, and the user's reason if they refused it."""
+def _outcome_and_refusal_reason(block: Row, row: Row, call: Call, text: str) -> tuple[Outcome, str]:
     if row.get("toolDenialKind") == "user-rejected" or (block.get("is_error") and text.startswith(_REFUSED)):
         said = _SAID.search(text)
         reason = row.get("userFeedback") or (text[said.end() :].partition(_AFTERWORD)[0] if said else "")
@@ -139,17 +139,15 @@ def _questions(given: Row) -> dict[str, dict[str, str]]:
     }
 
 
-def _answers(where: Where, questions: dict[str, dict[str, str]], details: Row, text: str) -> list[Event]:
+def _answers(where: Where, questions: dict[str, dict[str, str]], details: Row, text: str) -> Iterator[Answer]:
     answers: dict[str, Any] = details.get("answers") or {}
     if not answers:  # only the sentence that the model was given: "question"="answer", "question"="answer". You can…
         text = prose(text)
         for question in questions:
             rest = text.partition(f'"{question}"="')[2]
             answers[question] = re.split(r'", "|"\. |"\.?$', rest, maxsplit=1)[0]
-    events: list[Event] = []
     for question, answer in answers.items():
         said = prompt_of(where, prose(", ".join(answer) if isinstance(answer, list) else answer)).text
         notes = prose((details.get("annotations") or {}).get(question, {}).get("notes") or "")
         asked = prose(question)
-        events += [Answer(*where, asked, words, questions.get(asked, {})) for words in (said, notes) if words]
-    return events
+        yield from (Answer(*where, asked, words, questions.get(asked, {})) for words in (said, notes) if words)
