@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import exp
 from typing import NamedTuple
 
 from phoenix.attention.voices import worth
-from phoenix.attention.words import everyday, is_unspaced, term_set, terms, words
+from phoenix.attention.words import everyday, is_unspaced, term_set, terms, word_list, words
 from phoenix.model import Item, Ledger, Well
-from phoenix.yamlio import table
 
 MOST_WELLS = 4
 
@@ -26,7 +25,9 @@ _BREAK = re.compile(r"[,;:!?()\[\]\"*|—→]|\.\s|https?://\S+|\s-\s|[/+`]")
 _TITLE = re.compile(r"(?<=[a-z*] )(?:[A-Z][\w-]{1,20} ){1,2}[A-Z][a-z]{2,20}\b")  # "Command Center", within a sentence
 _IDENTIFIER = re.compile(r"[^\W\d][\w-]*(?:[_.][^\W\d]{2}|[a-z][A-Z])")
 _RUN = re.compile("[\u30a1-\u30fc]{3,12}|[\u3400-\u9fff]{2,4}|[\uac00-\ud7af]{2,6}")  # katakana, Han, Hangul
-_NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'")
+_NOT_A_NOUN = re.compile(r"(?:ly|ed|ble|ful|ous|est)$|^\d|'|^..?$|^.{50}")
+
+_Phrase = list[tuple[str, str]]  # the stem and the written form of each noun
 
 
 class Name(NamedTuple):
@@ -63,41 +64,44 @@ def _is_title(text: str) -> bool:
 
 
 def _named_in(clause: list[str]) -> Iterator[Name]:
-    """Identifiers, and nouns alone or in pairs. Without a grammar, a noun is what follows an article or the like."""
-    phrase: list[tuple[str, str]] | None = None  # the noun phrase so far; None outside one
+    """Yield identifiers, and nouns alone or in pairs. Lacking a grammar, a noun is what follows an article or such."""
+    phrase: _Phrase | None = None  # the noun phrase so far; None outside one
     for place, word in enumerate(clause):
-        stem = "".join(terms(word)[:1])
         if is_unspaced(word):
             yield from (Name(run, run, 0.8) for run in _RUN.findall(word) if set(terms(run)) - everyday())
-        elif word.lower() in _listed("before_noun"):
+        elif word.lower() in word_list("before_noun"):
             phrase = []
-        elif not stem or not 2 < len(word) < 50 or _NOT_A_NOUN.search(word):
-            phrase = None if phrase or not stem else phrase
-        elif _IDENTIFIER.match(word):
-            phrase = None
-            if word.lower() not in _listed("no_subject"):
-                yield Name(stem, word, 1.1)
-        elif phrase is not None or (place and word[0].isupper()):
-            is_proper = bool(place) and word[0].isupper()
-            word = word if is_proper else word.lower()
-            if _is_particular(stem, word) and not word.endswith("ing"):
-                yield Name(stem, word, 1 if is_proper else 0.6)
-            if phrase and _is_particular(*phrase[-1]) and phrase[-1][1].isalpha():
-                yield Name(f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", 1.6)
-            phrase = [*(phrase or ()), (stem, word)] if len(phrase or ()) < 2 else None
+        else:
+            names, phrase = _names_and_phrase_after(word, phrase, is_proper=place > 0 and word[0].isupper())
+            yield from names
+
+
+def _names_and_phrase_after(word: str, phrase: _Phrase | None, *, is_proper: bool) -> tuple[list[Name], _Phrase | None]:
+    stem = "".join(terms(word)[:1])
+    if not stem or _NOT_A_NOUN.search(word):
+        return [], None if phrase or not stem else phrase
+    if _IDENTIFIER.match(word):
+        return [] if word.lower() in word_list("no_subject") else [Name(stem, word, 1.1)], None
+    if phrase is None and not is_proper:
+        return [], None
+    return _names_and_phrase_after_noun(stem, word, phrase or [], is_proper=is_proper)
+
+
+def _names_and_phrase_after_noun(
+    stem: str, word: str, phrase: _Phrase, *, is_proper: bool
+) -> tuple[list[Name], _Phrase | None]:
+    word, pull = (word, 1) if is_proper else (word.lower(), 0.6)
+    names = [Name(stem, word, pull)] if _is_particular(stem, word) and not word.endswith("ing") else []
+    if phrase and _is_particular(*phrase[-1]) and phrase[-1][1].isalpha():
+        names.append(Name(f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", 1.6))
+    return names, [*phrase, (stem, word)] if len(phrase) < 2 else None
 
 
 def _is_particular(stem: str, word: str) -> bool:
-    return stem not in everyday() and word.lower() not in _listed("no_subject")
+    return stem not in everyday() and word.lower() not in word_list("no_subject")
 
 
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(table("words")[name].split())
-
-
-def _subjects(ledger: Ledger) -> list[_Subject]:
-    """The subjects, strongest first, and none within another."""
+def _ranked_subjects(ledger: Ledger) -> list[_Subject]:
     items = [item for item in ledger.live() if "pasted" not in item.signals and "permission" not in item.signals]
     ranked = _ranked(tuple(map(_mention, items)), ledger.turn)
     return [_Subject(name, pull, [items[place] for place in places]) for name, pull, places in ranked]
@@ -106,41 +110,48 @@ def _subjects(ledger: Ledger) -> list[_Subject]:
 def _mention(item: Item) -> _Mention:
     session, line = item.source.session, item.source.line
     is_typed = item.is_typed and "many_lines" not in item.signals
-    return _Mention(item.text, (session, line), (session, item.prompt or line), is_typed, _says_something(item))
+    return _Mention(item.text, (session, line), (session, item.prompt or line), is_typed, _is_whole_statement(item))
 
 
 @lru_cache(maxsize=4)
 def _ranked(mentions: tuple[_Mention, ...], turns: int) -> list[tuple[Name, float, list[int]]]:
-    """Each subject's name and pull, and the places of the mentions that name it."""
+    """Return each subject's name and pull, and the places of the mentions that name it."""
+    prompts: dict[str, set[tuple[str, int]]] = defaultdict(set)  # term: the messages in which the user typed it
+    for mention in mentions:
+        for term in term_set(mention.text) if mention.is_typed else ():
+            prompts[term].add(mention.message)
+    ranked = []
+    for name, places in _recurring_names(mentions):
+        naming = [mentions[place] for place in places]
+        typed = len(set.intersection(*(prompts[term] for term in name.key.split())))
+        if _is_subject(name, naming, typed, turns):
+            messages = len({mention.message for mention in naming})
+            ranked.append((name, (messages + typed) / 2 * name.pull, places))
+    return list(_strong_and_distinct(sorted(ranked, key=lambda each: -each[1])))
+
+
+def _recurring_names(mentions: tuple[_Mention, ...]) -> list[tuple[Name, list[int]]]:
     names: dict[str, Name] = {}
     places: dict[str, list[int]] = defaultdict(list)
-    prompts: dict[str, set[tuple[str, int]]] = defaultdict(set)  # term: the messages in which the user typed it
     for place, mention in enumerate(mentions):
         for name in _names(mention.text):
             places[name.key].append(place)
             if name.pull < names.setdefault(name.key, name).pull <= 1:  # also written small, it is no proper name
                 names[name.key] = name
-        for term in term_set(mention.text) if mention.is_typed else ():
-            prompts[term].add(mention.message)
-    ranked = []
-    for key in (key for key in places if len(places[key]) > 1):
-        naming = [mentions[place] for place in places[key]]
-        typed = len(set.intersection(*(prompts[term] for term in key.split())))
-        if _is_subject(names[key], naming, typed, turns):
-            messages = len({mention.message for mention in naming})
-            ranked.append((names[key], (messages + typed) / 2 * names[key].pull, places[key]))
-    ranked.sort(key=lambda each: -each[1])
-    found, taken = [], set[str]()
-    for name, pull, named_at in ranked:
+    return [(names[key], places[key]) for key in places if len(places[key]) > 1]
+
+
+def _strong_and_distinct(ranked: list[tuple[Name, float, list[int]]]) -> Iterator[tuple[Name, float, list[int]]]:
+    taken: set[str] = set()
+    for name, pull, places in ranked:
         parts = set(name.key.split()) - everyday()
         if taken.isdisjoint(parts) and pull >= _WEAKEST * ranked[0][1]:
             taken |= parts
-            found.append((name, pull, named_at))
-    return found
+            yield name, pull, places
 
 
 def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) -> bool:
-    """A common word must be the user's again and again. A name needs only to recur, if the user has used it too."""
+    """Whether a name recurs enough. A common word must be the user's again and again, a name far less often."""
     if len({each.message for each in mentions}) < 2 or not any(each.says_something for each in mentions):
         return False
     exchanges = len({each.exchange for each in mentions})
@@ -152,12 +163,12 @@ def _is_subject(name: Name, mentions: list[_Mention], typed: int, turns: int) ->
 
 def wells(ledger: Ledger) -> list[Well]:
     """The subjects of the session, strongest first. Strength is absolute: 0.9 takes some thirty messages."""
-    return _wells(_subjects(ledger), ledger)
+    return _wells(_ranked_subjects(ledger), ledger)
 
 
 def wells_and_rising(ledger: Ledger) -> tuple[list[Well], list[str]]:
     """The wells, and the names of the subjects that came up mostly in the last few turns of a longer session."""
-    subjects = _subjects(ledger)
+    subjects = _ranked_subjects(ledger)
     return _wells(subjects, ledger), _rising(subjects, ledger)
 
 
@@ -165,25 +176,25 @@ def _wells(subjects: list[_Subject], ledger: Ledger) -> list[Well]:
     found: list[Well] = []
     for subject in subjects[:MOST_WELLS]:
         used = {well.insight for well in found}
-        told = [(n, item) for n, item in enumerate(subject.items) if _says_something(item) and item.text not in used]
-        if not told:
-            continue
-        _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
-        stem = subject.name.key.replace(" ", "_")
-        file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
-        strength = round(1 - exp(-subject.pull / _SCALE), 2)
-        found.append(Well(name=subject.name.written, strength=strength, insight=insight.text, file=file))
+        told = [
+            (n, item) for n, item in enumerate(subject.items) if _is_whole_statement(item) and item.text not in used
+        ]
+        if told:
+            _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
+            stem = subject.name.key.replace(" ", "_")
+            file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
+            strength = round(1 - exp(-subject.pull / _SCALE), 2)
+            found.append(Well(name=subject.name.written, strength=strength, insight=insight.text, file=file))
     return found
 
 
-def _says_something(item: Item) -> bool:
-    """Whether it is a whole statement, and no question, request or piece of a list."""
+def _is_whole_statement(item: Item) -> bool:
     asks = "?" in item.text or item.text.endswith(":") or "request" in item.signals
     return not asks and _NO_STATEMENT.isdisjoint(item.signals) and len(item.text.encode()) >= _SENTENCE
 
 
 def _telling(place: int, item: Item, subject: _Subject) -> float:
-    """A conclusion that is about the subject says most, and of two the later one is more likely to stand."""
+    """Return how much an item says of a subject. A conclusion says most, and a later one is more likely to stand."""
     lateness = place / len(subject.items)
     is_about_it = subject.name.written.lower() in item.text[:_OPENING].lower()
     concludes = item.basis or "final" in item.signals or item.signals.keys() & {"norm", "wish", "directive"}
@@ -195,9 +206,9 @@ def _rising(subjects: list[_Subject], ledger: Ledger) -> list[str]:
     if ledger.turn <= 2 * _RECENT:
         return []
     since = ledger.exchanges[-_RECENT:][0].line
-    found = []
-    for subject in subjects:
-        recent = sum(item.source.line >= since and not item.source.session for item in subject.items)
-        if recent > max(1, len(subject.items) * 0.6):
-            found.append(subject.name.written)
-    return found[:3]
+    return [subject.name.written for subject in subjects if _is_mostly_since(subject.items, since)][:3]
+
+
+def _is_mostly_since(items: list[Item], line: int) -> bool:
+    recent = sum(item.source.line >= line and not item.source.session for item in items)
+    return recent > max(1, len(items) * 0.6)

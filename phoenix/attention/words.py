@@ -97,11 +97,21 @@ def _stem(word: str) -> str:
         return word[:-3] + "y"
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
+    return _without_verb_ending(word)
+
+
+def _without_verb_ending(word: str) -> str:
     for ending in ("ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith(("eed", "ring")):
             word = word.removesuffix(ending)
             return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word
     return word.removesuffix("e") if len(word) > 3 else word
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """Return one of the plain lists in config/words.yaml."""
+    return frozenset(table("words")[name].split())
 
 
 @cache

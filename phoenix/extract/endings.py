@@ -38,12 +38,11 @@ def keep_ending(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
         question = writer.draft("thread", offer, "assistant", {}, "stated")
         question.status = "needs-user-input"
         writer.add(question)
-    exchange.options = _options(writer, text, said)
-    _keep_reply(writer, text, said, ended)
+    exchange.options = _options_by_label(writer, text, said)
+    _keep_unless_narration(writer, text, said, ended)
 
 
-def _options(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, Quote]:
-    """The entries of the reply's list, by number or letter."""
+def _options_by_label(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, Quote]:
     starts: dict[str, int] = {}
     for each in said:  # an option is defined where it is first named; of numbered lists, the last counts
         if each.label and (each.label.isdecimal() or each.label not in starts):
@@ -54,14 +53,12 @@ def _options(writer: LedgerWriter, text: str, said: list[Passage]) -> dict[str, 
     }
 
 
-def _keep_reply(writer: LedgerWriter, text: str, said: list[Passage], ended: bool) -> None:
-    """Keep the reply as the exchange's full or short one, unless it is only narration."""
+def _keep_unless_narration(writer: LedgerWriter, text: str, said: list[Passage], ended: bool) -> None:
     exchange = writer.ledger.exchange
     if not ended and is_narration(said[-1]):
         text, said = text[: said[-1].start].rstrip(), said[:-1]
-    says_something = any(len(term_set(each.text)) > 1 and (ended or not is_narration(each)) for each in said)
     closes_work = ended and exchange.steps and not exchange.kept_replies  # even "Done." says so
-    if not (says_something or closes_work):
+    if not (closes_work or _says_something(said, ended)):
         return
     if len(text) > REPLY_LIMIT:
         text = f"{text[: REPLY_LIMIT // 2]}…\n…{text[-REPLY_LIMIT // 2 :]}"
@@ -70,6 +67,10 @@ def _keep_reply(writer: LedgerWriter, text: str, said: list[Passage], ended: boo
         exchange.full_reply, exchange.short_reply, exchange.edited = reply, None, False
     else:
         exchange.short_reply = reply
+
+
+def _says_something(said: list[Passage], ended: bool) -> bool:
+    return any(len(term_set(each.text)) > 1 and (ended or not is_narration(each)) for each in said)
 
 
 def _offer(text: str, tail: list[Passage]) -> str:

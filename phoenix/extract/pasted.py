@@ -80,7 +80,7 @@ def _unmarked_parts(text: str) -> list[Part]:
         lines[MOST_LINES // 2 : -MOST_LINES // 2] = []
     letter = _letter(lines)
     runs: list[tuple[list[str], bool]] = []
-    for n, (line, pasted) in enumerate(zip(lines, _judged(lines), strict=True)):
+    for n, (line, pasted) in enumerate(zip(lines, _pasted_lines(lines), strict=True)):
         pasted = pasted or n in letter
         if runs and (runs[-1][1] == pasted or not line.strip()):
             runs[-1][0].append(line)
@@ -96,13 +96,12 @@ def _letter(lines: list[str]) -> range:
         return range(0)
     closings = (n for n in range(start + 2, len(lines)) if _is_closing(lines[n].strip(), is_first=not start))
     end = next(closings, len(lines) if _FORMAL.match(lines[start]) else start - 1)
-    if end < start:
-        return range(0)
-    return range(start, next((n for n in range(end, len(lines)) if not lines[n].strip()), len(lines)))
+    blank_lines = (n for n in range(end, len(lines)) if not lines[n].strip())
+    return range(0) if end < start else range(start, next(blank_lines, len(lines)))
 
 
 def _is_closing(line: str, *, is_first: bool) -> bool:
-    """The user may greet the assistant and thank it, but does not sign."""
+    """Whether a line closes a letter. The user may greet the assistant and thank it, but does not sign."""
     return bool(_SIGNATURE.fullmatch(line) or (_FAREWELL.fullmatch(line) and (line.endswith(",") or not is_first)))
 
 
@@ -116,31 +115,48 @@ def _announces(lines: list[str], n: int) -> bool:
     return bool(_HANDS_OVER.search(line)) or (bool(_ASKS_OF_IT.search(line)) and sum(map(bool, lines[1:9])) > 1)
 
 
-def _judged(lines: list[str]) -> list[bool]:
+def _pasted_lines(lines: list[str]) -> list[bool]:
     verdicts: list[bool] = []
-    output: list[int] = []
+    machine_lines: list[int] = []
     fenced = announced = False
-    closing = max((n for n, line in enumerate(lines) if not line.strip()), default=len(lines))
     for n, line in enumerate(lines):
         if line.lstrip().startswith(("```", "~~~", '"""')):
             fenced, announced = fenced ^ (line.count("```") < 2), False
             verdicts.append(True)
-            continue
-        if n == closing and announced and any(verdicts):
-            last = "\n".join(lines[closing:]).strip()
-            announced = not (_is_remark(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK])))
-        machine = not fenced and _is_machine(line)
-        output += [n] * (machine and not line.lstrip().startswith(">"))
-        verdicts.append(bool(line.strip()) and (fenced or announced or machine))
-        announced |= not verdicts[n] and _announces(lines, n)
+        elif not fenced and _is_machine(line):
+            machine_lines.append(n)
+            verdicts.append(True)
+        elif line.strip():
+            verdicts.append(fenced or announced)
+            announced |= not verdicts[n] and _announces(lines, n)
+        else:
+            announced = announced and not _is_closing_remark(lines, n, verdicts)
+            verdicts.append(False)
+    return _with_words_amid_output(lines, verdicts, machine_lines)
+
+
+def _is_closing_remark(lines: list[str], blank: int, pasted_above: list[bool]) -> bool:
+    if not any(pasted_above) or not all(map(str.strip, lines[blank + 1 :])):
+        return False
+    last = "\n".join(lines[blank:]).strip()
+    return _addresses_assistant(last) or (lines[0].endswith("?") and "ban" in cues(last[:_REMARK]))
+
+
+def _with_words_amid_output(lines: list[str], verdicts: list[bool], machine_lines: list[int]) -> list[bool]:
     # Output has lines of plain words too: those amid it, and those that hang on to its end.
-    amid, commanded = True, bool(output) and lines[output[0]].startswith(("❯ ", "$ "))
-    for n in range(output[0] + 1, len(lines)) if len(output) > 1 or commanded else ():
-        if lines[n].strip():
-            parted = not lines[n - 1].strip() and not lines[n][0].isspace()
-            amid = verdicts[n] or (amid and not (parted and (n > output[-1] or _is_remark(lines[n]))))
-            verdicts[n] = amid and (verdicts[n] or n < len(lines) - 1 or not _is_sign_off(lines[n]))
+    output, amid = [n for n in machine_lines if not lines[n].lstrip().startswith(">")], True
+    if len(output) > 1 or (output and lines[output[0]].startswith(("❯ ", "$ "))):
+        for n in range(output[0] + 1, len(lines)):
+            if lines[n].strip():
+                verdicts[n] = amid = verdicts[n] or (amid and not _ends_output(lines, n, output[-1]))
     return verdicts
+
+
+def _ends_output(lines: list[str], n: int, last_output: int) -> bool:
+    parted = not lines[n - 1].strip() and not lines[n][0].isspace()
+    return (parted and (n > last_output or _addresses_assistant(lines[n]))) or (
+        n == len(lines) - 1 and _asks_about_output(lines[n])
+    )
 
 
 def _is_machine(line: str) -> bool:
@@ -150,18 +166,16 @@ def _is_machine(line: str) -> bool:
     return len(_SYMBOLS.findall(start)) * 4 > len(start) > 12 and not _PERSONAL.search(start)
 
 
-def _is_remark(text: str) -> bool:
-    """Whether text reads as said to the assistant."""
+def _addresses_assistant(text: str) -> bool:
     return len(text) <= _REMARK and bool(_PERSONAL.search(text) or "request" in cues(text)) and not _is_machine(text)
 
 
-def _is_sign_off(line: str) -> bool:
-    """Whether the line right under some output asks for something to be done about it."""
+def _asks_about_output(line: str) -> bool:
     return bool(_POINTS_BACK.fullmatch(line)) and (line.endswith("?") or "request" in cues(line))
 
 
 def _unquoted(run: str, pasted: bool) -> list[Part]:
-    """Sets apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
+    """Set apart a quotation within a line, as in: the guide says "Never do this. Always do that."."""
     found, position = [], 0
     for match in () if pasted else _QUOTED.finditer(run):
         if "paste" in cues(run[max(position, match.start() - 60) : match.start()]) and cues(match[0]) & {
