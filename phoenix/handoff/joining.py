@@ -18,24 +18,37 @@ def joined(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...] = ())
 
     Where both have an entry, it is the other's, which is not shortened and says who spoke, unless it was reworded.
     """
-    ours = {name: getattr(document, name) for name in _LISTS}
+    # Wells may quote what was struck out.
+    wells, rising = ([], []) if alone else (other.gravity_wells, other.momentum.rising)
+    work = {name: value for name, value in document.work if value and not (alone and name == "last_test")}
+    return other.model_copy(
+        update={
+            **_merged_lists(document, other, alone),
+            "goal": _original_goal(document.goal, other) if document.goal else other.goal,
+            "key_files": document.key_files + other.key_files,
+            "gravity_wells": document.gravity_wells + wells,
+            "momentum": Momentum(
+                rising=document.momentum.rising + rising,
+                almost_formed=_merged(document.momentum.almost_formed, other.momentum.almost_formed, alone=bool(alone)),
+            ),
+            "work": other.work.model_copy(update=work),
+        }
+    )
+
+
+def _merged_lists(document: Checkpoint, other: Checkpoint, alone: tuple[str, ...]) -> dict[str, list[Entry]]:
     # The page has decisions and the user's words among its findings.
     labelled = _originals([*other.rules, *other.paths_not_taken, *other.decisions, *other.user_words])
-    ours["key_insights"] = [line for line in document.key_insights if not _source(line, labelled)]
-    changes: dict[str, object] = {"key_files": document.key_files + other.key_files}
-    for name, lines in ours.items():
-        theirs = getattr(other, name) + (other.momentum.almost_formed if name == "open_threads" else [])
-        changes[name] = _merged(lines, theirs, alone=name in alone)
-    forming = _merged(document.momentum.almost_formed, other.momentum.almost_formed, alone=bool(alone))
-    # Wells may quote what was struck out.
-    changes["gravity_wells"] = document.gravity_wells + ([] if alone else other.gravity_wells)
-    rising = document.momentum.rising + ([] if alone else other.momentum.rising)
-    changes["momentum"] = Momentum(rising=rising, almost_formed=forming)
-    if goal := document.goal:
-        first = Entry(text=goal.text.rpartition(BEGAN.lstrip())[2])
-        changes["goal"] = _source(first, _originals(other.sections()["goal"])) or goal
-    given = {name: value for name, value in document.work if value and not (alone and name == "last_test")}
-    return other.model_copy(update=changes | {"work": other.work.model_copy(update=given)})
+    ours = dict(document) | {
+        "key_insights": [line for line in document.key_insights if not _verbatim_source(line, labelled)]
+    }
+    theirs = dict(other) | {"open_threads": other.open_threads + other.momentum.almost_formed}
+    return {name: _merged(ours[name], theirs[name], alone=name in alone) for name in _LISTS}
+
+
+def _original_goal(goal: Entry, other: Checkpoint) -> Entry:
+    first_request = Entry(text=goal.text.rpartition(BEGAN.lstrip())[2])
+    return _verbatim_source(first_request, _originals(other.sections()["goal"])) or goal
 
 
 class _Original:
@@ -51,33 +64,33 @@ class _Original:
         return all(_is_among(each, self.all) for each in clauses) and any(_is_among(each, self.own) for each in clauses)
 
     def resembles(self, letters: str) -> bool:
-        """A line may have lost the start or the end of its entry, and gained words."""
-        shorter = min(len(letters), len(self.letters))
-        return shorter > _TELLING and (self.letters[:60] in letters or letters[:60] in self.letters)
+        """Whether a line may be this entry reworded: it may have lost the start or the end, and gained words."""
+        return min(len(letters), len(self.letters)) > _TELLING and (
+            self.letters[:60] in letters or letters[:60] in self.letters
+        )
 
 
 def _originals(entries: list[Entry]) -> list[_Original]:
     return [_Original(entry) for entry in entries[:MOST_ENTRIES]]
 
 
-def _source(line: Entry, originals: list[_Original]) -> Entry | None:
-    """The entry that the line was made from, if nobody has reworded it."""
+def _verbatim_source(line: Entry, originals: list[_Original]) -> Entry | None:
     clauses = _clauses(line.about, line.text, line.why) - _clauses(*OWN_WORDS)
     return next((each.entry for each in originals if each.gave(clauses)), None)
 
 
 def _merged(lines: list[Entry], entries: list[Entry], *, alone: bool) -> list[Entry]:
     originals = _originals(entries)
-    found = {id(entry): entry for line in lines for entry in [_source(line, originals) or line]}
+    found = {id(entry): entry for line in lines for entry in [_verbatim_source(line, originals) or line]}
     reworded = [_letters(line.text) for line in lines if id(line) in found]
     rest = [each.entry for each in originals if not alone and not any(map(each.resembles, reworded))]
     return list((found | {id(entry): entry for entry in rest}).values())
 
 
 def _clauses(*texts: str | None) -> set[str]:
-    """The letters of each. One that was cut keeps its mark."""
+    """Return the letters of each clause of the texts. A clause that was cut keeps its mark."""
     found = (clause for text in texts if text for clause in _CLAUSE.findall(unmarked(text)))
-    return {letters + "…" * clause.endswith("…") for clause in found if (letters := _letters(clause))}
+    return {f"{letters}…" if clause.endswith("…") else letters for clause in found if (letters := _letters(clause))}
 
 
 def _is_among(clause: str, whole: set[str]) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from phoenix.attention import sentences
 from phoenix.handoff.concepts import shown
@@ -18,8 +18,14 @@ from phoenix.yamlio import table
 MOST_ENTRIES = 400
 
 _DEPTH = 3
-_STATUSES: dict[str, Status] = {"blocked": "blocked", "deferred": "deferred", "question": "needs-user-input"}
+_STATUSES: dict[str, Status] = {
+    "thread": "noted",
+    "blocked": "blocked",
+    "deferred": "deferred",
+    "question": "needs-user-input",
+}
 _FACTS = ("branch", "commit", "operator", "updated", "test")
+_NAMED = ("well", "file", "rising")
 
 
 @cache
@@ -41,26 +47,25 @@ class Loose:
         self._seen: set[str] = set()  # a summary repeats what the sections say
 
     def add(self, name: str, value: Any, depth: int = 0) -> None:
-        """What has an unknown name is kept under that name."""
+        """Add a section or a key to the document. What has an unknown name is kept under that name."""
         self._room -= 1
         if self._room < 0 or depth > _DEPTH or value is None or key(name) in table("handoff")["passed_over"]:
             return
         kind = names().get(key(name), "")
-        if isinstance(value, dict) and (kind == "group" or (not kind and names().keys() & set(map(key, value)))):
+        if _is_group(kind, value):
             for inner, each in list(value.items())[:MOST_ENTRIES]:
                 self.add(str(inner), each, depth + 1)
         elif kind in _FACTS:
-            self._fact(kind, value)
+            self._set_fact(kind, value)
         else:
-            if isinstance(value, dict) and not _field(value, "text") and not _field(value, "name"):
-                value = [{inner: each} for inner, each in value.items()]
-            elif isinstance(value, str) and kind not in ("goal", "stop"):
-                value = re.split(r"\n\s*\n|\n\s*[-*] ", value)
-            for each in (value if isinstance(value, list) else [value])[: min(self._room, MOST_ENTRIES // 4)]:
+            for fields in _as_records(kind, value, min(self._room, MOST_ENTRIES // 4)):
                 self._room -= 1
-                self._one(kind, name, each)
+                if kind in _NAMED:
+                    self._add_named(kind, fields)
+                else:
+                    self._add_entry(kind, name, fields)
 
-    def _fact(self, kind: str, value: Any) -> None:
+    def _set_fact(self, kind: str, value: Any) -> None:
         text, work = shown(value).strip("`"), self.document.work
         if kind == "test":
             command, _, result = text.rpartition(": ") if isinstance(value, str) else ("", "", text)
@@ -76,66 +81,42 @@ class Loose:
         else:
             setattr(work, kind, text.partition(" ")[0].strip("`"))
 
-    def _one(self, kind: str, name: str, value: Any) -> None:
-        fields = value if isinstance(value, dict) else {"text": value}
-        if kind in ("well", "file", "rising"):
-            self._named(kind, fields)
-            return
-        if not _field(fields, "text") and not _field(fields, "name"):  # such as `- advisory lock: it gets dropped`
+    def _add_entry(self, kind: str, name: str, fields: dict[Any, Any]) -> None:
+        if not _text_of(fields):  # such as `- advisory lock: it gets dropped`
             fields = {"text": shown(fields)}
-        text, about, why = (
-            _field(fields, "text") or _field(fields, "name"),
-            _field(fields, "about"),
-            _field(fields, "why"),
-        )
+        text, about = _text_of(fields), _field(fields, "about")
         if chosen := _field(fields, "chose"):
             text, about = chosen, text if text != chosen else ""
-        if (label := labelled(text, names())) and label[1]:
-            named = names()[key(label[0])]
-            # Among steps, "Commit: the rates" and "Task 1: the rates" are steps like any other.
-            stays = kind in ("step", "thread") and named in (*_FACTS, "goal", "stop")
-            if not stays and key(label[0]) in facts():
-                self._fact(named, label[1])
-                return
-            if not stays and named not in ("test", "group", "well", "file", "rising"):
-                kind, (name, text) = named, label
-        if not why and " Why: " in text:
-            text, _, why = text.partition(" Why: ")
+        kind, name, text = _relabelled(kind, name, text)
+        if kind in _FACTS:
+            self._set_fact(kind, text)
+            return
         status = key(_field(fields, "status")).replace(" ", "-")
         if status in table("handoff")["finished"]:
             kind, name = "done", "Done"
-        if is_nothing(text):
-            return
-        about = about or ("" if kind not in ("", "done", "group") else one_line(redact(name), 60))
-        status = status if status in get_args(Status) else ""
-        for part in _parts(text):
-            entry = {"text": part, "about": about or None, "why": one_line(why, TEXT_LIMIT) or None}
-            self._place(kind, Entry.model_validate(entry | {"source": _source(fields), "status": status or None}))
+        if not about and kind in ("", "done", "group"):
+            about = one_line(redact(name), 60)
+        for entry in _entries(text, about, status, fields):
+            self._place(kind, entry)
 
     def _place(self, kind: str, entry: Entry) -> None:
-        document = self.document
         if entry.text in self._seen or len(self._seen) >= MOST_ENTRIES:
             return
         self._seen.add(entry.text)
-        entry.about = entry.about and one_line(entry.about, TEXT_LIMIT)
-        if kind == "goal" and not document.goal:
-            document.goal = entry
-        elif kind == "stop" and not document.work.stopping_point:
-            document.work.stopping_point = entry.text
-        elif kind == "thread" or kind in _STATUSES:
-            asks = is_question(entry.text)
-            entry.status = entry.status or _STATUSES.get("question" if asks and kind == "thread" else kind, "noted")
-            document.open_threads.append(entry)
+        if kind == "goal" and not self.document.goal:
+            self.document.goal = entry
+        elif kind == "stop" and not self.document.work.stopping_point:
+            self.document.work.stopping_point = entry.text
+        elif kind in _STATUSES:
+            entry.status = entry.status or _implied_status(kind, entry.text)
+            self.document.open_threads.append(entry)
         else:
-            document.sections().get("insight" if kind == "goal" else kind, document.key_insights).append(entry)
+            self.document.sections().get("insight" if kind == "goal" else kind, self.document.key_insights).append(
+                entry
+            )
 
-    def _named(self, kind: str, fields: dict[Any, Any]) -> None:
-        name, said = _field(fields, "name"), _field(fields, "text")
-        if not (name or said) and fields:  # `- name: what is said of it`
-            first, value = next(iter(fields.items()))
-            inner = value if isinstance(value, dict) else {"text" if isinstance(value, str) else "": value}
-            name, said = shown(first), _field(inner, "text")
-        name, said = (name, said) if name else (said, "")
+    def _add_named(self, kind: str, fields: dict[Any, Any]) -> None:
+        name, said = _name_and_text(fields)
         if is_nothing(name):
             return
         if kind == "well":
@@ -144,10 +125,72 @@ class Loose:
             self.document.momentum.rising.append(name)
         else:
             role = _field(fields, "role")
-            path = name.split("`")[1] if name.count("`") > 1 else name
             self.document.key_files.append(
-                File(path=path, role=role if role in ("created", "deleted", "read") else "edited")
+                File(
+                    path=name.split("`")[1] if name.count("`") > 1 else name,
+                    role=role if role in ("created", "deleted", "read") else "edited",
+                )
             )
+
+
+def _is_group(kind: str, value: Any) -> bool:
+    return isinstance(value, dict) and (
+        kind == "group" or (not kind and not names().keys().isdisjoint(map(key, value)))
+    )
+
+
+def _as_records(kind: str, value: Any, limit: int) -> list[dict[Any, Any]]:
+    if isinstance(value, dict) and not _text_of(value):
+        value = [{inner: each} for inner, each in value.items()]
+    elif isinstance(value, str) and kind not in ("goal", "stop"):
+        value = re.split(r"\n\s*\n|\n\s*[-*] ", value)
+    return [
+        each if isinstance(each, dict) else {"text": each}
+        for each in (value if isinstance(value, list) else [value])[:limit]
+    ]
+
+
+def _relabelled(kind: str, name: str, text: str) -> tuple[str, str, str]:
+    """Return an entry's kind, section name and text, as a label such as `Rule: ` at the text's start changes them."""
+    label, rest = labelled(text, names()) or ("", "")
+    named = names().get(key(label), "")
+    # Among steps, "Commit: the rates" and "Task 1: the rates" are steps like any other.
+    stays = kind in ("step", "thread") and named in (*_FACTS, "goal", "stop")
+    return (kind, name, text) if not rest or stays or named in ("test", "group", *_NAMED) else (named, label, rest)
+
+
+def _entries(text: str, about: str, status: str, fields: dict[Any, Any]) -> list[Entry]:
+    why = _field(fields, "why")
+    if not why and " Why: " in text:
+        text, _, why = text.partition(" Why: ")
+    return [
+        Entry(
+            text=part,
+            about=one_line(about, TEXT_LIMIT) or None,
+            why=one_line(why, TEXT_LIMIT) or None,
+            status=cast(Status, status) if status in get_args(Status) else None,
+            source=_source(fields),
+        )
+        for part in _split_at_sentences(text)
+        if not is_nothing(text)
+    ]
+
+
+def _implied_status(kind: str, text: str) -> Status:
+    return _STATUSES["question" if kind == "thread" and is_question(text) else kind]
+
+
+def _name_and_text(fields: dict[Any, Any]) -> tuple[str, str]:
+    name, said = _field(fields, "name"), _field(fields, "text")
+    if not (name or said) and fields:  # `- name: what is said of it`
+        first, value = next(iter(fields.items()))
+        inner = value if isinstance(value, dict) else {"text" if isinstance(value, str) else "": value}
+        name, said = shown(first), _field(inner, "text")
+    return (name, said) if name else (said, "")
+
+
+def _text_of(fields: dict[Any, Any]) -> str:
+    return _field(fields, "text") or _field(fields, "name")
 
 
 def _field(fields: dict[Any, Any], wanted: str) -> str:
@@ -160,12 +203,13 @@ def _field(fields: dict[Any, Any], wanted: str) -> str:
 def _source(fields: dict[Any, Any]) -> Said:
     source = fields.get("source")
     speaker, line = (source.get("speaker"), source.get("line")) if isinstance(source, dict) else (None, 0)
-    known = {"speaker": speaker} if speaker in get_args(Speaker) else {}
-    return Said.model_validate(known | {"line": line if isinstance(line, int) and 0 < line < 1e9 else 0})
+    return Said(
+        speaker=cast(Speaker, speaker) if speaker in get_args(Speaker) else "user",
+        line=line if isinstance(line, int) and 0 < line < 1e9 else 0,
+    )
 
 
-def _parts(text: str) -> list[str]:
-    """A long paragraph as several entries, each of whole sentences."""
+def _split_at_sentences(text: str) -> list[str]:
     parts = [""]
     for sentence in sentences(text) if len(text) > TEXT_LIMIT else [text]:
         if parts[-1] and len(parts[-1]) + len(sentence) >= TEXT_LIMIT:

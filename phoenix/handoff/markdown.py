@@ -12,11 +12,12 @@ _LABEL = re.compile(r"[*_]{0,3}([^:：*_]{2,40})(?:[*_]{0,3}[:：][*_]{0,3}|[*_]
 _STRUCK = re.compile(r"~~[^~]{1,2000}~~")
 _COMMENT = re.compile(r"(`[^`]{1,300}`)|(?<!\\)<!--.*?(?:-->|($))")
 _RULE = re.compile(r"[-=*_|: ]+")
+_UNDERLINE = re.compile("={3,}|-{3,}")
 _ESCAPE = re.compile(r"^\\(?=[#>*+=|~_`-])|\\(?=<[a-zA-Z/!?]|!\[)")
 
 
 def key(name: object) -> str:
-    """`## 2. Next_Steps (by priority):` and `nextSteps` both give `next steps`."""
+    """Return a name's words in lower case: `## 2. Next_Steps (by priority):` and `nextSteps` give `next steps`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", str(name)[:100]).partition("(")[0])
     return " ".join(re.findall(r"[^\W\d_]+", spaced.replace("'", "").replace("’", "").casefold()))
 
@@ -42,27 +43,47 @@ def sections(text: str, known: Container[str], facts: Container[str] = ()) -> li
     found: list[tuple[str, list[str]]] = [("", [])]
     depth, lead, open_entry = 0, "", False  # of the known heading in force; a lesser one; whether a line continues
     for level, line in _lines(text):
-        entries, bare = found[-1][1], line.strip()
-        bullet = None if level else _BULLET.match(line)
-        label = None if level or bullet else labelled(bare, known)
-        if level and level > depth > 0 and key(bare) not in known:
-            lead = f"{bare.strip('*_: ')}: "
-        elif label and label[1] and key(label[0]) in facts:
-            found += [(label[0], [label[1]]), (found[-1][0], [])]
-        elif level or label or (not open_entry and _is_title(bare) and key(bare) in known):
-            name, rest = label or labelled(bare, known) or (bare, "")
-            found.append((name, [rest] if rest else []))
-            depth, lead = level * (key(name) in known and level > 1), ""
-        elif bullet and not (len(bullet[1].expandtabs(4)) > 1 and open_entry and entries[-1].endswith(":")):
-            entries.append(("Done: " if bullet[2] else lead) + bullet[3])
-        elif bare.startswith("|"):
-            entries.append(lead + " | ".join(cell.strip() for cell in bare.strip("|").split("|")))
-        elif bare and open_entry:
-            entries[-1] = f"{entries[-1][:2000]} {bullet[3] if bullet else bare}"
-        elif bare:
-            entries.append(lead + bare)
-        open_entry = bool(bare and not level and found[-1][1])
+        section = _opened_section(line, level, known, open_entry)
+        if not section:
+            _add_line(found[-1][1], line, lead, open_entry)
+        elif level > depth > 1 and key(line.strip()) not in known:
+            lead = f"{line.strip().strip('*_: ')}: "
+        elif _is_fact(*section, level, facts):
+            found += [section, (found[-1][0], [])]
+        else:
+            found.append(section)
+            depth, lead = level if key(section[0]) in known else 0, ""
+        open_entry = bool(line.strip() and not level and found[-1][1])
     return [(name, list(filter(None, map(_standing, lines)))) for name, lines in found]
+
+
+def _opened_section(line: str, level: int, known: Container[str], open_entry: bool) -> tuple[str, list[str]] | None:
+    bare = line.strip()
+    if (level or not _BULLET.match(line)) and (label := labelled(bare, known)):
+        return label[0], [label[1]] if label[1] else []
+    return (bare, []) if level or (not open_entry and _is_title(bare) and key(bare) in known) else None
+
+
+def _is_fact(name: str, entries: list[str], level: int, facts: Container[str]) -> bool:
+    return not level and bool(entries) and key(name) in facts
+
+
+def _add_line(entries: list[str], line: str, lead: str, open_entry: bool) -> None:
+    bare, bullet = line.strip(), _BULLET.match(line)
+    if open_entry and _continues(entries[-1], bare, bullet):
+        entries[-1] = f"{entries[-1][:2000]} {bullet[3] if bullet else bare}"
+    elif bullet:
+        entries.append(("Done: " if bullet[2] else lead) + bullet[3])
+    elif bare.startswith("|"):
+        entries.append(lead + " | ".join(cell.strip() for cell in bare.strip("|").split("|")))
+    elif bare:
+        entries.append(lead + bare)
+
+
+def _continues(entry: str, text: str, bullet: re.Match[str] | None) -> bool:
+    if bullet:
+        return len(bullet[1].expandtabs(4)) > 1 and entry.endswith(":")
+    return bool(text) and not text.startswith("|")
 
 
 def _standing(entry: str) -> str:
@@ -77,27 +98,40 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     lines, fenced, hidden = text.split("\n"), False, False
     for number, line in enumerate(lines):
         if hidden or ("<!--" in line and not fenced):
-            line, hidden = _uncommented("<!--" * hidden + line)
+            line, hidden = _uncommented(line, hidden)
             if not line:
                 continue
         line = line if fenced else line.removeprefix("> ")
-        bare, below = line.strip(), "".join(lines[number + 1 : number + 2]).strip()
-        if bare.startswith(("```", "~~~")) and bare.count("```") < 2:
-            fenced = not fenced and not (bare.strip("`~ ") in ("markdown", "md") and not number)
-        elif fenced:
-            yield 0, f"`{bare}`" if bare else ""
-        elif _RULE.fullmatch(bare) or (below.startswith("|") and _RULE.fullmatch(below)):  # or a table's head
-            yield 0, ""
-        elif heading := _HEADING.match(line):
-            yield len(heading[1]), heading[2].rstrip("# \t")
-        elif bare and len(below) > 2 and below.strip(below[0]) == "" and below[0] in "=-" and _is_title(bare):
-            yield 1 if below[0] == "=" else 2, bare
+        if _is_fence(line.strip()):
+            fenced = not fenced and not _wraps_page(line.strip(), number)
         else:
-            yield 0, line
+            yield _with_level(line, "".join(lines[number + 1 : number + 2]).strip(), fenced)
 
 
-def _uncommented(line: str) -> tuple[str, bool]:
+def _is_fence(line: str) -> bool:
+    return line.startswith(("```", "~~~")) and line.count("```") < 2
+
+
+def _wraps_page(fence: str, line_number: int) -> bool:
+    return line_number == 0 and fence.strip("`~ ") in ("markdown", "md")
+
+
+def _with_level(line: str, below: str, fenced: bool) -> tuple[int, str]:
+    bare = line.strip()
+    if fenced:
+        return 0, f"`{bare}`" if bare else ""
+    if _RULE.fullmatch(bare) or (below.startswith("|") and _RULE.fullmatch(below)):  # or a table's head
+        return 0, ""
+    if heading := _HEADING.match(line):
+        return len(heading[1]), heading[2].rstrip("# \t")
+    if _UNDERLINE.fullmatch(below) and _is_title(bare):
+        return 1 if below[0] == "=" else 2, bare
+    return 0, line
+
+
+def _uncommented(line: str, in_comment: bool) -> tuple[str, bool]:
     """The line without its comments, and whether the last of them goes on."""
+    line = f"<!--{line}" if in_comment else line
     goes_on = any(found[2] is not None for found in _COMMENT.finditer(line))
     if goes_on and not line.lstrip().startswith("<!--"):  # in the middle of a line, that is mere text
         return line, False
@@ -105,4 +139,4 @@ def _uncommented(line: str) -> tuple[str, bool]:
 
 
 def _is_title(line: str) -> bool:
-    return len(line) < 40 and not (_BULLET.match(line) or line.endswith(".") or ": " in line)
+    return 0 < len(line) < 40 and not (_BULLET.match(line) or line.endswith(".") or ": " in line)
