@@ -68,12 +68,20 @@ def _list(buffer: Buffer, as_json: bool) -> None:
     for concept in concepts:
         lines += [concept.group or "(no group)"] if concept.group != group else []
         group = concept.group
-        lines.append(f"  {concept.term}{' (base system)' * concept.base_system}: {concept.base or '(no definition)'}")
-        lines += [f"    {label}: {link}" for name, label in _SHOWN.items() for link in getattr(concept, name)]
-        if question := asked.get(concept.term.casefold()):
-            lines.append(f"    needs your input (`define` or `confirm` it): {question}")
-    data = [asdict(concept) | {"question": asked.get(concept.term.casefold())} for concept in concepts]
-    emit(as_json, data, "\n".join(lines) or "No term is defined. `phoenix concepts define TERM TEXT` adds one.")
+        lines += _term_lines(concept, asked.get(concept.term.casefold()))
+    emit(
+        as_json,
+        [asdict(concept) | {"question": asked.get(concept.term.casefold())} for concept in concepts],
+        "\n".join(lines) or "No term is defined. `phoenix concepts define TERM TEXT` adds one.",
+    )
+
+
+def _term_lines(concept: Concept, question: str | None) -> list[str]:
+    return [
+        f"  {concept.term}{' (base system)' if concept.base_system else ''}: {concept.base or '(no definition)'}",
+        *(f"    {label}: {link}" for name, label in _SHOWN.items() for link in getattr(concept, name)),
+        *([f"    needs your input (`define` or `confirm` it): {question}"] if question else []),
+    ]
 
 
 def _said(text: str, limit: int = TEXT_LIMIT) -> str:
@@ -91,7 +99,10 @@ def _define(buffer: Buffer, args: Namespace) -> Check:
     concepts.define(term, base, _said(args.group, 60), **links)
     if args.base_system and not _known(buffer, term).base_system:
         concepts.found_on(_known(buffer, term).term)
-    after = _known(buffer, term)
+    return _check_of_change(before, _known(buffer, term))
+
+
+def _check_of_change(before: Concept | None, after: Concept) -> Check:
     if not before:
         return Check(after.term, "NEW", f"Defined by the user: {after.base}")
     changes = [name for name, value in asdict(after).items() if value != getattr(before, name)]
@@ -108,8 +119,11 @@ def _confirm(buffer: Buffer, term: str, words: str) -> Check:
     links = [link for link in concept.suggest if link.casefold() == words.casefold()]
     links = links or [link for link in concept.suggest if words.casefold() in link.casefold()]
     if len(links) != 1:
-        choice = f"Name one of these: {'; '.join(concept.suggest)}"
-        raise UserError(choice if concept.suggest else f"`{concept.term}` has no suggested link and no open question.")
+        raise UserError(
+            f"Name one of these: {'; '.join(concept.suggest)}"
+            if concept.suggest
+            else f"`{concept.term}` has no suggested link and no open question."
+        )
     buffer.concepts.promote(concept.term, links[0])
     return Check(concept.term, "PROMOTED", f"The user confirmed: {links[0]}")
 

@@ -44,7 +44,7 @@ def mentions(term: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def _joins(left: str, right: str) -> bool:
-    """Scripts from Thai upwards either put no space between words or glue endings on."""
+    """Whether two characters are of one word. Scripts from Thai upwards put no space between words or endings."""
     return left.isalnum() and right.isalnum() and max(left, right) < "\u0e00"
 
 
@@ -81,10 +81,9 @@ class ConceptMap:
         index: dict[str, tuple[Concept, dict[str, Any], str]] = {}
         for group, term, holder in islice(self._places(), MOST_TERMS):
             entry = holder[term] if isinstance(holder[term], dict) else {"base": holder[term]}
-            links = ([line for each in _listed(entry.get(name))[:20] if (line := shown(each))] for name in _FIELDS[1:])
-            equiv, collision, suggest = links
-            base = bool({spelt(term), spelt(group)} & founding)
-            concept = Concept(shown(term), shown(group), shown(entry.get("base")), equiv, collision, suggest, base)
+            links = {name: list(filter(None, map(shown, _listed(entry.get(name))[:20]))) for name in _FIELDS[1:]}
+            is_founding = bool({spelt(term), spelt(group)} & founding)
+            concept = Concept(shown(term), shown(group), shown(entry.get("base")), **links, base_system=is_founding)
             index.setdefault(spelt(concept.term), (concept, holder, term))
         return index
 
@@ -112,10 +111,7 @@ class ConceptMap:
         known = self.get(term)
         _, holder, name = self._index[spelt(known.term)] if known else (None, None, term)
         if group or holder is None:
-            if (group := group or GROUP).startswith("_") or name.startswith("_"):
-                raise UserError("A name that starts with `_` is kept for notes in the map. Choose another.")
-            if not isinstance(target := self.data.setdefault(group, {}), dict) or _is_term(target):
-                raise UserError(f"`{group}` is in the concept map and is no group. Choose another name.")
+            target = self._group_for(name, group or GROUP)
             if target is not holder:
                 target[name] = (
                     holder.pop(name) if holder else {"base": "", "equiv": [], "collision": [], "suggest": None}
@@ -126,6 +122,13 @@ class ConceptMap:
         del self._index
         entry: dict[str, Any] = holder[name]
         return entry
+
+    def _group_for(self, term: str, group: str) -> dict[str, Any]:
+        if group.startswith("_") or term.startswith("_"):
+            raise UserError("A name that starts with `_` is kept for notes in the map. Choose another.")
+        if not isinstance(terms := self.data.setdefault(group, {}), dict) or _is_term(terms):
+            raise UserError(f"`{group}` is in the concept map and is no group. Choose another name.")
+        return terms
 
     def define(self, term: str, base: str = "", group: str = "", **links: list[str]) -> None:
         """Set the definition, if one is given, and add to `equiv`, `collision` or `suggest`."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 
 from phoenix.attention import sentences, terms
@@ -12,6 +13,8 @@ from phoenix.handoff.sharing import Scrub
 from phoenix.model import Item, Ledger
 from phoenix.text import count, is_question, one_line
 from phoenix.yamlio import table
+
+_Judgement = tuple[str, Verdict, str]  # the term, the verdict, and what the log says after the quotation
 
 _SAME = 0.8  # a definition says nothing new if the old one has this share of its terms
 _QUOTED = 160
@@ -55,12 +58,16 @@ def validate(buffer: Buffer, view: Ledger, session: str, scrub: Scrub) -> list[C
                     passed[term] += not item.source.session
                 else:
                     buffer.log(Check(term, status, quote + detail, session))
+    _log_passes(buffer, passed, session)
+    return [check for check in buffer.checks if check.session == session]
+
+
+def _log_passes(buffer: Buffer, passed: Counter[str], session: str) -> None:
     # A PASS would hide an open question, or repeat what this session's log has.
     logged = {check.check for check in [*buffer.questions(), *(c for c in buffer.checks if c.session == session)]}
     for term, uses in passed.items():
         if uses and term not in logged:
             buffer.log(Check(term, "PASS", f"In {count(uses, 'decision')} or definition, without conflict.", session))
-    return [check for check in buffer.checks if check.session == session]
 
 
 def erase_forgotten(buffer: Buffer, without_forgotten: Scrub) -> None:
@@ -77,35 +84,39 @@ def _is_checked(item: Item) -> bool:
     return item.source.speaker == "user" or item.kind == "decision"
 
 
-def _judged(concepts: ConceptMap, item: Item, sentence: str) -> list[tuple[str, Verdict, str]]:
-    by_user, context = item.source.speaker == "user", f"{item.about.text} {sentence}" if item.about else sentence
-    used = concepts.used_in(context)
-    promoted: list[tuple[str, Verdict, str]] = []
-    for concept in used if by_user else ():
-        for link in concept.suggest:
-            if _confirms(item, sentence, link):
-                concepts.promote(concept.term, link)
-                promoted.append((concept.term, "PROMOTED", f" confirms: {link}"))
-    if promoted:
-        return promoted
-    if defined := definition(sentence):
-        term, base = defined
-        known = concepts.get(term) or concepts.get(term.removesuffix("s"))
-        if known and _agree(known.base, base):
-            return [(known.term, "PASS", "")]
-        if known and known.base_system:
-            return [(known.term, "NEEDS_USER_INPUT", " would change a founding term, which was left as it is.")]
-        if by_user:
-            concepts.define(known.term if known else term, base)
-            return [(known.term, "CHANGED", f" replaces: {known.base or 'nothing'}") if known else (term, "NEW", "")]
-        return []
-    questioned = [concept for concept in used if _questions(concept, sentence)]
-    found: list[tuple[str, Verdict, str]] = [
-        (concept.term, "NEEDS_USER_INPUT", " questions a founding term, which was left as it is.")
-        for concept in questioned
-        if concept.base_system
+def _judged(concepts: ConceptMap, item: Item, sentence: str) -> Iterator[_Judgement]:
+    by_user = item.source.speaker == "user"
+    used = concepts.used_in(f"{item.about.text} {sentence}" if item.about else sentence)
+    confirmed = [
+        (each.term, link) for each in used for link in each.suggest if by_user and _confirms(item, sentence, link)
     ]
-    return found + [(each.term, "PASS", "") for each in used if each not in questioned and item.kind == "decision"]
+    if confirmed:
+        for term, link in confirmed:
+            concepts.promote(term, link)
+            yield term, "PROMOTED", f" confirms: {link}"
+    elif defined := definition(sentence):
+        yield from _apply_definition(concepts, *defined, by_user=by_user)
+    else:
+        yield from _judged_uses(used, item, sentence)
+
+
+def _apply_definition(concepts: ConceptMap, term: str, base: str, *, by_user: bool) -> Iterator[_Judgement]:
+    known = concepts.get(term) or concepts.get(term.removesuffix("s"))
+    if known and _agree(known.base, base):
+        yield known.term, "PASS", ""
+    elif known and known.base_system:
+        yield known.term, "NEEDS_USER_INPUT", " would change a founding term, which was left as it is."
+    elif by_user:
+        concepts.define(known.term if known else term, base)
+        yield (known.term, "CHANGED", f" replaces: {known.base or 'nothing'}") if known else (term, "NEW", "")
+
+
+def _judged_uses(used: list[Concept], item: Item, sentence: str) -> Iterator[_Judgement]:
+    for concept in used:
+        if (questioned := _questions(concept, sentence)) and concept.base_system:
+            yield concept.term, "NEEDS_USER_INPUT", " questions a founding term, which was left as it is."
+        elif not questioned and item.kind == "decision":
+            yield concept.term, "PASS", ""
 
 
 def _agree(old: str, new: str) -> bool:
@@ -114,7 +125,7 @@ def _agree(old: str, new: str) -> bool:
 
 
 def _confirms(item: Item, sentence: str, link: str) -> bool:
-    """The user says that the two are one, or agrees when asked whether they are."""
+    """Whether the user says that a term and its link are one, or agrees when asked whether they are."""
     wanted, asked = set(terms(link.partition("(")[0] or link)), item.about.text if item.about else ""
 
     def equates(text: str) -> bool:
@@ -127,5 +138,6 @@ def _confirms(item: Item, sentence: str, link: str) -> bool:
 
 def _questions(concept: Concept, sentence: str) -> bool:
     text = re.sub("[\"“”`*]|(?<!\\w)'|'(?!\\w)", "", spelt(sentence.replace("’", "'")))
-    places = mentions(spelt(concept.term), text)
-    return any(_says("questions", f"{text[:start]}TERM{text[end:]}") for start, end in places)
+    return any(
+        _says("questions", f"{text[:start]}TERM{text[end:]}") for start, end in mentions(spelt(concept.term), text)
+    )
