@@ -29,11 +29,9 @@ def encode(text: str) -> tuple[str, dict[str, Any]]:
     """The text with repeated phrases abbreviated, where that saves tokens, and its codex."""
     encoding: dict[str, str] = {}
     for sign in (each for each in _SIGNS if each not in text):
-        spans = [word.span() for word in _WORD.finditer(text)]
-        phrases = Counter(text[start:end] for n, (start, _) in enumerate(spans) for _, end in spans[n : n + _LONGEST])
-        repeated = (each for each, uses in phrases.items() if uses > 1 and not any(used in each for used in encoding))
+        unabbreviated = filter(encoding.keys().isdisjoint, _repeated_phrases(text))
         saving, phrase = max(
-            ((_saving(each, _alone(each).subn("", text)[1]), each) for each in repeated), default=(0, "")
+            ((_saving(each, _alone(each).subn("", text)[1]), each) for each in unabbreviated), default=(0, "")
         )
         if saving <= 0:
             break
@@ -41,16 +39,30 @@ def encode(text: str) -> tuple[str, dict[str, Any]]:
     return text, {"version": VERSION, "encoding": encoding, "rules": RULES}
 
 
+def _repeated_phrases(text: str) -> list[str]:
+    spans = [word.span() for word in _WORD.finditer(text)]
+    phrases = Counter(text[start:end] for n, (start, _) in enumerate(spans) for _, end in spans[n : n + _LONGEST])
+    return [phrase for phrase, uses in phrases.items() if uses > 1]
+
+
 def _alone(phrase: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_]){re.escape(phrase)}(?![^\W_])")
 
 
 def decode(summary: str, codex: object) -> str:
-    """Takes other tools' codices too. Only whole words are replaced, and a value counts up to 400 characters."""
+    """Return the summary with its abbreviations written out. The codex may be another tool's.
+
+    Only whole words are replaced, and a value counts up to 400 characters.
+    """
     encoding = codex.get("encoding") if isinstance(codex, dict) else None
     if not isinstance(encoding, dict):
         return summary
-    values = {key: value[:400] for key, value in list(encoding.items())[:200] if isinstance(value, str)}
-    keys = sorted((key for key in values if isinstance(key, str) and 0 < len(key) <= 40), key=len, reverse=True)
-    either = "|".join(_alone(key).pattern if key.isalnum() else re.escape(key) for key in keys)
-    return re.sub(either, lambda found: values[found[0]], summary) if keys else summary
+    values = {
+        key: value[:400]
+        for key, value in list(encoding.items())[:200]
+        if isinstance(key, str) and isinstance(value, str) and 0 < len(key) <= 40
+    }
+    either = "|".join(
+        _alone(key).pattern if key.isalnum() else re.escape(key) for key in sorted(values, key=len, reverse=True)
+    )
+    return re.sub(either, lambda found: values[found[0]], summary) if values else summary

@@ -53,7 +53,7 @@ def said(item: Item) -> str:
     """The words with what they answer, their reason, and later words that may change them."""
     text, about = clip(item.text, _LINE), item.about
     if about and not item.answered:
-        text = f"{clip(about.text, _PART).rstrip(':')}{':' * (about.text[-1] not in '.!?')} {text}"
+        text = f"{clip(about.text, _PART).rstrip(':')}{'' if about.text[-1] in '.!?' else ':'} {text}"
     elif about:
         speaker = "Refused" if "refused" in item.signals else item.source.speaker.title()
         text = f"“{clip(about.text, _PART)}” {speaker}: {text}"
@@ -63,27 +63,36 @@ def said(item: Item) -> str:
 
 
 def outline(ledger: Ledger) -> Outline:
-    def lines(items: list[Item], label: Callable[[Item], str] = lambda _: "") -> list[str]:
-        return [f"{label(item)}: {said(item)}".removeprefix(": ") for item in items[:_LONGEST_LIST]]
-
-    steps = sorted(ledger.live("step"), key=lambda step: _urgency(step, ledger))
-    deliberate = [step for step in steps if step.pinned or (step.basis == "report" and not step.source.session)]
-    test, stopped = ledger.last_test, _stopped(ledger)
-    failing = test and not test.edits and ("failed" in test.result or "error" in test.result)
+    stopped = _stopping_point(ledger)
     return Outline(
         current=_current(ledger),
         stopped=stopped,
-        steps=[
-            *lines(deliberate),
-            *lines([item for item in ledger.unanswered if "pasted" not in item.signals][:1], lambda _: _FINISH),
-            *lines([each for each in steps if each not in deliberate] + ranked(ledger, "intention")),
-            *([f"Find out why `{clip(test.command, _PART)}` fails."] if test and failing else []),
-        ][:MOST_STEPS],
-        rules=lines(ranked(ledger, "rule"), _label),
-        dead_ends=lines(ranked(ledger, "dead_end"), _label),
-        questions=lines(ranked(ledger, "thread", "forming"), _action),
-        findings=lines([*ranked(ledger, "decision"), *_excerpts(ledger, stopped)], _label),
+        steps=[*_next_steps(ledger), *_step_for_failing_test(ledger)][:MOST_STEPS],
+        rules=_lines(ranked(ledger, "rule"), _label),
+        dead_ends=_lines(ranked(ledger, "dead_end"), _label),
+        questions=_lines(ranked(ledger, "thread", "forming"), _action),
+        findings=_lines([*ranked(ledger, "decision"), *_excerpts(ledger, stopped)], _label),
     )
+
+
+def _lines(items: list[Item], label: Callable[[Item], str] = lambda _: "") -> list[str]:
+    return [f"{label(item)}: {said(item)}".removeprefix(": ") for item in items[:_LONGEST_LIST]]
+
+
+def _next_steps(ledger: Ledger) -> list[str]:
+    steps = sorted(ledger.live("step"), key=lambda step: _urgency(step, ledger))
+    deliberate = [step for step in steps if step.pinned or (step.basis == "report" and not step.source.session)]
+    return [
+        *_lines(deliberate),
+        *_lines([item for item in ledger.unanswered if "pasted" not in item.signals][:1], lambda _: _FINISH),
+        *_lines([each for each in steps if each not in deliberate] + ranked(ledger, "intention")),
+    ]
+
+
+def _step_for_failing_test(ledger: Ledger) -> list[str]:
+    if (test := ledger.last_test) and not test.edits and ("failed" in test.result or "error" in test.result):
+        return [f"Find out why `{clip(test.command, _PART)}` fails."]
+    return []
 
 
 def _label(item: Item) -> str:
@@ -106,7 +115,7 @@ def _excerpts(ledger: Ledger, stopped: str) -> list[Item]:
 
 
 def _current(ledger: Ledger) -> str:
-    """A long session has often left its first request behind."""
+    """Return the goal, or the subjects of a long session, which has often left its first request behind."""
     if not (goal := ledger.goal):
         return ""
     if goal in ledger.unanswered or (ledger.turn < _LONG_SESSION and not goal.source.session):
@@ -116,13 +125,12 @@ def _current(ledger: Ledger) -> str:
     return f"{subjects}{BEGAN}{clip(goal.text, _PART)}".strip()
 
 
-def _stopped(ledger: Ledger) -> str:
-    """The last replies with their lists, on one line."""
+def _stopping_point(ledger: Ledger) -> str:
     text = "\n".join(reply.text for reply in ledger.last_replies)
     characters = _STOP * len(text) // max(len(text.encode()), 1)
     words = unmarked(" ".join(abridged(text, characters, [], overhead=1)))
     test = ledger.last_test
-    tested = f" (Last test: {clip(test.result, 60)}{', edited since' * bool(test.edits)}.)" if test else ""
+    tested = f" (Last test: {clip(test.result, 60)}{', edited since' if test.edits else ''}.)" if test else ""
     return (clip(words, _STOP + _PART) + tested).strip()
 
 
@@ -144,11 +152,10 @@ def reweigh(ledger: Ledger, lines: list[str]) -> None:
 
 
 def fitted(whole: Outline, fits: Callable[[Outline], bool]) -> Outline:
-    """As much as fits. The lists take turns, so that none crowds out the others."""
+    """Return as much of the outline as fits. The lists take turns, so that none crowds out the others."""
     made = Outline(whole.current, whole.stopped)
     for turn in zip_longest(*(getattr(whole, name) for name in _LISTS)):
         for name, line in zip(_LISTS, turn, strict=True):
-            more = {name: [*getattr(made, name), line]}
-            if line and fits(larger := replace(made, **more)):  # type: ignore[arg-type]
+            if line and fits(larger := replace(made, **{name: [*getattr(made, name), line]})):  # type: ignore[arg-type]
                 made = larger
     return made

@@ -13,12 +13,13 @@ LIMIT = 2_000  # bytes, which leaves a checkout with CRLF within 2 KiB
 HEADINGS = ("Current Work", "Stopping Point", "Key Outcomes", "Open Questions", "Next Steps")
 NOTHING = "None recorded."
 
+_KNOWN = {markdown.key(heading): heading for heading in HEADINGS}
 _MARK = re.compile(r"^<!-- phoenix ([0-9a-f]{8}) ?(\S{0,200}) -->[ \t]*$", re.MULTILINE)
 _ACTIVE = re.compile(r"(`[^`]{1,300}`)|(?=<[a-zA-Z/!?]|!\[)|^(?=[#>*+=|~_-]|```)")  # HTML, an image, a block's start
 
 
 def text_of(whole: Outline, checkpoint: str = "") -> str:
-    """At most `LIMIT` bytes. `checkpoint` is the path of the file that holds the rest."""
+    """Return the page, in at most `LIMIT` bytes. `checkpoint` is the path of the file that holds the rest."""
     return _marked(fitted(whole, lambda part: len(_marked(part, checkpoint).encode()) <= LIMIT), checkpoint)
 
 
@@ -40,7 +41,7 @@ def _escaped(line: str) -> str:
 
 
 def _sum(text: str) -> str:
-    """Line endings, spacing, letter case and the order of sections do not change it."""
+    """Return a checksum that ignores line endings, spacing, letter case and the order of sections."""
     sections = sorted("".join(part.split()).casefold() for part in re.split(r"(?m)^#+ ", text))
     return f"{crc32(''.join(sections).encode('utf-8', 'replace')):08x}"
 
@@ -57,28 +58,44 @@ def checkpoint_of(text: str) -> str | None:
 
 def problems(text: str, size: int) -> list[str]:
     """How a page of `size` bytes departs from the form, each with what to do."""
-    found = [f"It has {size:,} bytes; keep it within 2 KB."] if size > 2048 else []
-    parts = [(name, lines) for name, lines in markdown.sections(text, set(map(markdown.key, HEADINGS))) if name]
-    known = {markdown.key(heading): heading for heading in HEADINGS}
-    if parts and markdown.key(parts[0][0]) not in known and not parts[0][1]:  # the title
+    parts = [(name, lines) for name, lines in markdown.sections(text, _KNOWN) if name]
+    if parts and markdown.key(parts[0][0]) not in _KNOWN and not parts[0][1]:  # the title
         parts.pop(0)
-    present = {known[key]: lines for name, lines in parts if (key := markdown.key(name)) in known}
-    found += [f"Add the section `{heading}`." for heading in HEADINGS if heading not in present]
-    found += [
-        f"`{one_line(name, 60)}` is none of the five sections; move what lasts to MEMORY.md."
-        for name, _ in parts
-        if markdown.key(name) not in known
+    present = {_KNOWN[key]: lines for name, lines in parts if (key := markdown.key(name)) in _KNOWN}
+    return [
+        *([f"It has {size:,} bytes; keep it within 2 KB."] if size > 2048 else []),
+        *_heading_problems(list(present), [name for name, _ in parts]),
+        *_entry_problems(present),
     ]
-    if list(present) != [heading for heading in HEADINGS if heading in present]:
-        found.append(f"Put the sections in this order: {', '.join(HEADINGS)}.")
-    found += [f"`{name}` should be one line." for name in HEADINGS[:2] if len(present.get(name, ())) > 1]
+
+
+def _heading_problems(present: list[str], names: list[str]) -> list[str]:
+    return [
+        *(f"Add the section `{heading}`." for heading in HEADINGS if heading not in present),
+        *(
+            f"`{one_line(name, 60)}` is none of the five sections; move what lasts to MEMORY.md."
+            for name in names
+            if markdown.key(name) not in _KNOWN
+        ),
+        *(
+            []
+            if present == sorted(present, key=HEADINGS.index)
+            else [f"Put the sections in this order: {', '.join(HEADINGS)}."]
+        ),
+    ]
+
+
+def _entry_problems(present: dict[str, list[str]]) -> list[str]:
+    found = [f"`{name}` should be one line." for name in HEADINGS[:2] if len(present.get(name, ())) > 1]
     if (steps := len(present.get("Next Steps", ()))) > MOST_STEPS:
         found.append(f"`Next Steps` has {steps} entries; keep the {MOST_STEPS} most important.")
-    form = table("handoff")["form"]
-    for line in present.get("Key Outcomes", ()):
-        if re.match(form["activity"], line, re.IGNORECASE):
-            found.append(f'"{one_line(line, 60)}" is an activity; say what came of it.')
-    for line in present.get("Open Questions", ()):
-        if not re.search(form["actionable"], line[:500], re.IGNORECASE):
-            found.append(f'"{one_line(line, 60)}" is not actionable; ask the question, or say what would settle it.')
-    return found
+    found += [
+        f'"{one_line(line, 60)}" is an activity; say what came of it.'
+        for line in present.get("Key Outcomes", ())
+        if re.match(table("handoff")["form"]["activity"], line, re.IGNORECASE)
+    ]
+    return found + [
+        f'"{one_line(line, 60)}" is not actionable; ask the question, or say what would settle it.'
+        for line in present.get("Open Questions", ())
+        if not re.search(table("handoff")["form"]["actionable"], line[:500], re.IGNORECASE)
+    ]

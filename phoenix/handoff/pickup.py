@@ -33,7 +33,7 @@ def has_content(document: Checkpoint) -> bool:
 
 
 def repo_of(document: Checkpoint) -> RepoState:
-    """The note shows these without quotation marks, so they must look like what they claim to be."""
+    """Return the branch and the commit, if they look like what they claim to be: the note shows them unquoted."""
     branch, commit = document.work.branch, document.work.commit.lower()
     return RepoState(
         branch=branch if _BRANCH.fullmatch(branch) else "", commit=commit if _HASH.fullmatch(commit) else ""
@@ -55,43 +55,53 @@ def written(buffer: Buffer) -> float:
 
 def note_of(found: Found, name: str, origin: str, curated: Curated, drift: Drift | None, budget: int) -> Note:
     """The note of the file called `name`. The reader's own pins lead it, and nothing in the file can pass for one."""
-    document, buffer = found.document, found.buffer
-    for entries in document.sections().values():
+    document, buffer, ledger = found.document, found.buffer, _foreign_ledger(found)
+    extras = (concept_lines(buffer, ledger) if buffer else {}) | _unquoted(document, ledger)
+    return note(
+        curated.view(ledger),
+        Occasion(
+            f"{origin} {name}{byline(document)}",
+            "next",
+            budget,
+            repo=repo_of(document),
+            drift=_without_handoff(drift) if drift else None,
+            pointer=f"phoenix show {found.checkpoint}" if found.checkpoint else name,
+            foreign=True,
+            extras={heading: lines for heading, lines in extras.items() if lines},
+        ),
+    )
+
+
+def _foreign_ledger(found: Found) -> Ledger:
+    for entries in found.document.sections().values():
         del entries[MOST_ENTRIES:]
-    ledger = ledger_of(document)
+    ledger = ledger_of(found.document)
     ledger.branch = ""
-    if buffer and found.checkpoint and found.checkpoint == buffer.meta("checkpoint"):
-        reweigh(ledger, buffer.summary())
+    if found.buffer and found.checkpoint and found.checkpoint == found.buffer.meta("checkpoint"):
+        reweigh(ledger, found.buffer.summary())
     for item in ledger.items:
         item.pinned = None
         for quote in item.quotes:
             quote.source.session = "".join(filter(str.isalnum, quote.source.session[:8]))
-    extras = (concept_lines(buffer, ledger) if buffer else {}) | _unquoted(document, ledger)
-    occasion = Occasion(
-        f"{origin} {name}{byline(document)}",
-        "next",
-        budget,
-        repo=repo_of(document),
-        drift=_but_the_handoff(drift) if drift else None,
-        pointer=f"phoenix show {found.checkpoint}" if found.checkpoint else name,
-        foreign=True,
-        extras={heading: lines for heading, lines in extras.items() if lines},
-    )
-    return note(curated.view(ledger), occasion)
+    return ledger
 
 
-def _but_the_handoff(drift: Drift) -> Drift:
-    """Committing the handoff is no change to the work that it describes."""
+def _without_handoff(drift: Drift) -> Drift:
+    """Return the drift without the handoff's own commit and files, which are no change to the work described."""
 
     def others(paths: list[str]) -> list[str]:
         return [
             path for path in paths if not (path in (PAGE, BUFFER, ".claude/", "sessions/") or path.endswith(SUFFIX))
         ]
 
-    subjects = [subject for subject in drift.subjects if subject != SUBJECT]
-    commits = drift.commits - (len(drift.subjects) - len(subjects))
-    changes = {"commits": commits, "subjects": subjects, "changed": others(drift.changed), "gone": others(drift.gone)}
-    return drift.model_copy(update=changes)
+    return drift.model_copy(
+        update={
+            "commits": drift.commits - drift.subjects.count(SUBJECT),
+            "subjects": [subject for subject in drift.subjects if subject != SUBJECT],
+            "changed": others(drift.changed),
+            "gone": others(drift.gone),
+        }
+    )
 
 
 def _unquoted(document: Checkpoint, ledger: Ledger) -> dict[str, list[str]]:
@@ -119,8 +129,10 @@ def _text(ledger: Ledger) -> str:
 
 def concept_lines(buffer: Buffer, ledger: Ledger) -> dict[str, list[str]]:
     """Open questions on founding terms, and the terms that the ledger uses."""
-    used = buffer.concepts.used_in(_text(ledger)) if buffer.concepts.all() else []
-    used.sort(key=lambda concept: (not concept.collision, not concept.base_system))
+    used = sorted(
+        buffer.concepts.used_in(_text(ledger)) if buffer.concepts.all() else [],
+        key=lambda concept: (not concept.collision, not concept.base_system),
+    )
     warnings = [
         f"{quoted(one_line(check.check, 60))} needs the user's input: {quoted(one_line(check.detail, 240))}"
         for check in buffer.questions()[-MOST_WARNINGS:]
@@ -129,7 +141,11 @@ def concept_lines(buffer: Buffer, ledger: Ledger) -> dict[str, list[str]]:
 
 
 def _line(concept: Concept) -> str:
-    parts = {"": [concept.base], "Same as ": concept.equiv, "Elsewhere it means ": concept.collision}
-    parts["Unconfirmed link: "] = concept.suggest
+    parts = {
+        "": [concept.base],
+        "Same as ": concept.equiv,
+        "Elsewhere it means ": concept.collision,
+        "Unconfirmed link: ": concept.suggest,
+    }
     said = [f"{label}{quoted(one_line('; '.join(texts), 160))}." for label, texts in parts.items() if any(texts)]
     return f"{quoted(one_line(concept.term, 60))}: {' '.join(said)}" if said else ""

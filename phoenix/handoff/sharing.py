@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -44,16 +45,21 @@ def shared(view: Ledger, scrub: Scrub) -> Ledger:
     wanted = [*filter(None, [view.goal]), *(item for item in view.unanswered if "pasted" not in item.signals)]
     items = [item for item in view.live() if item in wanted or (is_shared(item) and item.kind != "goal")]
     items = [item.model_copy(update={"later": list(map(_shared_words, item.later))}) for item in items]
-    part = view.model_copy(update={"items": items, "exchanges": [closing_exchange(view)]})
-    kept = {"turn", "items", "exchanges", "files", "last_test", "branch"}
-    ledger = Ledger.model_validate(_mapped(part.model_dump(include=kept), scrub))
+    part = view.model_copy(
+        update={"items": items, "exchanges": [closing_exchange(view)], "earlier_cycles": view.cycle - 1}
+    )
+    ledger = Ledger.model_validate(
+        _mapped(
+            part.model_dump(include={"turn", "items", "exchanges", "files", "last_test", "branch", "earlier_cycles"}),
+            scrub,
+        )
+    )
     ledger.files = {file.path: file for file in ledger.files.values() if _is_relative(file.path)}
-    ledger.earlier_cycles = view.cycle - 1
     return ledger
 
 
 def is_shared(item: Item) -> bool:
-    """Of the user's unlabelled words, only those that say how the work should go."""
+    """Whether teammates may read an item. Of the user's unlabelled words, only those on how the work should go."""
     if item.pinned == "global" or item.signals.keys() & {"permission", "pasted"}:
         return False
     leans_on_other_words = item.about and not item.answered and "bullet" not in item.signals
@@ -83,17 +89,18 @@ def carried(earlier: Ledger, author: str, own: Ledger, is_local: Callable[[str],
 
     `author` is the session that wrote it. Those that this session said again, lifted or revived are left behind.
     """
-    said = {item.text.casefold() for item in own.items}
     items = []
     for item in earlier.live("rule", "dead_end"):
         item.source.session, item.pinned = item.source.session or author, None
-        if item.kind == "rule":
-            lifted = any(revisions.lifts(new, item) for new in own.items)
-            item.later = revisions.later_words(item, (new for new in own.live() if is_shared(new)))
-        else:
-            lifted = any(takes_up(new, item) for new in own.items)
-        if not (lifted or item.text.casefold() in said or is_local(item.source.session)):
+        if not (_is_superseded(item, own) or is_local(item.source.session)):
             items.append(item)
-    sessions = list(dict.fromkeys([author, *(item.source.session for item in reversed(items))]))
-    latest = [session for session in sessions if not is_local(session)][:CARRIED_SESSIONS]
+        if item.kind == "rule":
+            item.later = revisions.later_words(item, filter(is_shared, own.live()))
+    sessions = dict.fromkeys([author, *(item.source.session for item in reversed(items))])
+    latest = list(filterfalse(is_local, sessions))[:CARRIED_SESSIONS]
     return [item for item in items if item.source.session in latest]
+
+
+def _is_superseded(item: Item, own: Ledger) -> bool:
+    undoes = revisions.lifts if item.kind == "rule" else takes_up
+    return any(new.text.casefold() == item.text.casefold() or undoes(new, item) for new in own.items)
