@@ -3,7 +3,7 @@
 A false alarm costs more than a miss, so each gives at most one match, and only past a high bar.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from phoenix.attention import cues, everyday, sentences, terms
@@ -36,40 +36,39 @@ class AutoRecall:
         The model takes many steps for one prompt, so its bar is higher.
         """
         bar = table("memory")["step" if by_model else "guard"]
-        wanted = [affirmed(sentence, "removal") for sentence in sentences(text)[:30] if not _reports(sentence)]
+        wanted = _proposals(text)
         said, whole = [set(stems(sentence)) for sentence in wanted], " ".join(wanted)
-        brief = sum(map(len, said)) <= _BRIEF
         quoted, reworded = [], []
-        for memory, topic in self._candidates(whole, "dead_end", by_meaning=brief):
-            subject = set(stems(named := approach(memory))) - everyday()
-            weights = _tapered(named, self._weights(named)) if any(each & subject for each in said) else {}
-            words = max(_share(weights, each) for each in said)
+        for memory, topic in self._candidates_and_cosines(whole, "dead_end", by_meaning=sum(map(len, said)) <= _BRIEF):
+            weights = self._approach_weights(named := approach(memory), said)
+            words = _best_share(weights, *said)
             if words >= bar["words"] and (topic is None or topic >= bar["topic"]):
                 quoted.append(Match(memory, words))
             elif named and topic and topic >= bar["topic"]:
-                task = stems(memory.story.task) if memory.story else ()
-                own = {term: weight for term, weight in weights.items() if term not in task}
-                reworded.append((Match(memory, topic), max(_share(own, each) for each in said)))
-        return _best(quoted) or _best(
-            [each for each in self._reworded(whole, reworded) if each.score >= bar["reworded"]]
-        )
+                reworded.append((Match(memory, topic), _best_share(_without_task(weights, memory), *said)))
+        return _best(quoted) or _best(self._reworded(whole, reworded, bar["reworded"]))
 
-    def _reworded(self, text: str, on_topic: list[tuple[Match, float]]) -> Iterator[Match]:
-        """Any request on a topic is near its dead end. A retry also points at the approach.
+    def _approach_weights(self, named: str, said: list[set[str]]) -> dict[str, float]:
+        subject = set(stems(named)) - everyday()
+        return _tapered(named, self._weights(named)) if any(each & subject for each in said) else {}
 
-        It does so with words that are the approach's and not the task's, whose share comes with each match, and with
-        the meaning of those that the dead end lacks.
+    def _reworded(self, text: str, on_topic: list[tuple[Match, float]], least: float) -> Iterator[Match]:
+        """Yield the matches whose approach the text points at, since any request on a topic is near its dead end.
+
+        A retry points with words that are the approach's and not the task's, whose share comes with each match, and
+        with the meaning of those that the dead end lacks.
         """
         bar, nearest = table("memory")["guard"], sorted(on_topic, key=lambda each: -each[0].score - each[1])[:2]
         pairs = [(_beyond(text, gist(match.memory)), approach(match.memory)) for match, _ in nearest]
         for (match, share), (rest, _), cosine in zip(nearest, pairs, self.search.compare(pairs), strict=False):
-            if (pointing := cosine * bool(terms(rest)) + bar["own"] * share) >= bar["pointing"]:
+            pointing = (cosine if terms(rest) else 0) + bar["own"] * share
+            if pointing >= bar["pointing"] and match.score + pointing >= least:
                 yield Match(match.memory, match.score + pointing)
 
     def resembled(self, prompt: str) -> Match | None:
         """The episode whose goal was much the same. Words count both ways: a part of a larger task is another task."""
         bar, found = table("memory")["recognition"], []
-        for memory, cosine in self._candidates(prompt, "episode"):
+        for memory, cosine in self._candidates_and_cosines(prompt, "episode"):
             words = max(self._overlap(ours, theirs) for ours in _forms(prompt) for theirs in _forms(memory.text))
             if cosine is None and words >= bar["words"]:
                 found.append(Match(memory, words))
@@ -81,17 +80,19 @@ class AutoRecall:
         ours, theirs = set(stems(one)), set(stems(other))
         if len((ours & theirs) - everyday()) < 2 or len(ours & theirs) * 4 < len(ours | theirs):
             return 0
-        return min(_share(self._weights(one), theirs), _share(self._weights(other), ours))
+        return min(_best_share(self._weights(one), theirs), _best_share(self._weights(other), ours))
 
     def fixed(self, error: str) -> Memory | None:
         """The latest fix of the same error."""
-        mark, reach = keywords.phrase(fixes.fingerprint(error)), Reach(self.project, "fix")
         with self.search.database.read() as db:
-            ids = keywords.find(db, mark, reach, _CANDIDATES, ranked=False)
+            ids = keywords.find(
+                db, keywords.phrase(fixes.fingerprint(error)), Reach(self.project, "fix"), _CANDIDATES, ranked=False
+            )
         return max(filter(self.is_news, self.search.get(ids)), key=lambda fix: fix.at, default=None)
 
-    def _candidates(self, text: str, kind: str, *, by_meaning: bool = True) -> Iterator[tuple[Memory, float | None]]:
-        """Each with its cosine, if that can be had."""
+    def _candidates_and_cosines(
+        self, text: str, kind: str, *, by_meaning: bool = True
+    ) -> Iterator[tuple[Memory, float | None]]:
         if not set(terms(text)) - everyday():
             return
         reach = Reach(self.project, kind)
@@ -121,21 +122,34 @@ def attempt_in(event: Event) -> str:
 
 
 def _tapered(named: str, weights: dict[str, float]) -> dict[str, float]:
-    """An approach is named first, and then where it was applied. A retry seldom has the verb that it starts with."""
+    """Return the weights with later terms lowered: an approach is named first, and then where it was applied.
+
+    A retry seldom has the verb that the name starts with.
+    """
     return {
         term: weight * (_EVERYDAY if place < 0 else 1 / (1 + _TAPER * place))
-        for place, (term, weight) in enumerate(weights.items(), -bool(pattern("doing").match(named)))
+        for place, (term, weight) in enumerate(weights.items(), -1 if pattern("doing").match(named) else 0)
     }
 
 
+def _without_task(weights: dict[str, float], dead_end: Memory) -> dict[str, float]:
+    task = stems(dead_end.story.task) if dead_end.story else ()
+    return {term: weight for term, weight in weights.items() if term not in task}
+
+
+def _proposals(text: str) -> list[str]:
+    return [affirmed(sentence, "removal") for sentence in sentences(text)[:30] if not _reports(sentence)]
+
+
 def _reports(sentence: str) -> bool:
-    """Whether it tells of an error or of what was dropped, or asks only to see something, and so proposes nothing."""
+    """Whether a sentence proposes nothing: it tells of an error or of what was dropped, or asks to see something."""
     told = pattern("error").search(sentence) or pattern("looking").match(sentence)
     return bool(told or cues(sentence) & {"tried", "abandoned"})
 
 
-def _share(weights: dict[str, float], said: set[str]) -> float:
-    return sum(weight for term, weight in weights.items() if term in said) / (sum(weights.values()) or 1)
+def _best_share(weights: dict[str, float], *said: set[str]) -> float:
+    held = max(sum(weight for term, weight in weights.items() if term in each) for each in said)
+    return held / (sum(weights.values()) or 1)
 
 
 def _beyond(text: str, known: str) -> str:
@@ -144,10 +158,10 @@ def _beyond(text: str, known: str) -> str:
 
 
 def _forms(request: str) -> set[str]:
-    """A request's first sentence usually says what is wanted, and the others how."""
+    """Return the request and its first sentence, which usually says what is wanted, where the others say how."""
     return {request[:_LONGEST], *sentences(request[:_LONGEST])[:1]}
 
 
-def _best(found: list[Match]) -> Match | None:
-    """Of equals, the latest."""
+def _best(found: Iterable[Match]) -> Match | None:
+    """Return the match with the highest score; of equals, the latest."""
     return max(found, key=lambda match: (round(match.score, 2), match.memory.at), default=None)

@@ -12,8 +12,7 @@ DAY = 86400
 LASTING = ("rule", "dead_end", "decision", "intention")  # the kinds that are worth recognising again
 
 
-def _course(memory: Memory) -> list[tuple[float, float]]:
-    """The time and the confidence when it was first said, and after each restatement."""
+def _confidence_at_each_telling(memory: Memory) -> list[tuple[float, float]]:
     weights, half_life = table("memory")["confidence"], table("memory")["half_life"][memory.type] * DAY
     first, *later = sorted([memory.at, *memory.echoes])
     voice = "pin" if memory.pinned else "dialogue" if memory.kind == "dialogue" else memory.speaker
@@ -25,10 +24,9 @@ def _course(memory: Memory) -> list[tuple[float, float]]:
 
 
 def confidence(memory: Memory, now: float) -> float:
-    course = _course(memory)
     if memory.pinned or memory.standing not in ("", "rejected"):
-        return max(value for _, value in course)
-    at, value = course[-1]
+        return _peak(memory)
+    at, value = _confidence_at_each_telling(memory)[-1]
     return fade(value, now - at, table("memory")["half_life"][memory.type] * DAY)
 
 
@@ -40,39 +38,41 @@ def says_the_same(one: str, other: str) -> bool:
 
 def corroborate(db: Connection, new: Memory) -> None:
     """Let a new item and the earlier ones that say the same confirm each other, in whichever project."""
-    twins = [
-        twin
-        for twin in _twins(db, new)
-        if (twin.project, twin.session, twin.line) != (new.project, new.session, new.line)
-    ]
+    twins = _twins(db, new)
     for twin in twins:
-        earlier, later = sorted((twin, new), key=lambda memory: memory.at)
-        # Within a project the assistant may only be repeating what Phoenix told it. So it may anywhere, of wisdom.
-        if later.speaker == "user" or (later.project != earlier.project and not earlier.standing):
+        if _confirms(*sorted((twin, new), key=lambda memory: memory.at)):
             memories.echo(db, twin, new)
             memories.echo(db, new, twin)
-    if any(twin.project != new.project for twin in twins) and not _is_wisdom(db, new):
+    if any(twin.project != new.project for twin in twins) and not _was_ever_proposed(db, new):
         best = max(memories.by_id(db, [new.id, *(twin.id for twin in twins)]), key=_peak)
         if _peak(best) > table("memory")["confidence"]["wisdom"] and len(memories.projects_of(db, best)) > 1:
             memories.set_standing(db, best, "new")
 
 
+def _confirms(earlier: Memory, later: Memory) -> bool:
+    # Within a project the assistant may only be repeating what Phoenix told it. So it may anywhere, of wisdom.
+    return later.speaker == "user" or (later.project != earlier.project and not earlier.standing)
+
+
 def _peak(memory: Memory) -> float:
-    return max(value for _, value in _course(memory))
+    return max(value for _, value in _confidence_at_each_telling(memory))
 
 
 def _twins(db: Connection, new: Memory) -> list[Memory]:
-    """A twin lacks few of the words, so it has one half or the other of the longest."""
+    """Find what says the same elsewhere. A twin lacks few words, so it has one half or the other of the longest."""
     longest = sorted({word for word in parts(new.text) if term_set(word)}, key=lambda word: (-len(word), word))[:6]
     halves = " OR ".join(f"({keywords.all_of(half)})" for half in (longest[::2], longest[1::2]) if half)
-    found = memories.by_id(db, keywords.find(db, halves, Reach(None, new.kind), 6, ranked=False))
-    return [each for each in found if each.project and not each.closed and _agree(each, new)]
+    return [
+        each
+        for each in memories.by_id(db, keywords.find(db, halves, Reach(None, new.kind), 6, ranked=False))
+        if each.project and not each.closed and _agree(each, new)
+        if (each.project, each.session, each.line) != (new.project, new.session, new.line)
+    ]
 
 
 def _agree(one: Memory, other: Memory) -> bool:
     return one.kind == other.kind and says_the_same(f"{one.about} {one.text}", f"{other.about} {other.text}")
 
 
-def _is_wisdom(db: Connection, memory: Memory) -> bool:
-    """Whether the same has been proposed before, whatever the user made of it."""
+def _was_ever_proposed(db: Connection, memory: Memory) -> bool:
     return any(_agree(each, memory) for each in memories.wisdom(db))

@@ -15,18 +15,32 @@ _HEADING = re.compile(r"#{1,6} |\*\*[^*]{1,200}\*\*:?$")
 
 
 def observation(event: Event, turn: int, kind: str, speaker: str, text: str) -> Memory:
-    """Its key is the same in a fork and after another import. The store gives it its project and session."""
-    key = "m" + blake2s(f"{kind} {event.row} {event.at} {text}".encode(), digest_size=5).hexdigest()
-    found = Memory(key, "", "", kind, type_of(kind, speaker, text), speaker, event.line, turn, event.at, text)
-    found.extra, found.unembedded = unindexed(text), 1 if kind == "dialogue" else 2
-    return found
+    """Make a memory whose key is the same in a fork and after another import. The store adds project and session."""
+    return Memory(
+        key="m" + blake2s(f"{kind} {event.row} {event.at} {text}".encode(), digest_size=5).hexdigest(),
+        project="",
+        session="",
+        kind=kind,
+        type=type_of(kind, speaker, text),
+        speaker=speaker,
+        line=event.line,
+        turn=turn,
+        at=event.at,
+        text=text,
+        extra=unindexed(text),
+        unembedded=1 if kind == "dialogue" else 2,
+    )
+
+
+def speaker_of(prompt: Prompt) -> str:
+    return "assistant" if prompt.via == "plan" else "user"
 
 
 def said(event: Event, turn: int) -> list[Memory]:
     """The passages of an event, if anybody speaks in it."""
     about = ""
     if isinstance(event, Prompt):
-        speaker, text = "assistant" if event.via == "plan" else "user", event.text
+        speaker, text = speaker_of(event), event.text
     elif isinstance(event, Answer):
         speaker, text, about = "user", event.text, f"{event.question} {event.options.get(event.text, '')}".strip()
     elif isinstance(event, Reply) or (isinstance(event, Plan) and event.state == "proposed"):

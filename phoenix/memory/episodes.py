@@ -35,8 +35,7 @@ def typed(prompt: Prompt) -> str:
 
 
 def _told(progress: Progress) -> list[Memory]:
-    episode = progress.episode
-    return [episode] if episode and episode.story and episode.story.outcome else []
+    return [episode] if (episode := progress.episode) and episode.story and episode.story.outcome else []
 
 
 def _hear(progress: Progress, prompt: Prompt) -> None:
@@ -45,8 +44,7 @@ def _hear(progress: Progress, prompt: Prompt) -> None:
     if story and (prompt.via == "rejection" or cues(text[:80]) & _OBJECTS):
         story.struggle, progress.setback = story.struggle or one_line(text, 200), True
     elif len(term_set(text) - everyday()) >= _LEAST_SUBJECT:
-        speaker = "assistant" if prompt.via == "plan" else "user"
-        progress.episode = dialogue.observation(prompt, progress.turn, "episode", speaker, text)
+        progress.episode = dialogue.observation(prompt, progress.turn, "episode", dialogue.speaker_of(prompt), text)
         progress.episode.story, progress.setback = Story(), False
 
 
@@ -62,6 +60,6 @@ def _follow(progress: Progress, story: Story, event: Event) -> None:
 
 
 def _opening(reply: str) -> str:
-    """A closing reply starts with what was achieved. Whole sentences of it, past any "Done!" and heading."""
+    """Return a reply's first sentences, past any "Done!" and heading. A closing reply starts with what was achieved."""
     said = [each for each in sentences(reply[:600]) if len(each) > 20 and each[0] != "#"] or [reply[:600]]
-    return one_line(" ".join(said[: 1 + (len(" ".join(said[:2])) <= 240)]), 240)
+    return one_line(" ".join(said[:2] if len(" ".join(said[:2])) <= 240 else said[:1]), 240)

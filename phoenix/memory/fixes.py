@@ -1,6 +1,7 @@
 """Errors, and what made them go away."""
 
 import re
+from dataclasses import replace
 from hashlib import blake2s
 
 from phoenix.attention import cues, sentences, terms
@@ -9,7 +10,7 @@ from phoenix.memory.dialogue import observation
 from phoenix.memory.records import Failure, Memory, Progress
 from phoenix.memory.wording import pattern
 from phoenix.model import Event, Reply, Step
-from phoenix.text import one_line
+from phoenix.text import keep_latest, one_line
 
 _MOST_STEPS = 25  # steps. What passes later than that may have been mended by anything.
 _MOST_OPEN, _MOST_FILES = 5, 8
@@ -51,43 +52,53 @@ def explanation(text: str) -> str:
     said = sentences(text[:1500])[:6]
     for n, sentence in enumerate(said):
         if cues(sentence) & _EXPLAINS:
-            return one_line(" ".join(said[n : n + 1 + (len(sentence) < 60)]), 240)
+            return one_line(" ".join(said[n : n + 2]) if len(sentence) < 60 else sentence, 240)
     return ""
 
 
 def watch(progress: Progress, event: Event) -> list[Memory]:
     """The fixes that an event completes: a command that failed passes, after something was changed."""
-    failures = progress.failures
     if isinstance(event, Reply):
-        for failure in failures.values():
+        for failure in progress.failures.values():
             failure.story.breakthrough = failure.story.breakthrough or explanation(event.text)
             failure.story.outcome = failure.story.outcome or one_line(event.text, 240)
-    if not isinstance(event, Step) or not (failures or event.output):
-        return []
-    command, error = _PLUMBING.sub("", one_line(event.command, 300)), error_of(event)
-    passed = event.outcome == "ok" and not error
-    if passed and command in failures and "failed" not in test_result(event) and not error_in(event.output):
-        return _fix(progress, event, failures.pop(command))
-    for name, failure in list(failures.items()):
-        story, failure.steps = failure.story, failure.steps + 1
-        if failure.steps > _MOST_STEPS:
-            del failures[name]
-        elif passed and event.edits:
-            story.files = list(dict.fromkeys([*story.files, event.path]))[:_MOST_FILES]
-        elif passed and event.kind == "shell" and name != command and not only_looks(command):
-            story.command = one_line(command, 120)
+    return _watch_step(progress, event) if isinstance(event, Step) and (progress.failures or event.output) else []
+
+
+def _watch_step(progress: Progress, step: Step) -> list[Memory]:
+    failures, command, error = progress.failures, _PLUMBING.sub("", one_line(step.command, 300)), error_of(step)
+    passed = step.outcome == "ok" and not error
+    if passed and command in failures and "failed" not in test_result(step) and not error_in(step.output):
+        return _fix(progress, step, failures.pop(command))
+    _add_to_stories(failures, step, command, passed=passed)
     if error and not only_looks(command) and (command not in failures or failures[command].error != error):
-        failures[command] = Failure(error=error, line=event.line)
-        progress.failures = dict(list(failures.items())[-_MOST_OPEN:])
+        failures[command] = Failure(error=error, line=step.line)
+        keep_latest(failures, _MOST_OPEN)
     return []
 
 
+def _add_to_stories(failures: dict[str, Failure], step: Step, command: str, *, passed: bool) -> None:
+    for name, failure in list(failures.items()):
+        failure.steps += 1
+        if failure.steps > _MOST_STEPS:
+            del failures[name]
+        elif passed and step.edits:
+            failure.story.files = list(dict.fromkeys([*failure.story.files, step.path]))[:_MOST_FILES]
+        elif passed and step.kind == "shell" and name != command and not only_looks(command):
+            failure.story.command = one_line(command, 120)
+
+
 def _fix(progress: Progress, event: Event, failure: Failure) -> list[Memory]:
-    story = failure.story
-    if not (story.files or story.command):  # it passed by itself
+    if not (failure.story.files or failure.story.command):  # it passed by itself
         return []
     fix = observation(event, progress.turn, "fix", "assistant", failure.error)
-    fix.type, fix.line, fix.why = "bugfix", failure.line, story.breakthrough or story.outcome
-    fix.story = story.model_copy(update={"breakthrough": "", "outcome": "", "last_line": event.line})
-    fix.extra = f"{fix.extra} {fingerprint(failure.error)}"
-    return [fix]
+    return [
+        replace(
+            fix,
+            type="bugfix",
+            line=failure.line,
+            why=failure.story.breakthrough or failure.story.outcome,
+            story=failure.story.model_copy(update={"breakthrough": "", "outcome": "", "last_line": event.line}),
+            extra=f"{fix.extra} {fingerprint(failure.error)}",
+        )
+    ]

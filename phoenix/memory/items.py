@@ -29,25 +29,30 @@ def changed(progress: Progress, items: Sequence[Item]) -> list[Item]:
 
 
 def store(db: Connection, session: Session, items: Sequence[Item]) -> None:
-    """Call it once the dialogue that they come from is stored."""
-    own = [item for item in items if not item.source.session]
-    newest = memories.put(db, [_observed(db, session, item) for item in own])
+    """Store the items as memories. Call it once the dialogue that they come from is stored."""
+    newest = memories.put(db, [_observed(db, session, item) for item in items if not item.source.session])
     memories.close(db, session.project, [item.id for item in items if item.closed])
     doubted = [item.id for item in items if item.later or not item.basis]
     memories.unlabel(db, memories.labelled(db, session.project, doubted))
-    for item in items:
-        if item.kind not in LASTING or item.closed or item.later or "permission" in item.signals:
-            continue
-        if memory := memories.by_key(db, session.project, item.id):
-            again = [said for line, _ in item.again if (said := _restatement(db, session, memory, line))]
-            for said in again:
-                memories.echo(db, memory, said)
-            if again or memory.id > newest:
-                corroborate(db, memory)
+    for item in filter(_is_lasting, items):
+        _confirm(db, session, item, newest)
+
+
+def _is_lasting(item: Item) -> bool:
+    return item.kind in LASTING and not (item.closed or item.later or "permission" in item.signals)
+
+
+def _confirm(db: Connection, session: Session, item: Item, newest: int) -> None:
+    if memory := memories.by_key(db, session.project, item.id):
+        again = [said for line, _ in item.again if (said := _restatement(db, session, memory, line))]
+        for said in again:
+            memories.echo(db, memory, said)
+        if again or memory.id > newest:
+            corroborate(db, memory)
 
 
 def _restatement(db: Connection, session: Session, memory: Memory, line: int) -> Memory | None:
-    """The ledger merges a restatement into its item. It counts if it was the user's, and no mere mention."""
+    """Return the passage that the ledger merged into an item, if it was the user's and no mere mention."""
     said = memories.said_at(db, session.id, line)
     if not said or (said.line, said.speaker) != (line, "user"):
         return None
@@ -57,23 +62,37 @@ def _restatement(db: Connection, session: Session, memory: Memory, line: int) ->
 def _observed(db: Connection, session: Session, item: Item) -> Memory:
     speaker, line = item.source.speaker, item.source.line
     said = memories.said_at(db, session.id, line)
-    when = (said.turn, said.at) if said else (0, session.created)
     about, why = (quote.text if quote else "" for quote in (item.about, item.why))
-    memory = _memory(item.id, session.project, session.id, item.kind, speaker, item.text, about, why)
-    memory.line = line
+    memory = replace(
+        _memory(item.id, session.project, session.id, item.kind, speaker, item.text, about, why), line=line
+    )
+    memory.turn, memory.at = (said.turn, said.at) if said else (0, session.created)
     if item.kind == "dead_end":
         episode = memories.episode_of(db, memory)
         task = one_line(episode.text, 120) if episode and episode.line < line else ""
         memory.story = Story(task=task, naming=naming(item))
     # Most items are part of a passage, whose vector finds them.
-    due = 2 if item.kind == "dead_end" or not said or said.line != line else 0
-    return replace(memory, turn=when[0], at=when[1], unembedded=due)
+    memory.unembedded = 2 if item.kind == "dead_end" or not said or said.line != line else 0
+    return memory
 
 
 def _memory(key: str, project: str, session: str, kind: str, speaker: str, text: str, about: str, why: str) -> Memory:
-    memory = Memory(key, project, session, kind, type_of(kind, speaker, text), speaker, 0, 0, 0, text, about, why)
-    memory.extra, memory.unembedded = unindexed(f"{about} {text} {why}"), 2
-    return memory
+    return Memory(
+        key=key,
+        project=project,
+        session=session,
+        kind=kind,
+        type=type_of(kind, speaker, text),
+        speaker=speaker,
+        line=0,
+        turn=0,
+        at=0,
+        text=text,
+        about=about,
+        why=why,
+        extra=unindexed(f"{about} {text} {why}"),
+        unembedded=2,
+    )
 
 
 def pins_in(entries: Sequence[Curation]) -> dict[tuple[str, str], Memory]:

@@ -25,9 +25,8 @@ def place(memory: Memory) -> str:
 
 
 def _quote(text: str, limit: int) -> str:
-    """A permission was for the session in which it was given, and is not repeated to another."""
-    kept = [sentence for sentence in sentences(text) if not _permits(sentence)]
-    return quoted(one_line(" ".join(kept) or "…", limit))
+    """Quote a text without its permissions, which were for the session in which they were given."""
+    return quoted(one_line(" ".join(each for each in sentences(text) if not _permits(each)) or "…", limit))
 
 
 def _permits(sentence: str) -> bool:
@@ -68,8 +67,8 @@ def recognition(match: Match, root: str) -> str:
 
 def known_fix(fix: Memory, root: str) -> str:
     story = fix.story or Story()
-    changes = [f"changes to {quoted(_files(story, root, 80))}"] * bool(story.files)
-    changes += [f"running {quoted(one_line(story.command, 80))}"] * bool(story.command)
+    changes = [f"changes to {quoted(_files(story, root, 80))}"] if story.files else []
+    changes += [f"running {quoted(one_line(story.command, 80))}"] if story.command else []
     said = f" The assistant said: {_quote(fix.why, 170)}" if fix.why else ""
     return (
         f"Phoenix: the error {quoted(one_line(fix.text, 100))} was seen before ({place(fix)}). The command passed "
@@ -91,9 +90,13 @@ def intention_line(text: str, scope: str, served: Memory | None) -> str:
 def told(memory: Memory, limit: int = PASSAGE_LIMIT) -> str:
     """All of a memory in one text, as a search shows it. Where it is too long, the longest parts give way."""
     story = memory.story or Story()
-    labelled = [("On" if memory.about else "", memory.about), ("Said" if memory.about else "", memory.text)]
-    labelled += [("Why", _reason(memory)), *((label, getattr(story, name)) for name, label in _STORY.items())]
-    labelled += [("Files", _files(story, "", 120))]
+    labelled = [
+        ("On", memory.about),
+        ("Said" if memory.about else "", memory.text),
+        ("Why", _reason(memory)),
+        *((label, getattr(story, name)) for name, label in _STORY.items()),
+        ("Files", _files(story, "", 120)),
+    ]
     parts = [f"{label}: {text}" if label else text for label, text in labelled if text]
     longest = limit
     while len(whole := "\n".join(each if len(each) <= longest else one_line(each, longest) for each in parts)) > limit:
