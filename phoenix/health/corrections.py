@@ -25,10 +25,11 @@ def _pattern(name: str) -> re.Pattern[str]:
 
 def hear(signs: Signs, prompt: Prompt, line: int) -> None:
     for sentence, admitted in corrections(prompt):
-        known = earlier(signs, sentence, admitted)
+        known = next((each for each in reversed(signs.corrections) if same(each.subject, sentence, admitted)), None)
         if not known:
-            new = Streak(subject=sentence, first=line, line=line, times=1 + admitted, mark=digest(sentence))
-            signs.corrections.append(new)
+            signs.corrections.append(
+                Streak(subject=sentence, first=line, line=line, times=2 if admitted else 1, mark=digest(sentence))
+            )
         elif known.line < signs.answered:  # or it was only sent twice
             known.subject, known.line, known.times = sentence, line, known.times + 1
     if len(signs.corrections) > MOST:
@@ -39,26 +40,21 @@ def corrections(prompt: Prompt) -> list[tuple[str, bool]]:
     """The sentences that correct, each with whether the user says that they have said it before."""
     if len(prompt.text) > _LONGEST_PROMPT:
         return []
-    settings, found = table("signs")["correction"], []
-    said = sentences(pasted.typed_text(prompt))
-    objects = bool(said) and not cues(said[0][:_LONGEST]).isdisjoint(settings["openings"])
-    admitted = False
+    said, found, admitted = sentences(pasted.typed_text(prompt)), [], False
+    objects = bool(said) and not cues(said[0][:_LONGEST]).isdisjoint(table("signs")["correction"]["openings"])
     for number, sentence in enumerate(said):
-        shown, objects = cues(sentence[:_LONGEST]), objects and number < _OBJECTION
         admitted = admitted or bool(_pattern("again").search(sentence))
-        orders = bool(shown & _ORDERS or ((objects or admitted) and _pattern("against").search(sentence)))
-        plain = not shown.isdisjoint(settings["cues"]) or {"directive", "contrast"} <= shown
-        asks = is_question(sentence) and not admitted
-        if (plain or (orders and (objects or admitted))) and not (
-            shown & _NOT_MEANT or asks or len(sentence) > _LONGEST
-        ):
+        if _corrects(sentence, objects and number < _OBJECTION, admitted):
             found += [(one_line(sentence), admitted)] if _about(sentence) else []
             admitted = False
     return found
 
 
-def earlier(signs: Signs, sentence: str, admitted: bool) -> Streak | None:
-    return next((each for each in reversed(signs.corrections) if same(each.subject, sentence, admitted)), None)
+def _corrects(sentence: str, objects: bool, admitted: bool) -> bool:
+    if len(sentence) > _LONGEST or (is_question(sentence) and not admitted) or (shown := cues(sentence)) & _NOT_MEANT:
+        return False
+    plain = not shown.isdisjoint(table("signs")["correction"]["cues"]) or {"directive", "contrast"} <= shown
+    return plain or ((objects or admitted) and bool(shown & _ORDERS or _pattern("against").search(sentence)))
 
 
 def same(first: str, second: str, admitted: bool = False) -> bool:
@@ -77,8 +73,7 @@ def same(first: str, second: str, admitted: bool = False) -> bool:
 
 @lru_cache(maxsize=512)
 def _about(sentence: str) -> frozenset[str]:
-    bare = _pattern("against").sub(" ", _pattern("again").sub(" ", sentence.replace("n't", " not")))
-    return subject(bare)
+    return subject(_pattern("against").sub(" ", _pattern("again").sub(" ", sentence.replace("n't", " not"))))
 
 
 @lru_cache(maxsize=512)

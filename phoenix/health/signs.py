@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, reduce
 
 from phoenix import extract
 from phoenix.health import corrections
@@ -17,10 +17,7 @@ _VOLATILE = re.compile(r"[0-9a-f]*\d[\w.]*")  # times, ports, ids
 
 @cache
 def _pattern(*path: str) -> re.Pattern[str]:
-    value = table("signs")
-    for name in path:
-        value = value[name]
-    return re.compile(value)
+    return re.compile(reduce(lambda section, name: section[name], path, table("signs")))
 
 
 def advance(signs: Signs, events: Iterable[Event]) -> None:
@@ -42,10 +39,7 @@ def advance(signs: Signs, events: Iterable[Event]) -> None:
 
 def _step(signs: Signs, step: Step) -> None:
     if step.size >= table("signs")["heavy"]:
-        heavy = signs.heavy = signs.heavy or Streak(subject="", first=step.line, line=step.line, times=0)
-        heavy.times, heavy.size, heavy.line = heavy.times + 1, heavy.size + step.size, step.line
-        if step.size > signs.largest:
-            signs.largest, heavy.subject = step.size, _name(step)
+        _count_heavy_output(signs, step)
     if step.outcome == "failed" or (step.outcome == "ok" and _tests_failed(step)):
         _failed(signs, step)
     elif step.outcome == "ok":
@@ -60,8 +54,15 @@ def _step(signs: Signs, step: Step) -> None:
             _again(signs.boot_edits, path, path, "", step, _MOST_BOOT_FILES)
 
 
+def _count_heavy_output(signs: Signs, step: Step) -> None:
+    heavy = signs.heavy = signs.heavy or Streak(subject="", first=step.line, line=step.line, times=0)
+    heavy.times, heavy.size, heavy.line = heavy.times + 1, heavy.size + step.size, step.line
+    if step.size > signs.largest:
+        signs.largest, heavy.subject = step.size, _name(step)
+
+
 def _tests_failed(step: Step) -> bool:
-    """A pipe hides the exit status."""
+    """Whether tests failed behind a pipe, which hides the exit status."""
     return "|" in step.command and "fail" in step.output.lower() and "failed" in extract.test_result(step)
 
 
@@ -125,15 +126,25 @@ def standing(signs: Signs, root: str = "") -> list[Sign]:
     def add(kind: Kind, streaks: Iterable[Streak], text: str) -> None:
         for each in sorted(streaks, key=lambda streak: -streak.line)[:3]:
             subject = one_line(each.subject.replace(f"{root}/", "") if root else each.subject, 160)
-            said = text.format(subject, times=count(each.times, "time"), number=each.times, size=each.size)
-            facts = {"subject": subject, "times": each.times, "first_line": each.first, "line": each.line}
-            found.append(Sign.model_validate(facts | {"kind": kind, "text": said}))
+            found.append(
+                Sign(
+                    kind=kind,
+                    text=text.format(subject, times=count(each.times, "time"), number=each.times, size=each.size),
+                    subject=subject,
+                    times=each.times,
+                    first_line=each.first,
+                    line=each.line,
+                )
+            )
 
     add("loop", loops(signs), "loop: `{}` has failed {times} with the same error")
     add("correction", corrections.repeated(signs), 'repeated correction: "{}"')
     reread = [each for each in signs.reads.values() if each.times >= table("signs")["reread"]]
     add("reread", reread, "re-read: {} was read {times} and has not changed")
-    heavy = [signs.heavy] if signs.heavy else []
-    add("heavy_output", heavy, "heavy tool output: {size:,} characters in {number} of the results, most from `{}`")
+    add(
+        "heavy_output",
+        [signs.heavy] if signs.heavy else [],
+        "heavy tool output: {size:,} characters in {number} of the results, most from `{}`",
+    )
     add("boot_edit", signs.boot_edits.values(), "boot file: {} was edited mid-session, which can cost the prompt cache")
     return found

@@ -70,14 +70,20 @@ def checkpoints(history: Sequence[Write], curve: Sequence[Point], ledger: Ledger
 
 def ridges(ledger: Ledger, x: Axis) -> list[tuple[Well, list[Pair]]]:
     """Each well, with how densely this session's kept quotations name it along `x`. The highest ridge reaches 1."""
-    quotes = [quote for item in ledger.items for quote in (item, item.about, item.why) if quote]
-    said = [(q.source.line, term_set(q.text)) for q in quotes if q.source.line and not q.source.session]
-    found = []
-    for well in wells(ledger):
-        places = [x(line) for line in {line for line, terms in said if term_set(well.name) <= terms}]
-        found.append((well, [sum(exp(-(((at - each) / _SPREAD) ** 2)) for each in places) for at in range(101)]))
+    said = _terms_by_line(ledger)
+    found = [(well, _density(well, said, x)) for well in wells(ledger)]
     top = max((max(heights) for _, heights in found), default=0) or 1
     return [(well, [(at, round(height / top, 2)) for at, height in enumerate(heights)]) for well, heights in found]
+
+
+def _terms_by_line(ledger: Ledger) -> list[tuple[int, frozenset[str]]]:
+    quotes = [quote for item in ledger.items for quote in (item, item.about, item.why) if quote]
+    return [(q.source.line, term_set(q.text)) for q in quotes if q.source.line and not q.source.session]
+
+
+def _density(well: Well, said: list[tuple[int, frozenset[str]]], x: Axis) -> list[float]:
+    places = [x(line) for line in {line for line, terms in said if term_set(well.name) <= terms}]
+    return [sum(exp(-(((at - each) / _SPREAD) ** 2)) for each in places) for at in range(101)]
 
 
 def turns_at(compactions: Sequence[Compaction], samples: Sequence[Sample]) -> list[float]:

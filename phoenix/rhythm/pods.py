@@ -25,7 +25,7 @@ def subject(item: Item) -> Vector:
 
 
 def similarity(pod: Vector, talk: Vector) -> float:
-    """Everyday terms alone are no likeness."""
+    """Return the cosine of the two vectors, or 0 if they share only everyday terms."""
     return 0 if pod.keys() & talk.keys() <= everyday() else cosine(pod, talk)
 
 
@@ -34,12 +34,11 @@ def ripeness(rhythm: Rhythm, pod: Pod) -> float:
 
 
 def state(rhythm: Rhythm, item: Item) -> str:
-    """latent, ripening or unveiled."""
-    if not (pod := rhythm.pods.get(item.id)):
-        return "latent"
-    if pod.state == "unveiled":
+    """Return the state of an item's pod: latent, ripening or unveiled."""
+    pod = rhythm.pods.get(item.id)
+    if pod and pod.state == "unveiled":
         return pod.state
-    return "ripening" if ripeness(rhythm, pod) >= table("rhythm")["pods"]["soft"] else "latent"
+    return "ripening" if pod and ripeness(rhythm, pod) >= table("rhythm")["pods"]["soft"] else "latent"
 
 
 def ripen(rhythm: Rhythm, items: list[Item], prompt: Prompt, pinned_at: Mapping[str, float]) -> list[Item]:
@@ -48,10 +47,9 @@ def ripen(rhythm: Rhythm, items: list[Item], prompt: Prompt, pinned_at: Mapping[
     limits, talk = measures.thresholds(beat), vector(prompt.text)
     # When the talk goes in circles, a looser likeness may be the way out.
     needed = limits.pod_soft if measures.status(measures.fatigue(beat), limits) == "hard" else limits.pod_high
-    shown = [subject(item) for item in items if state(rhythm, item) == "unveiled"]
-    due = []
+    shown, due = _unveiled_subjects(rhythm, items), []
     for item in items[-_MOST_PODS:]:
-        pod, parked = rhythm.pods.get(item.id) or Pod(), subject(item)
+        pod, parked = rhythm.pods.get(item.id, Pod()), subject(item)
         near = similarity(parked, talk)
         # One idea is often parked twice, by the user and again in the reply.
         if not near or pod.state == "unveiled" or any(similarity(parked, other) >= limits.pod_high for other in shown):
@@ -66,6 +64,10 @@ def ripen(rhythm: Rhythm, items: list[Item], prompt: Prompt, pinned_at: Mapping[
     return sorted(due, key=lambda item: -rhythm.pods[item.id].ripeness)
 
 
+def _unveiled_subjects(rhythm: Rhythm, items: list[Item]) -> list[Vector]:
+    return [subject(item) for item in items if state(rhythm, item) == "unveiled"]
+
+
 def _was_left(rhythm: Rhythm, item: Item, parked: Vector, pinned_at: float, near: float) -> bool:
     """Whether the talk has been elsewhere since the idea was parked. Staying near it is not coming near it."""
     line = item.source.line
@@ -76,4 +78,4 @@ def _was_left(rhythm: Rhythm, item: Item, parked: Vector, pinned_at: float, near
     if line and since < table("rhythm")["pods"]["least_age"]:
         return False
     # A pin has no turn of its own: the one before it tells where the talk then was.
-    return any(similarity(parked, heard.vector) < near for heard in rhythm.recent[-since - (not line) :])
+    return any(similarity(parked, heard.vector) < near for heard in rhythm.recent[-(since if line else since + 1) :])

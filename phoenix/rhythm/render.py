@@ -87,28 +87,26 @@ def drawing(found: SessionRhythm, width: int) -> str:
     """Pulse and fatigue by turn, in `width` columns. A column of several turns has their mean pulse and top fatigue."""
     signature, samples = found.signature, found.samples
     label = signature.dominant_rhythm
-    lines = [
+    title = (
         f"Session {one_line(found.session_id[:8])}, {count(found.total_turns, 'turn')}: "
         f"{label.replace('_', ' ')} ({MEANINGS[label]})."
-    ]
+    )
     if not samples:
-        return lines[0]
+        return title
     room = max(width - 6, 10)
     step, wide = -(-len(samples) // room), max(min(room // len(samples), 3), 1)
     columns = [samples[n : n + step] for n in range(0, len(samples), step) for _ in range(wide)]
     trend = "" if signature.fatigue_trend == "unknown" else f", {signature.fatigue_trend}"
-    marks = (next((MARKS[kind] for each in column for kind in each.events), "─") for column in columns)
     return "\n".join(
         [
-            *lines,
+            title,
             f"\npulse: mean {signature.mean_tau_h:.2f}",
             *_bars([fmean([each.tau_h for each in column]) for column in columns]),
             f"\nfatigue: mean {signature.mean_fatigue:.2f}, peak {signature.peak_fatigue:.2f}{trend}",
             *_bars([max(each.fatigue for each in column) for column in columns]),
-            "   0 └" + "".join(mark if n % wide == wide // 2 else "─" for n, mark in enumerate(marks)),
+            "   0 └" + _event_axis(columns, wide),
             "turn  " + _turn_axis(columns, wide),
-            *([""] if signature.breathing_events else []),
-            *(f"{MARKS[event.type]} turn {event.turn}: {told(event)}" for event in signature.breathing_events[-12:]),
+            *_legend(signature.breathing_events[-12:]),
         ]
     )
 
@@ -120,6 +118,15 @@ def _bars(values: list[float]) -> list[str]:
         f"{names.get(row, ''):>4} │{''.join(_BLOCKS[min(max(each - row * 8, 0), 8)] for each in eighths)}".rstrip()
         for row in reversed(range(_HEIGHT))
     ]
+
+
+def _event_axis(columns: list[list[Sample]], wide: int) -> str:
+    marks = (next((MARKS[kind] for each in column for kind in each.events), "─") for column in columns)
+    return "".join(mark if n % wide == wide // 2 else "─" for n, mark in enumerate(marks))
+
+
+def _legend(events: list[BreathingEvent]) -> list[str]:
+    return ["", *(f"{MARKS[event.type]} turn {event.turn}: {told(event)}" for event in events)] if events else []
 
 
 def _turn_axis(columns: list[list[Sample]], wide: int) -> str:

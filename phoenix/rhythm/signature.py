@@ -5,6 +5,7 @@ from statistics import fmean, median
 
 from phoenix.rhythm import measures
 from phoenix.rhythm.records import (
+    Beat,
     Breath,
     BreathingEvent,
     Components,
@@ -24,23 +25,22 @@ def record(rhythm: Rhythm, session_id: str, model: str, created: float) -> Sessi
     pulses, fatigues = [each.tau_h for each in samples] or [0], [each.fatigue for each in samples] or [0]
     mean = fmean(pulses)
     trend = _fatigue_trend(fatigues)
-    signature = Signature(
-        mean_tau_h=round(mean, 3),
-        tau_h_variance=round(fmean([(pulse - mean) ** 2 for pulse in pulses]), 4),
-        mean_fatigue=round(fmean(fatigues), 3),
-        peak_fatigue=max(fatigues),
-        fatigue_trend=trend,
-        dominant_rhythm=_label(samples, trend),
-        curvature_integral=round(sum(beat.turning for beat in rhythm.beats), 2),
-        breathing_events=events,
-    )
     first = rhythm.beats[0].at if 0 < len(rhythm.beats) == rhythm.turns else 0
     return SessionRhythm(
         session_id=session_id,
         model=model,
         started=_moment(first or created),
         total_turns=rhythm.turns,
-        signature=signature,
+        signature=Signature(
+            mean_tau_h=round(mean, 3),
+            tau_h_variance=round(fmean([(pulse - mean) ** 2 for pulse in pulses]), 4),
+            mean_fatigue=round(fmean(fatigues), 3),
+            peak_fatigue=max(fatigues),
+            fatigue_trend=trend,
+            dominant_rhythm=_label(samples, trend),
+            curvature_integral=round(sum(beat.turning for beat in rhythm.beats), 2),
+            breathing_events=events,
+        ),
         samples=samples,
     )
 
@@ -50,20 +50,13 @@ def _moment(seconds: float) -> datetime | None:
 
 
 def _samples(rhythm: Rhythm) -> tuple[list[Sample], list[BreathingEvent]]:
-    numbers = table("rhythm")["events"]
     unveiled = {pod.turn: pod.ripeness for pod in rhythm.pods.values() if pod.state == "unveiled"}
     samples: list[Sample] = []
     events: list[BreathingEvent] = []
     for turn, beat in enumerate(rhythm.beats, rhythm.turns - len(rhythm.beats) + 1):
         fatigue, limits, before = measures.fatigue(beat), measures.thresholds(beat), samples[-2:]
         status = measures.status(fatigue, limits)
-        sizes: dict[Breath, float] = {}
-        if beat.delay and beat.delay >= numbers["pause"]:
-            sizes["pause"] = round(beat.delay)
-        # The first turn has no delay and no direction to leave, so a rise from it says nothing.
-        rise = beat.pulse - min((each.tau_h for each in before if each.turn > 1), default=1)
-        if rise >= numbers["acceleration"] and not any("acceleration" in each.events for each in before):
-            sizes["acceleration"] = round(rise, 3)
+        sizes = _changes_of_pace(beat, before)
         if status != "fresh" and all(each.fatigue_status == "fresh" for each in before):
             sizes["fatigue_onset"] = fatigue
         if turn in unveiled:
@@ -83,6 +76,16 @@ def _samples(rhythm: Rhythm) -> tuple[list[Sample], list[BreathingEvent]]:
             )
         )
     return samples, events
+
+
+def _changes_of_pace(beat: Beat, before: list[Sample]) -> dict[Breath, float]:
+    numbers = table("rhythm")["events"]
+    sizes: dict[Breath, float] = {"pause": round(beat.delay)} if beat.delay and beat.delay >= numbers["pause"] else {}
+    # The first turn has no delay and no direction to leave, so a rise from it says nothing.
+    rise = beat.pulse - min((each.tau_h for each in before if each.turn > 1), default=1)
+    if rise >= numbers["acceleration"] and not any("acceleration" in each.events for each in before):
+        sizes["acceleration"] = round(rise, 3)
+    return sizes
 
 
 def trend_of(earlier: list[float], later: list[float], least: float) -> Trend:
