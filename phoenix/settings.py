@@ -92,23 +92,33 @@ def _load(files: tuple[tuple[Path, str], ...], variables: tuple[tuple[str, str],
 
     for index, (file, exists) in enumerate(files):
         try:
-            text = read_text(file, 1 << 20) if exists else ""
-            given = yamlio.parse(text, file) or {}
-            if not isinstance(given, dict):
-                raise UserError(f"{file} should hold lines such as `profile: conservative`.")
+            entries = _read_entries(file) if exists else []
         except (UserError, OSError) as error:
             problems.append(str(error))
             if index == 0 and _may_exclude(file):
                 _exclude_all(values, problems)
             continue
-        for key, value in list(given.items())[:100]:
-            if value is not None:
-                where = f"{file}, line {yamlio.line_of(text, (str(key).lower(),))}"
-                apply(str(key).strip().lower().replace("-", "_").replace(" ", "_"), value, where, project=index > 0)
+        for name, value, where in entries:
+            apply(name, value, where, project=index > 0)
     for variable, value in variables:
         name = _VARIABLES[variable]
         apply(name, value.split(os.pathsep) if name == "exclude" else value, variable)
     return Settings(**values, problems=tuple(problems))
+
+
+def _read_entries(file: Path) -> list[tuple[str, Any, str]]:
+    text = read_text(file, 1 << 20)
+    if not isinstance(given := yamlio.parse(text, file) or {}, dict):
+        raise UserError(f"{file} should hold lines such as `profile: conservative`.")
+    return [
+        (
+            str(key).strip().lower().replace("-", "_").replace(" ", "_"),
+            value,
+            f"{file}, line {yamlio.line_of(text, (str(key).lower(),))}",
+        )
+        for key, value in list(given.items())[:100]
+        if value is not None
+    ]
 
 
 def size(value: object) -> int:
@@ -124,16 +134,8 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
         raise UserError(
             f"unknown setting `{one_line(name, 60)}`; the nearest is `{get_close_matches(name[:60], _NAMES, 1, 0)[0]}`."
         )
-    if name in _WORDS:
-        value = "off" if value is False else str(value).strip().lower()  # YAML reads a bare `off` as false
-    elif name == "checkpoint_at" and isinstance(value, str):
-        value = value.rstrip("% ")
-    elif name == "window" and isinstance(value, str):
-        value = size(re.sub(r",(?=\d{3}\b)", "", value)) or value
-    elif name == "exclude" and isinstance(value, str):
-        value = [value]
     try:
-        value = getattr(Settings(**values | {name: value}), name)
+        value = getattr(Settings(**values | {name: _normalized(name, value)}), name)
     except ValidationError as error:
         raise UserError(f"`{name}`: {error.errors()[0]['msg']}.") from None
     if name == "exclude":
@@ -141,6 +143,16 @@ def _checked(values: dict[str, Any], name: str, value: Any, home: Path) -> Any:
     if name == "model_dir":
         return value and _folder(value, home)
     return value * 100 if name == "checkpoint_at" and value < 1 else value
+
+
+def _normalized(name: str, value: Any) -> Any:
+    if name in _WORDS:
+        return "off" if value is False else str(value).strip().lower()  # YAML reads a bare `off` as false
+    if name == "checkpoint_at" and isinstance(value, str):
+        return value.rstrip("% ")
+    if name == "window" and isinstance(value, str):
+        return size(re.sub(r",(?=\d{3}\b)", "", value)) or value
+    return [value] if name == "exclude" and isinstance(value, str) else value
 
 
 def _folder(path: str, home: Path) -> str:

@@ -35,10 +35,9 @@ def parse(text: str, where: object) -> Any:
         _check_size(text, where)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
         began = error.context_mark
         context = f" ({error.context}, from line {began.line + 1})" if began and error.context else ""
-        number = mark.line if mark else 0
+        number = error.problem_mark.line if error.problem_mark else 0
         near = "".join(text.split("\n", number + 1)[max(number - 1, 0) : number + 1])
         cause = next((f" {advice}" for sign, advice in _SLIPS.items() if sign in near), "")
         raise UserError(f"{where}, line {number + 1}: {error.problem}{context}.{cause}") from None
