@@ -35,7 +35,8 @@ def _nobody_s_home(monkeypatch, tmp_path):
 def user(request):
     """A new user with a repository called `shop`, whose hooks go through a real daemon.
 
-    A test that is marked `no_daemon`, or has the parameter `daemon`, goes without until `user.use_daemon()`.
+    A test that is marked `no_daemon`, or has the parameter `daemon`, goes without until `user.use_daemon()`. That is
+    for one that patches the clock or the code, which a daemon would not notice.
     """
     folder = Path(tempfile.mkdtemp(prefix="px")).resolve()
     chooses = request.node.get_closest_marker("no_daemon") or "daemon" in request.fixturenames

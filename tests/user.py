@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,6 +73,7 @@ class User:
         self.env = {"HOME": str(self.home), "PATH": str(tools), "USER": "tester", "PHOENIX_DAEMON": "false"}
         self.relayed = False  # whether hooks run as processes, as the client runs them
         self.wrapper = []  # a command that such a process is run under
+        self._asking = threading.Lock()
         self._clients, self._keeps_daemon = [], daemon
         self.project = self.repository("shop")
 
@@ -85,14 +87,16 @@ class User:
         return control.start(self.env)["pid"]
 
     def before_hook(self):
-        if self._keeps_daemon and not control.is_running(self.env):
-            self.use_daemon()
+        with self._asking:
+            if self._keeps_daemon and not control.is_running(self.env):
+                self.use_daemon()
         self.settle()
 
     def settle(self):
         """Give the daemon the moment that a model's step or a person's next command would."""
-        while self._keeps_daemon and (control.ask(self.env) or {}).get("busy"):
-            time.sleep(0.01)
+        with self._asking:  # asking changes the working folder for a moment
+            while self._keeps_daemon and (control.ask(self.env) or {}).get("busy"):
+                time.sleep(0.01)
 
     def manager(self):
         self.settle()

@@ -57,7 +57,7 @@ def before_compaction(opened: OpenSession, hook: Hook) -> str:
 
 
 def on_summary(opened: OpenSession, hook: Hook) -> str:
-    compaction.hear_summary(opened.session, hook.summary)
+    compaction.hear_summary(opened, hook.summary)
     return ""
 
 

@@ -14,6 +14,7 @@ from phoenix.memory.confidence import confidence, says_the_same
 from phoenix.memory.episodes import typed
 from phoenix.memory.intentions import served_by
 from phoenix.memory.records import Memory
+from phoenix.memory.search import MemorySearch
 from phoenix.model import REMARK_LIMIT, Curation, Event, Item, Ledger, Prompt, Remark, Sections, Session, Step
 from phoenix.session import Feature, OpenSession, SessionManager
 
@@ -64,14 +65,20 @@ class MemoryFeature(Feature):
         if not reader.is_copy:
             _announce(reader, [each for each in wise if each.standing == "new"])
             manager.in_background(f"memory {project}", partial(_prepare, manager, reader.session), 0.3)
-        pinned_at = {key: pin.at for key, pin in reader.curated.added.items()}
-        intentions = [
-            wording.intention_line(
-                item.text, item.pinned or "session", served_by(search, project, item.text, pinned_at.get(item.id, 0))
-            )
-            for item in ledger.live("intention")[:4]
-        ]
+        intentions = _intentions(source, reader, ledger.live("intention")[:4], search)
         return {"Intentions": intentions, "Found to hold across projects": _wisdom(search.wisdom(wise), ledger)}
+
+
+def _intentions(source: OpenSession, reader: OpenSession, items: list[Item], search: MemorySearch) -> list[str]:
+    """Return a line for each intention, which says whether any work has served it."""
+    if items and source.session.cursor.rows:
+        with suppress(UserError):
+            indexing.index(source, 0.05)  # its latest work may be the one that did
+    pinned_at = {key: pin.at for key, pin in reader.curated.added.items()}
+    served = [served_by(search, reader.session.project, item.text, pinned_at.get(item.id, 0)) for item in items]
+    return [
+        wording.intention_line(item.text, item.pinned or "session", by) for item, by in zip(items, served, strict=True)
+    ]
 
 
 def _wisdom(wise: list[Memory], ledger: Ledger) -> list[str]:

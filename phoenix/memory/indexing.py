@@ -15,7 +15,7 @@ from phoenix.memory.records import Progress
 from phoenix.memory.search import MemorySearch
 from phoenix.model import Event, Item, Rewind
 from phoenix.paths import Env, signature
-from phoenix.session import OpenSession, SessionManager, forks
+from phoenix.session import OpenSession, SessionManager, forks, sync_transcript
 from phoenix.session.sync import Stretch
 from phoenix.store.erased import is_erased
 
@@ -151,4 +151,7 @@ def catch_up(manager: SessionManager, project: str | None, seconds: float) -> No
         names = memories.behind(db, project)
     for name in names:
         if (left := deadline - time.monotonic()) > 0 and (session := manager.load(name)):
-            index(manager.copy_of(session), left)
+            opened = manager.copy_of(session)
+            if session.state == "live":  # the daemon saves a few seconds late
+                sync_transcript(opened, left)
+            index(opened, left)

@@ -9,7 +9,6 @@ from math import exp
 from phoenix.attention import term_set
 from phoenix.attention.wells import wells
 from phoenix.model import Compaction, Ledger, Point, Well, Write
-from phoenix.rhythm.records import Sample
 
 Pair = tuple[float, float]
 
@@ -84,10 +83,3 @@ def _terms_by_line(ledger: Ledger) -> list[tuple[int, frozenset[str]]]:
 def _density(well: Well, said: list[tuple[int, frozenset[str]]], x: Axis) -> list[float]:
     places = [x(line) for line in {line for line, terms in said if term_set(well.name) <= terms}]
     return [sum(exp(-(((at - each) / _SPREAD) ** 2)) for each in places) for at in range(101)]
-
-
-def turns_at(compactions: Sequence[Compaction], samples: Sequence[Sample]) -> list[float]:
-    """Where the compactions lie between the turns."""
-    lines = [each.line for each in samples]
-    after = (bisect_left(lines, each.line) for each in compactions)
-    return [samples[n].turn - 0.5 for n in after if 0 < n < len(samples)]

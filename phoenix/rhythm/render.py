@@ -1,9 +1,10 @@
 """Rhythm in words, for the note, and in block characters, for the terminal."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from phoenix.model import Item
+from phoenix.model import Compaction, Item
 from phoenix.render.quoting import line_of
 from phoenix.rhythm.records import BreathingEvent, CrossSession, Rhythm, Sample, SessionRhythm
 from phoenix.text import count, one_line
@@ -132,3 +133,10 @@ def _legend(events: list[BreathingEvent]) -> list[str]:
 def _turn_axis(columns: list[list[Sample]], wide: int) -> str:
     gap = 5 * wide if wide > 1 else 10
     return (" " * (wide // 2) + "".join(f"{column[0].turn:<{gap}}" for column in columns[::gap])).rstrip()
+
+
+def turns_at(compactions: Sequence[Compaction], samples: Sequence[Sample]) -> list[float]:
+    """Return where the compactions lie between the turns."""
+    lines = [each.line for each in samples]
+    after = (bisect_left(lines, each.line) for each in compactions)
+    return [samples[n].turn - 0.5 for n in after if 0 < n < len(samples)]

@@ -9,8 +9,9 @@ Any step may be skipped: a hook can be missed, and a summary can fail.
 
 import time
 
-from phoenix.model import Session, Summarised, Summarising, Working
+from phoenix.model import Session, Summarised, Summarising, Summary, Working
 from phoenix.monitor import pressure
+from phoenix.session import forks
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
 
@@ -34,10 +35,11 @@ def announce(opened: OpenSession) -> None:
     session.compaction = Summarising(cycle=session.ledger.cycle)
 
 
-def hear_summary(session: Session, summary: str) -> None:
-    """The summariser's reply is the only sight of the summary before the note is due."""
-    if not isinstance(state := session.compaction, Working):
-        session.compaction = Summarised(cycle=state.cycle, summary=summary)
+def hear_summary(opened: OpenSession, summary: str) -> None:
+    """Keep the summariser's reply, which is the only sight of the summary before the note is due."""
+    may_be_kept = forks.sieve(opened)([Summary(0, 0, "", summary)])  # it may retell an erased session
+    if may_be_kept and not isinstance(state := opened.session.compaction, Working):
+        opened.session.compaction = Summarised(cycle=state.cycle, summary=summary)
 
 
 def finish(session: Session) -> tuple[int, str]:

@@ -1,4 +1,4 @@
-"""The cost of whole processes: `python -m tests.bench.speed [hooks] [alone] [reading] [daemon] [store]`. Linux.
+"""The cost of whole processes: `python -m tests.bench.speed [hooks] [crowd] [alone] [reading] [daemon] [store]`. Linux.
 
 Each hook's run is paired with one of the bare interpreter, and the figure is the ratio of their medians.
 """
@@ -73,9 +73,12 @@ def ratio(name, runs, prepare):
     return median
 
 
-def hooks_on(megabytes):
+def hooks_on(megabytes, others=0):
     with new_user() as user:
         user.use_daemon()
+        for seed in range(others):
+            Bulk(other := user.session(), seed).grow(0.2)
+            other.hook("Stop")
         session = user.session()
         bulk = Bulk(session).grow(megabytes)
         while session.hook("PreCompact").text == "":
@@ -102,7 +105,7 @@ def hooks_on(megabytes):
             return prepare
 
         started = []
-        size = f"{megabytes} MB"
+        size = f"{others} open" if others else f"{megabytes} MB"
         ratio(f"{size}: PostToolBatch", 100, after_a_step("PostToolBatch"))
         ratio(f"{size}: Stop", 40, after_a_step("Stop"))
         ratio(f"{size}: UserPromptSubmit", 40, lambda: (session, "UserPromptSubmit", {"prompt": bulk.prompt()}))
@@ -123,6 +126,10 @@ def hooks_on(megabytes):
 def hooks():
     hooks_on(2)
     hooks_on(200)
+
+
+def crowd():
+    hooks_on(2, others=60)
 
 
 def alone():
@@ -224,6 +231,6 @@ def store():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (hooks, alone, reading, daemon, store)}
+    parts = {part.__name__: part for part in (hooks, crowd, alone, reading, daemon, store)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -33,6 +33,7 @@ def write_forever(project, session):
 def main(project, kills, *sessions):
     chance = random.Random(1)
     repo.git(Path(project), ENV, "version")  # so that no writer spends its short life on imports
+    app.session_manager(ENV)
     for _ in range(int(kills) // len(sessions)):
         writers = [os.fork() or write_forever(project, session) for session in sessions]
         time.sleep(chance.uniform(0, 0.05 * len(sessions)))

@@ -63,6 +63,7 @@ def test_spaces_and_cjk_in_long_paths_work_under_the_c_locale(user, daemon):
     assert "請求" in session.file.name
 
 
+@pytest.mark.no_daemon
 def test_an_excluded_folder_is_never_read_and_one_variable_silences_all(user):
     user.relayed = True
     user.session(PHOENIX_DISABLE="1").work().end()
@@ -112,6 +113,7 @@ def test_no_payload_makes_a_hook_fail_or_block(user):
     assert b"failed with" not in user.stored_bytes()
 
 
+@pytest.mark.no_daemon
 def test_bad_configuration_and_a_failed_stage_each_warn_once_and_cost_no_note(user):
     user.configure("profil: conservative")
     session = user.session()

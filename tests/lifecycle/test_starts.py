@@ -169,6 +169,7 @@ def test_neither_a_headless_run_nor_an_idle_session_displaces_an_attended_one(us
     assert user.session(**HEADLESS, PHOENIX_HEADLESS_NOTES="false").started.text == ""
 
 
+@pytest.mark.no_daemon
 def test_after_two_weeks_only_pins_and_a_pointer_come(user):
     old = user.session().work().end()
     user.run("remember", "rule", OTHER)

@@ -113,6 +113,7 @@ def test_zones(user, profile, zones):
     assert found == zones.split()
 
 
+@pytest.mark.no_daemon
 def test_a_new_rule_is_saved_silently_and_debounced_but_a_request_to_remember_is_answered(user):
     session = user.session()
     assert session.turn(f"Fix the retries. {RULE}").text == session.turn("Never log card numbers.").text == ""

@@ -151,6 +151,7 @@ def test_it_never_guesses_what_to_erase(user):
     assert recalled(user, "advisory")
 
 
+@pytest.mark.no_daemon
 def test_unpinned_memory_lapses_after_keep_days(user, monkeypatch):
     user.configure("keep_days: 30")
     first = secret_work(user).end()
@@ -164,6 +165,7 @@ def test_unpinned_memory_lapses_after_keep_days(user, monkeypatch):
     assert recalled(user, "walrus")  # its year starts at the import
 
 
+@pytest.mark.no_daemon
 def test_past_the_size_limit_the_oldest_sessions_leave(user):
     for days in range(12):
         script = old(user, days + 1).user(f"Explain walrus{days}.")

@@ -47,6 +47,7 @@ def in_short_stretches(monkeypatch):
     monkeypatch.setattr(sync, "_BULK", 2000)
 
 
+@pytest.mark.no_daemon
 def test_each_row_is_parsed_once_and_memory_holds_what_the_hooks_would_give_it(user, monkeypatch):
     session = user.session().work()
     for number in range(30):

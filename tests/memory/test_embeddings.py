@@ -118,6 +118,7 @@ def test_erasing_takes_the_vectors(past):
     assert vector not in past.stored_bytes()
 
 
+@pytest.mark.no_daemon
 def test_nothing_reaches_for_the_network_even_with_a_key(past):
     """Python's audit hook sees this process; the worker's sockets are looked at above."""
     seen, watching = [], [True]

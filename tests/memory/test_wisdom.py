@@ -75,6 +75,7 @@ def test_the_user_hears_of_it_once(user, third):
     assert "phoenix wisdom" not in user.session(folder=third).started.user
 
 
+@pytest.mark.no_daemon
 def test_wisdom_does_not_fade_and_outlasts_pruning(user, third, monkeypatch):
     (before,) = user.run("wisdom", "--json").json
     wait(monkeypatch, days=900)
