@@ -167,9 +167,19 @@ def wells(ledger: Ledger) -> list[Well]:
 
 
 def wells_and_rising(ledger: Ledger) -> tuple[list[Well], list[str]]:
-    """The wells, and the names of the subjects that came up mostly in the last few turns of a longer session."""
+    """Return the wells, and the names of the subjects that came up mostly in the last few turns of a longer session."""
     subjects = _ranked_subjects(ledger)
     return _wells(subjects, ledger), _rising(subjects, ledger)
+
+
+def names_and_rising(ledger: Ledger, least: float) -> tuple[list[str], list[str]]:
+    """Return only the names of the wells of at least this strength, which is quicker, and what is rising."""
+    subjects = _ranked_subjects(ledger)
+    return [each.name.written for each in subjects[:MOST_WELLS] if _strength(each) >= least], _rising(subjects, ledger)
+
+
+def _strength(subject: _Subject) -> float:
+    return round(1 - exp(-subject.pull / _SCALE), 2)
 
 
 def _wells(subjects: list[_Subject], ledger: Ledger) -> list[Well]:
@@ -183,8 +193,7 @@ def _wells(subjects: list[_Subject], ledger: Ledger) -> list[Well]:
             _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
             stem = subject.name.key.replace(" ", "_")
             file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
-            strength = round(1 - exp(-subject.pull / _SCALE), 2)
-            found.append(Well(name=subject.name.written, strength=strength, insight=insight.text, file=file))
+            found.append(Well(name=subject.name.written, strength=_strength(subject), insight=insight.text, file=file))
     return found
 
 

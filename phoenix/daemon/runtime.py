@@ -17,7 +17,7 @@ class DaemonRuntime(Runtime):
         self._due: dict[str, tuple[float, Job]] = {}
         self._running: set[str] = set()
         self._changed = threading.Condition()
-        self._pool = ThreadPoolExecutor(32, "job")  # it starts a thread only when all others are busy
+        self._pool = ThreadPoolExecutor(4, "job")  # more would only take turns, and each leaves memory behind
         threading.Thread(target=self._dispatch, name="jobs", daemon=True).start()
 
     def count_tokens(self, text: str, env: Env) -> int:

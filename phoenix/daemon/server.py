@@ -187,6 +187,7 @@ def main() -> None:
     repo.git(PACKAGE, env, "version")
     daemon.runtime.count_tokens("ready", env)
     gc.freeze()
+    gc.set_threshold(20_000)  # records hold no cycles, and a collection walks through every session
     sys.setswitchinterval(0.0005)  # a tick must not queue behind another session's backlog
     with daemon.manager.errors.catch("daemon"):
         try:

@@ -85,7 +85,8 @@ def revise_earlier(writer: LedgerWriter, new: Item) -> None:
         if _ends(new, old):
             writer.close([old])
         elif old.kind in ("rule", "decision"):
-            writer.apply(Annotate(old.id, later=revisions.later_words(old, [new])))
+            if revisions.touches(new, old):
+                writer.apply(Annotate(old.id, later=revisions.later_words(old, [new])))
         elif old.kind != "dead_end" and _settles(new, old):
             writer.unlabel(old)  # the user has taken it up, called it off or done it
 

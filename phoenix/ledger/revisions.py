@@ -57,7 +57,7 @@ def _takes_back(said: frozenset[str], new: Item, old: Item) -> bool:
 
 def _names_rival(said: frozenset[str], new: Item, old: Item) -> bool:
     named = _named(old.text)
-    if families := [family for family in _rivals() if family & said - named]:
+    if families := [family for family in _rivals_among(said) if family & said - named]:
         return any(family & named for family in families)
     # A change of tools may replace any tool that a rule is for, since code knows only a few rivals.
     return "change" in cues(new.text) and "use" in term_set(_AGAINST.split(old.text, maxsplit=1)[0])
@@ -77,6 +77,7 @@ def lifts(new: Item, old: Item) -> bool:
     return bool(allows) and set(terms(clause)[1:]) <= said
 
 
+@lru_cache(maxsize=256)
 def _main_clause(text: str) -> str:
     return _REASON.split(text, maxsplit=1)[0]
 
@@ -117,3 +118,8 @@ def _deeds() -> frozenset[str]:
 @cache
 def _rivals() -> list[frozenset[str]]:
     return [term_set(family) for family in table("words")["rivals"]]
+
+
+@lru_cache(maxsize=8)
+def _rivals_among(terms: frozenset[str]) -> list[frozenset[str]]:
+    return [family for family in _rivals() if family & terms]

@@ -111,7 +111,7 @@ def _announce(opened: OpenSession, new: list[Memory]) -> None:
 def _prepare(manager: SessionManager, session: Session) -> None:
     """Get memory ready while the user types the first prompt."""
     with suppress(UserError):
-        indexing.catch_up(manager, session.project, 0.1)
+        indexing.catch_up(manager, session.project, 0.1, but=manager.held())  # those are indexed as they go
     if manager.sessions.find(2, project=session.project)[1:]:
         indexing.embed_later(manager, session.env, load=True)
 

@@ -1,6 +1,7 @@
 """Brings memory up to date with sessions and pins. It reads with a cursor of its own, so that no reply waits for it."""
 
 import time
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -143,12 +144,12 @@ def embed_later(manager: SessionManager, env: Env, *, load: bool = False) -> Non
         manager.in_background("embed", job, 0.005)
 
 
-def catch_up(manager: SessionManager, project: str | None, seconds: float) -> None:
+def catch_up(manager: SessionManager, project: str | None, seconds: float, but: Container[str] = ()) -> None:
     """Index the sessions that hooks left unfinished, or that a rebuilt store has never indexed."""
     deadline = time.monotonic() + seconds
     index_pins(manager)
     with manager.database.read() as db:
-        names = memories.behind(db, project)
+        names = [name for name in memories.behind(db, project) if name not in but]
     for name in names:
         if (left := deadline - time.monotonic()) > 0 and (session := manager.load(name)):
             opened = manager.copy_of(session)

@@ -2,7 +2,7 @@
 
 import re
 
-from phoenix.attention.wells import wells_and_rising
+from phoenix.attention.wells import names_and_rising
 from phoenix.model import Drift, KeyFile, LastTest, Ledger, RepoState
 from phoenix.render.quoting import quoted
 from phoenix.repo import relative
@@ -15,8 +15,7 @@ _WELL = 0.15  # the least strength of a subject that is named
 
 def subjects_line(ledger: Ledger, most: int) -> str:
     """What the work circles and what is rising, each named once. Empty while no subject is strong enough."""
-    wells, rising = wells_and_rising(ledger)
-    names = [well.name for well in wells if well.strength >= _WELL]
+    names, rising = names_and_rising(ledger, _WELL)
     new = rising if names else []
     groups = {"Circling": [name for name in names if name not in new][:most], "Rising": new}
     return " ".join(f"{label}: {', '.join(group)}." for label, group in groups.items() if group)

@@ -29,6 +29,7 @@ from phoenix.text import digest
 
 Found = TypeVar("Found")
 _SAVE_DELAY = 5  # seconds; what a tick leaves unsaved can be read again from the transcript
+_AFTER_THE_REPLY = 0.005
 _ATTEMPTS = 3  # to save, each after a merge with whoever was quicker
 
 
@@ -58,6 +59,7 @@ class SessionManager:
         self.errors = ErrorLog(home)
         self._slots: dict[str, _Slot] = {}
         self._lock = threading.Lock()
+        self._just_ended: dict[str, Session] = {}  # by revision; the next start is about to read it
 
     def stand_in(self) -> "SessionManager":
         """Return a manager without the store, which can be filled from checkpoints and transcripts."""
@@ -112,7 +114,8 @@ class SessionManager:
 
     def peek(self, session_id: str) -> OpenSession:
         """Return a private copy of a session, which nothing saves."""
-        return self.copy_of(self.load(session_id) or _unknown(session_id))
+        at_hand = self._just_ended.pop(self.sessions.revision(session_id), None)
+        return self.copy_of(at_hand or self.load(session_id) or _unknown(session_id))
 
     def blank(self, project: Project, env: Env) -> OpenSession:
         """Return a session that has not happened, as the reader of a note that a command prints."""
@@ -124,8 +127,8 @@ class SessionManager:
     ) -> Iterator[OpenSession]:
         """Have a session to oneself, and save it afterwards. Without `new`, an unknown session is a `UserError`.
 
-        After a `brief` use the save is left to the background, unless something happened that reading the transcript
-        again would not bring back. A `tick` is brief, and raises `Busy` rather than wait.
+        After a `brief` use the save is left to the background: for some seconds, if reading the transcript again would
+        bring back all that happened. A `tick` is brief, and raises `Busy` rather than wait.
         """
         with self._slot(session_id, tick) as slot:
             session = self._current(slot, session_id, new)
@@ -135,11 +138,14 @@ class SessionManager:
             except BaseException:
                 slot.session = None
                 raise
-            can_wait = (tick or brief) and slot.revision and before == merging.irreplaceable(session)
-            if can_wait and self.in_background(f"save {session_id}", partial(self.flush, session_id), _SAVE_DELAY):
+            delay = _SAVE_DELAY if before == merging.irreplaceable(session) else _AFTER_THE_REPLY
+            save_later = partial(self.in_background, f"save {session_id}", partial(self.flush, session_id), delay)
+            if (tick or brief) and slot.revision and save_later():
                 return
             with self.errors.catch("store"):  # the checkpoint is on disk, and the note must still go out
                 self._save(slot, session, 0.1 if tick else 1)
+                if session.state != "live" and slot.revision and session.worked:
+                    self._just_ended = {slot.revision: session}
             if session.state != "live":
                 slot.session = None
 
