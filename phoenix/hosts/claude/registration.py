@@ -29,7 +29,7 @@ PERMISSIONS = ("Bash(phoenix show *)", "mcp__phoenix__recall", "mcp__phoenix__ex
 
 # `python missing.py` exits 2, which blocks the prompt. Opened like this, a missing script is silence.
 _BOOT = "import sys\ntry:f=open(sys.argv[1],'rb')\nexcept OSError:sys.exit()\nexec(f.read(),{'__file__':f.name})"
-OLDEST = (2, 1, 240)  # the oldest client whose hooks Phoenix supports
+OLDEST = (2, 1, 214)  # the first client that tells its hooks its process id
 _END_TIMEOUT = 30  # seconds; unless told, the client gives SessionEnd 1.5
 
 
