@@ -1,6 +1,8 @@
 PYTHON ?= python3
 PREFIX ?= $(HOME)/.local
 OWN = $(PREFIX)/lib/phoenix-sessions
+# More than the cores, since many tests wait for a daemon.
+WORKERS ?= 6
 BIN = .venv/bin
 NEEDS_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Phoenix needs Python 3.11 or later: pass PYTHON=path")'
 
@@ -40,7 +42,7 @@ test: .venv/ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
 stress: .venv/ready
 	STRESS=1 $(BIN)/pytest -q -n auto tests/faults

@@ -8,7 +8,6 @@ from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import UserError
 from phoenix.maintenance import erasing, rebuilding
-from phoenix.memory import searching
 from phoenix.session import pins
 from phoenix.text import clean, count, one_line
 
@@ -35,6 +34,8 @@ def run(args: Namespace) -> None:
 
 
 def _forget(place: Here, args: Namespace) -> tuple[object, str]:
+    from phoenix.memory import searching  # erasing works without it
+
     session_id = place.current()
     item = searching.item_named(place.manager, place.project.key, session_id, " ".join(args.item))
     pins.forget(place.manager, place.project.key, item)

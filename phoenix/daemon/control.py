@@ -35,7 +35,7 @@ def launch(env: Env) -> None:
     has_just_failed = failed.exists() and 0 <= time.time() - failed.stat().st_mtime < _RETRY
     if sys.platform == "win32" or has_just_failed or is_running(env):
         return
-    own = {name: value for name, value in env.items() if name not in relay.OF_HOSTS.split()} | {"MALLOC_ARENA_MAX": "2"}
+    own = {name: value for name, value in env.items() if name not in relay.OF_HOSTS.split()} | {"MALLOC_ARENA_MAX": "1"}
     command = python_running("phoenix.daemon.boot", "phoenix-daemon")
     with suppress(subprocess.TimeoutExpired):
         subprocess.run(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own, start_new_session=True, timeout=2)

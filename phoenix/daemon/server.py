@@ -140,7 +140,7 @@ class Daemon:
             "started": self.started,
             "events": self.events,
             "sessions": len(self.manager.held()),
-            "busy": self.runtime.is_busy(0.06),
+            "busy": self.runtime.is_busy(0.16),
         }
 
 

@@ -67,7 +67,7 @@ def _despite_the_store(manager: SessionManager, hook: Hook) -> Response:
 def _in_session(manager: SessionManager, hook: Hook) -> Response:
     if not (os.path.isabs(hook.started_in) and _prepare_project(manager, hook)):
         return Response()
-    brief = hook.event == "before_compaction"  # its checkpoint is on the disk in any case
+    brief = hook.event in ("start", "before_compaction")  # the model need not wait for the save
     with manager.open(hook.session_id, partial(_new_session, hook), tick=hook.is_tick, brief=brief) as opened:
         _note_facts(opened, hook)
         if opened.settings.excludes(hook.started_in):

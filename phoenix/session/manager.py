@@ -41,10 +41,11 @@ class _Slot:
     session: Session | None = None
     revision: str = ""
     base: merging.Base | None = None  # the session as that revision has it
+    is_unsaved: bool = False
     users: int = 0
 
     def hold(self, session: Session | None, revision: str) -> None:
-        self.session, self.revision = session, revision
+        self.session, self.revision, self.is_unsaved = session, revision, False
         self.base = merging.base_of(session) if session else None
 
 
@@ -138,9 +139,10 @@ class SessionManager:
             except BaseException:
                 slot.session = None
                 raise
-            delay = _SAVE_DELAY if before == merging.irreplaceable(session) else _AFTER_THE_REPLY
+            delay = _SAVE_DELAY if slot.revision and before == merging.irreplaceable(session) else _AFTER_THE_REPLY
             save_later = partial(self.in_background, f"save {session_id}", partial(self.flush, session_id), delay)
-            if (tick or brief) and slot.revision and save_later():
+            if (tick or brief) and session.state == "live" and save_later():
+                slot.is_unsaved = True
                 return
             with self.errors.catch("store"):  # the checkpoint is on disk, and the note must still go out
                 self._save(slot, session, 0.1 if tick else 1)
@@ -151,7 +153,9 @@ class SessionManager:
 
     def _current(self, slot: _Slot, session_id: str, new: Callable[[], Session] | None) -> Session:
         revision = self.sessions.revision(session_id)
-        if revision != slot.revision or not slot.session:
+        if revision != slot.revision and slot.session and slot.is_unsaved:
+            self._save(slot, slot.session, 0.1)
+        elif revision != slot.revision or not slot.session:
             slot.hold(self.load(session_id) or (new() if new else None), revision)
         return slot.session or _unknown(session_id)
 
@@ -172,11 +176,9 @@ class SessionManager:
 
     def flush(self, session_id: str) -> None:
         """Save what brief uses have left unsaved."""
-        if self.sessions.revision(session_id):
-            with self.open(session_id):
-                return
-        with self._slot(session_id, tick=False) as slot:  # it was erased
-            slot.session = None
+        with self._slot(session_id, tick=False) as slot:
+            if slot.session and slot.is_unsaved:
+                self._save(slot, slot.session, 1)
 
     @contextmanager
     def _slot(self, session_id: str, tick: bool) -> Iterator[_Slot]:

@@ -111,7 +111,7 @@ class Database:
                 migrate(db, self.path, self._is_stated)
                 db.executescript(
                     "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000;"
-                    "PRAGMA cache_size = -1000"
+                    "PRAGMA cache_size = -500"
                 )
             except BaseException:
                 db.close()

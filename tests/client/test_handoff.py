@@ -11,7 +11,6 @@ from tests.user import DEAD_END, RULE, User, until
 NEXT = "Make handle_webhook skip settled attempts."
 
 
-@rig.needs(2, 1, 139)
 def test_a_handoff_committed_in_one_clone_is_resumed_in_another_with_an_empty_home(user):
     user.git("config", "user.name", "Ada")
     user.git("config", "user.email", "ada@example.invalid")
@@ -42,7 +41,6 @@ def test_a_loop_and_a_repeated_correction_each_reach_the_model_once(user):
     assert [run.main[-1].count(words) for words in ("with the same error", "more than once")] == [1, 1]
 
 
-@rig.needs(2, 1, 139)
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 def test_in_the_terminal_the_user_sees_what_was_saved_and_the_offer_to_commit(user):
     rig.install(user)

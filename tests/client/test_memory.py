@@ -12,7 +12,6 @@ LONG_TIMEOUT = {
 }
 
 
-@rig.needs(2, 1, 176)
 def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(user):
     rig.install(user)
     rig.run(

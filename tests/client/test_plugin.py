@@ -11,8 +11,6 @@ from phoenix import __version__
 from tests.client import rig
 from tests.client.test_sawtooth import GOAL, carries_the_thread, compactions, triggers
 
-pytestmark = rig.needs(2, 1, 139)
-
 
 @pytest.fixture
 def source(user):

@@ -99,7 +99,6 @@ def test_after_sigkill_the_next_session_gets_the_note(user, daemon):
     assert "crashed" in request
 
 
-@rig.needs(2, 1, 139)
 def test_a_self_report_reaches_the_checkpoint_and_the_note_marks_what_the_summary_dropped(user):
     rig.install(user)
     report = "Saved.\n```phoenix\ndead_end: Sharding by customer | why: refunds span two customers\n```"
@@ -147,7 +146,6 @@ def test_installed_for_the_user_and_for_the_project_nothing_fires_twice(user):
     assert user.git("status", "--porcelain") == ""
 
 
-@rig.needs(2, 1, 139)
 def test_a_fork_keeps_what_its_original_inherited_and_hears_what_changed(user):
     rig.install(user)
     rig.run(user, [GOAL], [{"text": DEAD_END}])
@@ -158,7 +156,6 @@ def test_a_fork_keeps_what_its_original_inherited_and_hears_what_changed(user):
     assert carries_the_thread(rig.run(user, ["Good morning."]).main[0])
 
 
-@rig.needs(2, 1, 139)
 def test_a_fork_of_a_compacted_session_keeps_what_was_said_before_the_summary(user):
     rig.install(user)
     rig.run(user, *compactions(1))

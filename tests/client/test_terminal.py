@@ -9,7 +9,6 @@ from tests.client.test_sawtooth import GOAL, carries_the_thread, step
 from tests.user import DEAD_END
 
 
-@rig.needs(2, 1, 139)
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 def test_the_user_sees_the_gauge_and_one_line_a_step_and_the_model_is_asked_for_its_report(user):
     rig.install(user)

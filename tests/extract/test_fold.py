@@ -1,6 +1,7 @@
 import tempfile
 from itertools import pairwise
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from phoenix.attention.wells import wells
 from phoenix.extract import advance
 from phoenix.extract.passages import passages
 from phoenix.ledger import limits
+from phoenix.ledger.operations import apply
 from phoenix.model import TEXT_LIMIT, Ledger, Prompt, Reply, Rewind, Summary
 from tests.extract.talk import Talk
 
@@ -55,6 +57,34 @@ def test_reading_in_pieces_gives_the_same_ledger_as_reading_whole(moves, cuts):
             pieces = Ledger.model_validate_json(pieces.model_dump_json())
         assert pieces == talk.ledger()
         assert len({item.id for item in pieces.items}) == len(pieces.items)
+
+
+@given(moves=st.lists(MOVES, min_size=1, max_size=30))
+def test_nothing_but_an_operation_changes_the_items(moves):
+    ledger, after_the_last = Ledger(), [[]]
+
+    def items():
+        return [item.model_dump() for item in ledger.items]
+
+    def watched(*given):
+        assert items() == after_the_last[0]
+        result = apply(*given)
+        after_the_last[0] = items()
+        return result
+
+    with tempfile.TemporaryDirectory() as folder, mock.patch("phoenix.ledger.writer.apply", watched):
+        talk = Talk(Path(folder, "talk.jsonl"))
+        for move in moves:
+            move(talk)
+        advance(ledger, talk.events())
+    assert items() == after_the_last[0]
+
+
+def test_a_rewind_gives_back_the_label_that_the_abandoned_turn_took_off(talk):
+    talk.say("Speed up the invoice export.", "The index is in. Next step: batch the PDF renderer.")
+    before, (step,) = talk.parent, talk.texts("step")
+    assert talk.say("Drop that, do the footer first.", "The footer is fixed.").texts("step") == []
+    assert talk.user("What does the index cover?", parentUuid=before).texts("step") == [step]
 
 
 def test_the_ledger_stays_bounded(talk):

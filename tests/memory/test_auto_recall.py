@@ -72,7 +72,7 @@ def test_its_own_dead_end_is_news_only_after_a_compaction(user):
     assert session.ask(RETRY).model == ""
     session = user.session(folder=user.repository("blog")).work()
     session.compaction()
-    assert WARNED in session.ask(RETRY).model
+    until(lambda: WARNED in session.ask(RETRY).model)  # memory is a few seconds behind
 
 
 def test_a_forgotten_or_revived_dead_end_is_not_guarded(user, later):

@@ -63,6 +63,7 @@ def test_sessions_that_end_together_are_all_indexed(user):
     assert {each["session_id"] for each in index_of(sessions[0])["sessions"]} == {s.session_id for s in sessions}
 
 
+@pytest.mark.no_daemon
 def test_the_index_keeps_the_latest_sessions(user, monkeypatch):
     monkeypatch.setattr(project, "MOST_SESSIONS", 2)
     sessions = [user.session().wait(100 * n).work().end() for n in range(3)]
@@ -79,6 +80,7 @@ def test_an_erased_session_leaves_no_rhythm_and_no_report(user):
 
 
 @pytest.mark.parametrize("which", ["rhythm", "index"])
+@pytest.mark.no_daemon
 def test_a_newer_file_is_left_untouched_and_a_damaged_one_replaced(user, which):
     session = talked(user, EXPLORING[:1])
     session.hook("PreCompact")

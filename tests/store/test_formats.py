@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 from phoenix.extract.upgrade import upgraded
-from phoenix.memory import indexing
+from phoenix.health.records import Signs
+from phoenix.hosts.claude.state import state_of
+from phoenix.memory import indexing, memories
 from phoenix.memory.auto_recall import AutoRecall
 from phoenix.model import LABELS
+from phoenix.rhythm.records import Rhythm
 from phoenix.store import migrations
 from tests.extract.talk import section
 
@@ -38,6 +41,14 @@ def assert_opens_whole(user):
 
 def test_a_version_1_store_opens(released):
     assert_opens_whole(released)
+
+
+def test_a_version_1_session_goes_on_where_its_reader_and_its_features_stood(released):
+    opened = released.manager().peek(SESSION)
+    with opened.manager.database.read() as db:
+        cursors = [opened.session.cursor, memories.progress(db, SESSION).cursor]
+    assert [len(state_of(cursor).prompts) for cursor in cursors] == [2, 2]
+    assert (opened.fold(Rhythm).turns, opened.fold(Signs).answered > 0) == (3, True)
 
 
 def test_a_version_1_dead_end_is_still_guarded(released):
