@@ -16,7 +16,8 @@ from phoenix.yamlio import table
 
 MOST_LATER = 2
 
-_LOOSENING = frozenset({"change", "lift", "permission", "tolerated"})
+_ALLOWING = frozenset({"lift", "permission", "tolerated"})
+_LOOSENING = _ALLOWING | {"change"}
 _CHANGING = _LOOSENING | {"standing", "directive", "revival"}
 # Words that take something back without saying what.
 _TAKING_BACK = term_set("forget ignore scratch nvm mind said earlier rule ban restriction longer applies lifted fine")
@@ -37,10 +38,12 @@ def later_words(item: Item, candidates: Iterable[Item]) -> list[Quote]:
 def touches(new: Item, old: Item) -> bool:
     """Whether the user's new words name what the old ones are about, or a rival to it, without just repeating them."""
     accepted = _accepted_question(new)
-    if not new.is_typed or _bans_the_same(new, old) or (accepted and "permission" in new.signals):
+    if not new.is_typed or (accepted and "permission" in new.signals):
         return False
-    said = term_set(new.text) | term_set(accepted.text if accepted else "")
-    return _names_subject(said, new, old) or _takes_back(said, new, old) or _names_rival(said, new, old)
+    said = term_set(new.text) | term_set(accepted.text) if accepted else term_set(new.text)
+    shares_a_term = not said.isdisjoint(term_set(old.text))
+    is_about_it = shares_a_term and _names_subject(said, new, old)
+    return (is_about_it or _takes_back(said, new, old) or _names_rival(said, new, old)) and not _bans_the_same(new, old)
 
 
 def _names_subject(said: frozenset[str], new: Item, old: Item) -> bool:
@@ -51,8 +54,8 @@ def _names_subject(said: frozenset[str], new: Item, old: Item) -> bool:
 
 
 def _takes_back(said: frozenset[str], new: Item, old: Item) -> bool:
-    cancels_last_turn = bool(cues(new.text) & {"cancel", "change"}) and new.turn - old.turn == 1
-    return said <= _TAKING_BACK and ("lift" in cues(new.text) or cancels_last_turn)
+    ways = {"lift", "cancel", "change"} if new.turn - old.turn == 1 else {"lift"}
+    return said <= _TAKING_BACK and not ways.isdisjoint(cues(new.text))
 
 
 def _names_rival(said: frozenset[str], new: Item, old: Item) -> bool:
@@ -66,6 +69,8 @@ def _names_rival(said: frozenset[str], new: Item, old: Item) -> bool:
 def lifts(new: Item, old: Item) -> bool:
     """Whether the user's new words plainly end a rule: "You can touch the schema now"."""
     shown = cues(new.text)
+    if shown.isdisjoint(_ALLOWING):
+        return False
     if not new.is_typed or shown & {"ban", "passing", "condition", "narrowing"} or is_question(new.text):
         return False
     clause, said = _main_clause(old.text), term_set(new.text)
@@ -73,8 +78,7 @@ def lifts(new: Item, old: Item) -> bool:
         return False
     if "lift" in shown and "permission" not in shown:
         return True
-    allows = shown & {"lift", "permission", "tolerated"} and "nowadays" in shown and "negation" not in shown
-    return bool(allows) and set(terms(clause)[1:]) <= said
+    return "nowadays" in shown and "negation" not in shown and set(terms(clause)[1:]) <= said
 
 
 @lru_cache(maxsize=256)

@@ -55,6 +55,7 @@ def test_recall_embeds_what_the_hooks_left(semantic):
     assert "duplicate charges" in recalled(semantic, "customers billed twice")[0]["text"]
 
 
+@pytest.mark.no_daemon
 def test_reworded_prompts_are_recognised_without_waiting_for_the_model(past):
     past.use_daemon()
     session = past.session()
@@ -64,6 +65,7 @@ def test_reworded_prompts_are_recognised_without_waiting_for_the_model(past):
 
 
 @linux
+@pytest.mark.no_daemon
 def test_the_model_lives_in_a_worker_that_has_no_socket_and_leaves_with_the_daemon(past):
     daemon = past.use_daemon()
     session = past.session()
@@ -77,6 +79,7 @@ def test_the_model_lives_in_a_worker_that_has_no_socket_and_leaves_with_the_daem
 
 
 @linux
+@pytest.mark.no_daemon
 def test_an_idle_worker_leaves_and_a_stopped_one_holds_nothing_up(past):
     past.use_daemon()
     session = past.session(PHOENIX_IDLE_MINUTES="0.03")
