@@ -28,7 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
         type=values.positive,
         default=FULL_NOTE,
         metavar="UNITS",
-        help="the note's size at most, in UTF-16 units; default: 9500",
+        help="the note's size at most, in characters (UTF-16 units); default: 9500",
     )
     add_json(parser)
 
