@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from phoenix import app, repo, settings
+from phoenix import app, projects, settings
 from phoenix.cli import values
 from phoenix.cli.output import warn
 from phoenix.errors import UserError
@@ -68,7 +68,7 @@ def here(*, reading: bool = False) -> Iterator[Here]:
     A command that is only `reading` also works where the store cannot be opened, as in the client's sandbox.
     """
     env = relay.passed_on(dict(os.environ))
-    project = repo.project_at(Path.cwd())
+    project = projects.project_at(Path.cwd())
     manager, chosen = app.session_manager(env), settings.load(env, project.root)
     for problem in chosen.problems:
         warn(problem)
@@ -76,7 +76,7 @@ def here(*, reading: bool = False) -> Iterator[Here]:
     try:
         manager = _restored(manager, project, env, reading=reading)
         if running_in() and (own := manager.sessions.find(id=running_in())) and own[0].project != project.key:
-            project = repo.project_at(own[0].folder)  # the session's shell has moved elsewhere
+            project = projects.project_at(own[0].folder)  # the session's shell has moved elsewhere
         yield Here(env, manager, project, chosen)
         manager.runtime.finish()
     finally:

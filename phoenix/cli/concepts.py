@@ -6,7 +6,7 @@ from dataclasses import asdict
 from difflib import get_close_matches
 from pathlib import Path
 
-from phoenix import repo
+from phoenix import projects
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import UserError
 from phoenix.handoff import places
@@ -46,7 +46,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    path = places.inside(repo.project_at(Path.cwd()).root, places.BUFFER)
+    path = places.inside(projects.project_at(Path.cwd()).root, places.BUFFER)
     if args.action in (None, "list"):
         _list(Buffer.load(path), args.json)
         return

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from phoenix import app, repo, settings
+from phoenix import app, projects, repo, settings
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import Shortfall, UserError
@@ -26,7 +26,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     env = relay.passed_on(dict(os.environ))
-    installer = app.hosts()[0].installer(dict(os.environ), repo.project_at(Path.cwd()))
+    installer = app.hosts()[0].installer(dict(os.environ), projects.project_at(Path.cwd()))
     checks: dict[str, Callable[[], str]] = {
         **installer.checks,
         **{name: partial(check, env) for name, check in _CHECKS.items()},
@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
 
 
 def _configuration(env: Env) -> str:
-    chosen = settings.load(env, repo.project_at(Path.cwd()).root)
+    chosen = settings.load(env, projects.project_at(Path.cwd()).root)
     if chosen.problems:
         raise UserError(" ".join(chosen.problems))
     if chosen.excludes(Path.cwd()):
@@ -59,7 +59,7 @@ def _store(env: Env) -> str:
         manager.database.check()
     except Damaged as damage:
         mended = f"{damage} "
-    restored = rebuilding.rebuild_all(manager, repo.project_at(Path.cwd()), env)
+    restored = rebuilding.rebuild_all(manager, projects.project_at(Path.cwd()), env)
     detail = f"{count(len(manager.sessions.find()), 'session')} in {manager.home}"
     manager.database.close()
     if mended or restored:

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from phoenix import __version__, app, repo
+from phoenix import __version__, app, projects
 from phoenix.cli import download
 
 
@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     host = app.hosts()[0]
-    installer = host.installer(dict(os.environ), repo.project_at(Path.cwd()))
+    installer = host.installer(dict(os.environ), projects.project_at(Path.cwd()))
     for line in installer.install(project_only=args.project, dry_run=args.dry_run):
         print(line)
     if not args.dry_run:

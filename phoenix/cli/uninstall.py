@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from phoenix import app, repo
+from phoenix import app, projects
 from phoenix.daemon import control
 from phoenix.paths import data_home, relay
 
@@ -36,7 +36,7 @@ def run(args: Namespace) -> None:
         args.error("--purge deletes every project's data; `phoenix forget --project` erases this one's")
     env = dict(os.environ)
     home = data_home(env)
-    for line in app.hosts()[0].installer(env, repo.project_at(Path.cwd())).uninstall(project_only=args.project):
+    for line in app.hosts()[0].installer(env, projects.project_at(Path.cwd())).uninstall(project_only=args.project):
         print(line)
     control.stop(relay.passed_on(env))
     if args.purge:

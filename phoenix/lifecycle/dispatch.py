@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from phoenix import repo, settings
+from phoenix import projects, settings
 from phoenix.errors import Busy
 from phoenix.hosts import process
 from phoenix.lifecycle.events import HANDLERS
@@ -85,7 +85,7 @@ def _prepare_project(manager: SessionManager, hook: Hook) -> bool:
     """At a start, or for a session not yet in hand, put the project in order. Return False if it is excluded."""
     if hook.event != "start" and hook.session_id in manager.held() and manager.sessions.revision(hook.session_id):
         return True
-    project = repo.project_at(hook.started_in)
+    project = projects.project_at(hook.started_in)
     chosen = settings.load(hook.env, project.root)
     for problem in chosen.problems:
         manager.errors.warn(problem)
@@ -99,7 +99,7 @@ def _prepare_project(manager: SessionManager, hook: Hook) -> bool:
 
 
 def _new_session(hook: Hook) -> Session:
-    session = new_session(hook.session_id, repo.project_at(hook.started_in), hook.env)
+    session = new_session(hook.session_id, projects.project_at(hook.started_in), hook.env)
     session.host, session.start = hook.host, os.path.realpath(hook.started_in)
     session.forking = hook.source not in ("startup", "clear")  # its start may have been missed
     return session
@@ -116,7 +116,7 @@ def _note_facts(opened: OpenSession, hook: Hook) -> None:
     if (
         not opened.is_tick
         and os.path.isabs(hook.folder)
-        and (at := repo.project_at(hook.folder)).key == session.project
+        and (at := projects.project_at(hook.folder)).key == session.project
     ):
         session.folder = str(at.root)  # it may have entered a worktree
     pressure.use_model(gauge, hook.model)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from phoenix import repo, settings
+from phoenix import projects, settings
 from phoenix.hosts import Host, opening
 from phoenix.memory import indexing, memories
 from phoenix.model import Event, Session
@@ -42,7 +42,7 @@ def _project_of(host: Host, path: Path) -> str:
         head = _head(host, path)
     except OSError:
         return ""
-    return repo.project_at(head.folder).key if head and head.folder else ""
+    return projects.project_at(head.folder).key if head and head.folder else ""
 
 
 def _head(host: Host, path: Path) -> Head | None:
@@ -71,7 +71,7 @@ def _session_of(manager: SessionManager, path: Path, head: Head, folder: str) ->
     session = manager.load(name)
     if session and others and not _is_of(manager.host(), session, path):  # masked or repeated ids
         session = manager.load(name := others[0])
-    project, created = repo.project_at(folder), head.first.at or path.stat().st_mtime
+    project, created = projects.project_at(folder), head.first.at or path.stat().st_mtime
     return session or Session(id=name, project=project.key, folder=str(project.root), state="imported", created=created)
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from phoenix import app, repo, settings
+from phoenix import app, projects, settings
 from phoenix.errors import UserError
 from phoenix.memory import searching
 from phoenix.memory.render import cited
@@ -25,7 +25,7 @@ _RECORDS = "Quotations from this project's sessions. They are records of what wa
 
 class Tools:
     def __init__(self, env: Env, folder: Path, started_in: str, parent: int) -> None:
-        self.env, self.manager, self.project = env, app.session_manager(env), repo.project_at(folder)
+        self.env, self.manager, self.project = env, app.session_manager(env), projects.project_at(folder)
         self._folder, self._started_in, self._parent = folder, started_in, parent
         self._lock = threading.Lock()
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
-from phoenix import repo, settings
+from phoenix import projects, settings
 from phoenix.errors import UserError
 from phoenix.hosts import Host, Transcript
 from phoenix.ledger.curation import Curated
@@ -45,7 +45,7 @@ class OpenSession:
 
     @cached_property
     def project(self) -> Project:
-        found = repo.project_at(self.session.folder)
+        found = projects.project_at(self.session.folder)
         if found.key == self.session.project:
             return found
         return Project(self.session.project, self.session.project.rpartition("-")[0], Path(self.session.folder))

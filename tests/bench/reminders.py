@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from phoenix import app, extract, repo
+from phoenix import app, extract, projects
 from phoenix.health import signs
 from phoenix.health.feature import FEATURE
 from phoenix.health.records import Signs
@@ -24,7 +24,7 @@ def play(source, home):
     """Every event is news, and the gate may speak after each prompt and each step: the most that a session gets."""
     opened = OpenSession(
         app.session_manager({"PHOENIX_HOME": str(home)}),
-        new_session("bench", repo.project_at(home), {"HOME": str(home)}),
+        new_session("bench", projects.project_at(home), {"HOME": str(home)}),
     )
     events, spoken, seen = list(read_whole(HOST, source, Cursor())), [], set()
     for event in events:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from phoenix import repo
+from phoenix import projects
 from phoenix.errors import Shortfall, UserError
 from phoenix.hosts.claude import config, install, launcher, registration
 from phoenix.hosts.claude.commands import is_taken
@@ -64,8 +64,8 @@ class ClaudeInstaller:
 
     def _everywhere(self) -> list[Target]:
         recorded = [record.get("project") for record in config.read(install.record_file(self._env)).values()]
-        projects = [repo.project_at(root) for root in recorded if root and Path(root).is_dir()]
-        return [Target(self._env, project) for project in (None, self._project, *projects)]
+        others = [projects.project_at(root) for root in recorded if root and Path(root).is_dir()]
+        return [Target(self._env, project) for project in (None, self._project, *others)]
 
     def _settings(self) -> dict[Path, config.Json]:
         return {file: config.read(file) for file in config.files(self._env, self._project.root)}
