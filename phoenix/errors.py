@@ -18,3 +18,9 @@ class Busy(UserError):
 
 class Shortfall(Exception):
     """A check of `phoenix doctor` found something missing, without which Phoenix still works."""
+
+
+def explained(error: OSError) -> str:
+    """Return the cause of a failure of the system, with the file if there is one."""
+    cause = error.strerror or error
+    return f"Could not use {error.filename}: {cause}." if error.filename else f"{cause}."

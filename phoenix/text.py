@@ -17,6 +17,7 @@ _UNSAFE = re.compile(
     "|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
 )
 _BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_SYSTEM_TAG = re.compile(r"<(?=\s{0,9}/?\s{0,9}system[-_ ]?(?:reminder|instruction|prompt|message|>))", re.IGNORECASE)
 _PLAIN = bytes([9, 10, *range(32, 127), *range(128, 256)])
 _WIDE_UNSAFE = re.compile("[\x80-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]")
 
@@ -86,3 +87,8 @@ def ago(moment: float) -> str:
         if seconds >= size:
             return f"{count(int(seconds // size), unit)} ago"
     return "just now"
+
+
+def without_system_tags(text: str) -> str:
+    """Escape the tags with which a host speaks to its model, so that no quotation can open or close one."""
+    return _SYSTEM_TAG.sub("&lt;", text) if "<" in text else text

@@ -103,8 +103,8 @@ def _outputs(user):
     with mock.patch("phoenix.monitor.tokens.download"), mock.patch("phoenix.memory.model.download"):
         yield "download", said("download")
     yield "forget", said("forget", "cents")
-    yield "forget --session", said("forget", "--session")
-    yield "forget --project", said("forget", "--project")
+    yield "forget --session", said("forget", "--yes", "--session")
+    yield "forget --project", said("forget", "--yes", "--project")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here() as place, place.change(args.session) as opened:
-        pins.add_message(opened, args.message)
+        pins.add_message(opened, args.message, place.speaker)
         path = saving.write(opened, "manual")
         if opened.session.state == "live":
             triggers.ask_for_report(opened)

@@ -1,9 +1,10 @@
 """What the commands share: where they run, which session they mean, and how they print."""
 
 import os
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from phoenix import app, projects, settings
 from phoenix.cli import values
 from phoenix.cli.output import warn
 from phoenix.errors import UserError
-from phoenix.maintenance import rebuilding
-from phoenix.model import Project
-from phoenix.paths import Env, relay
-from phoenix.session import OpenSession, SessionManager, lookup
+from phoenix.maintenance import rebuilding, redacting
+from phoenix.model import Project, Speaker
+from phoenix.paths import Env, data_home, relay
+from phoenix.session import OpenSession, SessionManager, lookup, privacy
 from phoenix.store.database import Damaged, Unusable
+from phoenix.text import clean
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Here:
     manager: SessionManager
     project: Project
     settings: settings.Settings
+    erasing: bool = False  # only then may the sessions of excluded folders be named
 
     def blank(self) -> OpenSession:
         return self.manager.blank(self.project, self.env)
@@ -31,10 +34,20 @@ class Here:
     def find(self, name: str | None, *, changing: bool = False) -> str | Path:
         """A session's id, or the path of a file that is no stored session's checkpoint."""
         if name:
-            return lookup.named(self.manager, self.project, name, Path.cwd())
+            return self._permitted(lookup.named(self.manager, self.project, name, Path.cwd()))
         if not (found := self.current(changing=changing)):
             raise UserError(f"No session is known in {self.project.root}. Start one there, or see `phoenix doctor`.")
+        return self._permitted(found)
+
+    def _permitted(self, found: str | Path) -> str | Path:
+        if not self.erasing and found in privacy.excluded_sessions(self.manager, self.settings):
+            raise UserError(f"That session's folder is excluded. {privacy.excluded_notice(self.manager, self.env)}")
         return found
+
+    @property
+    def speaker(self) -> Speaker:
+        """Whose words a command's arguments are. Only the user's own terminal has the user's voice."""
+        return "assistant" if running_in() else "user"
 
     def current(self, *, changing: bool = False) -> str:
         """Empty if the project has no session."""
@@ -62,13 +75,13 @@ def running_in() -> str:
 
 
 @contextmanager
-def here(*, reading: bool = False) -> Iterator[Here]:
+def here(*, reading: bool = False, erasing: bool = False) -> Iterator[Here]:
     """Open the store for the working folder. Afterwards, do the deferred jobs and show any warnings.
 
     A command that is only `reading` also works where the store cannot be opened, as in the client's sandbox.
     """
     env = relay.passed_on(dict(os.environ))
-    project = projects.project_at(Path.cwd())
+    project = projects.project_at(Path.cwd(), data_home(env))
     manager, chosen = app.session_manager(env), settings.load(env, project.root)
     for problem in chosen.problems:
         warn(problem)
@@ -76,8 +89,8 @@ def here(*, reading: bool = False) -> Iterator[Here]:
     try:
         manager = _restored(manager, project, env, reading=reading)
         if running_in() and (own := manager.sessions.find(id=running_in())) and own[0].project != project.key:
-            project = projects.project_at(own[0].folder)  # the session's shell has moved elsewhere
-        yield Here(env, manager, project, chosen)
+            project = manager.project_at(own[0].folder)  # the session's shell has moved elsewhere
+        yield Here(env, manager, project, chosen, erasing)
         manager.runtime.finish()
     finally:
         if manager.errors.pending() != waiting or manager.errors.unwritten:
@@ -89,6 +102,10 @@ def here(*, reading: bool = False) -> Iterator[Here]:
 def _restored(manager: SessionManager, project: Project, env: Env, *, reading: bool) -> SessionManager:
     """Return a manager whose store agrees with the project's checkpoints."""
     try:
+        if projects.place_file(manager.home, project.key).exists():  # it may have moved
+            with suppress(OSError):
+                manager.register(project, env)
+        redacting.redact_again(manager)
         rebuilding.rebuild(manager, project, env, most=50)
     except Damaged as damage:
         warn(str(damage))
@@ -99,6 +116,17 @@ def _restored(manager: SessionManager, project: Project, env: Env, *, reading: b
         warn(f"{problem} This comes from the checkpoints.")
         rebuilding.rebuild(manager := manager.stand_in(), project, env, most=10)
     return manager
+
+
+def confirm(what: str, *, yes: bool) -> None:
+    """Raise `UserError` unless the user agrees to an erasure, by `--yes` or on a terminal."""
+    if yes:
+        return
+    if running_in() or not sys.stdin.isatty():  # nobody can be asked
+        raise UserError(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
+    print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise UserError("Nothing was erased.")
 
 
 def add_session(parser: ArgumentParser) -> None:

@@ -1,15 +1,14 @@
 """`phoenix forget`: remove an item for good, or erase a whole session or project."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
-from phoenix.cli.common import Here, here, running_in
+from phoenix.cli.common import Here, confirm, here
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import UserError
 from phoenix.maintenance import erasing, rebuilding
 from phoenix.session import pins
-from phoenix.text import clean, count, one_line
+from phoenix.text import count, one_line
 
 _CURRENT = object()
 
@@ -28,7 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with here() as place:
+    with here(erasing=True) as place:
         data, text = (_forget if args.item else _erase_project if args.project else _erase_session)(place, args)
     emit(args.json, data, text)
 
@@ -37,9 +36,10 @@ def _forget(place: Here, args: Namespace) -> tuple[object, str]:
     from phoenix.memory import searching  # erasing works without it
 
     session_id = place.current()
-    item = searching.item_named(place.manager, place.project.key, session_id, " ".join(args.item))
-    pins.forget(place.manager, place.project.key, item)
+    item = searching.item_named(place.manager, place.env, place.project.key, session_id, words := " ".join(args.item))
+    pins.forget(place.manager, place.project.key, item, words)
     pins.refresh_file(place.manager, session_id)
+    pins.refresh_all(place.manager, item, but=session_id)
     return item.model_dump(include={"id", "kind", "text"}), f"Forgot {item.id}: {item.text}"
 
 
@@ -61,11 +61,6 @@ def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
 
 
 def _prepare(place: Here, args: Namespace, what: str) -> None:
-    if running_in() and not args.yes:  # the model's shell, where nobody can be asked
-        raise UserError(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
-    if sys.stdin.isatty() and not args.yes:
-        print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise UserError("Nothing was erased.")
+    confirm(what, yes=args.yes)
     control.stop(place.env)  # it holds sessions and vectors in its memory. The next hook starts another.
     rebuilding.rebuild(place.manager, place.project, place.env)  # so that no checkpoint is missed

@@ -77,7 +77,7 @@ def _files(place: Here, args: Namespace) -> list[Path]:
     host = place.manager.host()
     if args.paths:
         found = _named_files(host, args.paths)
-    elif not (found := importing.history(host, place.env, None if args.all else place.project.key)):
+    elif not (found := importing.history(place.manager, place.env, None if args.all else place.project.key)):
         warn(f"There is no transcript{'' if args.all else f' of {place.project.root}'} in {host.title}'s history.")
     # Oldest first, so that what a fork repeats stays its original's.
     return sorted((path.absolute() for path in found), key=lambda path: path.stat().st_mtime)

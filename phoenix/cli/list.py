@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from phoenix.cli.common import here, running_in
 from phoenix.cli.output import add_json, emit, print_table
-from phoenix.session import endings
+from phoenix.session import endings, privacy
 from phoenix.text import ago, one_line
 
 
@@ -20,8 +20,11 @@ def run(args: Namespace) -> None:
         sessions = place.manager.sessions
         found = sessions.find() if args.all else sessions.find(project=place.project.key)
         found = [each for each in found if each.title or each.file or each.state == "live"]
+        hidden = privacy.excluded_sessions(place.manager, place.settings)
         curated = {project: place.manager.curated(project) for project in {each.project for each in found}}
-    goals = [curated[each.project].without_forgotten(each.title) for each in found]
+    goals = [
+        "(excluded)" if each.id in hidden else curated[each.project].without_forgotten(each.title) for each in found
+    ]
     if args.json or not found:
         data = [
             {"session_id": each.id}

@@ -31,9 +31,17 @@ def run(args: Namespace) -> None:
         exact = args.scope == "session" or args.session
         session_id = place.session_id(args.session, changing=True) if exact else place.current()
         project = place.manager.peek(session_id).session.project if exact else place.project.key
+        place.manager.register(place.project, place.env)
         owner = session_id if args.scope == "session" else ""
         entry = pins.remember(
-            place.manager, project, owner, pins.KINDS[args.kind], " ".join(args.text), args.why, args.scope
+            place.manager,
+            project,
+            owner,
+            pins.KINDS[args.kind],
+            " ".join(args.text),
+            args.why,
+            args.scope,
+            place.speaker,
         )
         pins.refresh_file(place.manager, session_id)
     data = entry.model_dump(include={"id", "kind", "text", "why", "scope"})

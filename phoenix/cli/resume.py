@@ -31,5 +31,5 @@ def run(args: Namespace) -> None:
         else:
             source = place.look(found)
             drift = notes.drift_since(source, reader) if source.session.state != "live" else None
-            text = notes.handed_on(source, reader, source.view(), drift).text
+            text = notes.handed_on(source, reader, source.without_script(source.view()), drift).text
     emit(args.json, {"note": text}, text)

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from phoenix import attention, yamlio
 from phoenix.cli import values
-from phoenix.cli.common import here
+from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import UserError
 from phoenix.model import LABELS, Checkpoint, Item, Ledger, Quote, RepoState
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.quoting import kind_name
 from phoenix.session import OpenSession, notes, pins, saving
-from phoenix.session.manager import new_session
 from phoenix.store import checkpoints
 
 _HEADER = ("session_id", "created", "updated", "operator", "domain", "trigger", "cycle", "history", "context")
@@ -36,30 +35,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        if not (args.what or place.current()) and place.manager.curated(place.project.key).added:
-            opened = OpenSession(
-                place.manager, new_session("", place.project, place.env), is_copy=True
-            )  # only pins so far
-            document, ledger = saving.current(opened), opened.view()
-        elif isinstance(found := place.find(args.what), Path):
-            document = checkpoints.load(found)
-            if args.cycle not in (None, document.cycle):
-                raise UserError(f"{found} holds only cycle {document.cycle}, and its session is not in the store.")
-            ledger = ledger_of(document)
-            if _has_guesses(document, ledger):
-                document = _written_anew(document, ledger, "")
-        elif args.cycle:
-            kept = [body for _, cycle, body in place.manager.sessions.checkpoints(found) if cycle == args.cycle]
-            if not kept:
-                raise UserError(f"Session {found[:8]} has no checkpoint from cycle {args.cycle}.")
-            document = checkpoints.parse(kept[0], found)
-            opened, ledger = place.manager.peek(found), ledger_of(document)
-            if opened.curated.forgotten or _has_guesses(document, ledger):  # those stay out of old cycles too
-                ledger = opened.curated.view(ledger)
-                document = _written_anew(document, ledger, notes.kept(opened, ledger).text)
-        else:
-            opened = place.look(found)
-            document, ledger = saving.current(opened), opened.view()
+        document, ledger = _chosen(place, args.what, args.cycle)
     if args.item:
         emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
         return
@@ -67,6 +43,50 @@ def run(args: Namespace) -> None:
     # People have `phoenix resume` for the note, which repeats the entries.
     brief = {key: value for key, value in data.items() if key not in ("resurrection_notes", "origin")}
     emit(args.json, data, yamlio.dump(brief | {"history": data["history"][-5:]}))
+
+
+def _chosen(place: Here, what: str | None, cycle: int | None) -> tuple[Checkpoint, Ledger]:
+    if not (what or place.current()) and place.manager.curated(place.project.key).added:
+        opened = place.blank()  # there are only pins so far
+        return saving.current(opened), opened.view()
+    _require_own_project(place, found := place.find(what))
+    if isinstance(found, Path):
+        return _of_file(found, cycle)
+    opened = place.look(found)
+    return _of_cycle(opened, cycle) if cycle else (saving.current(opened), opened.view())
+
+
+def _require_own_project(place: Here, found: str | Path) -> None:
+    """The model may run this command without asking, so there it shows only the session's own project."""
+    if isinstance(found, Path):
+        project = place.manager.project_at(found.resolve().parent)
+        is_own = project.key == place.project.key or (
+            not project.git and project.root.is_relative_to(place.project.root)
+        )
+    else:
+        is_own = bool(place.manager.sessions.find(1, id=found, project=place.project.key))
+    if running_in() and not is_own:
+        raise UserError("That belongs to another project. `phoenix resume` prints its note, if the user approves.")
+
+
+def _of_file(path: Path, cycle: int | None) -> tuple[Checkpoint, Ledger]:
+    document = checkpoints.load(path)
+    if cycle not in (None, document.cycle):
+        raise UserError(f"{path} holds only cycle {document.cycle}, and its session is not in the store.")
+    ledger = ledger_of(document)
+    return _written_anew(document, ledger, "") if _has_guesses(document, ledger) else document, ledger
+
+
+def _of_cycle(opened: OpenSession, cycle: int) -> tuple[Checkpoint, Ledger]:
+    session = opened.session
+    if not (kept := [body for _, each, body in opened.manager.sessions.checkpoints(session.id) if each == cycle]):
+        raise UserError(f"Session {session.short} has no checkpoint from cycle {cycle}.")
+    document = checkpoints.parse(kept[0], session.id)
+    ledger = ledger_of(document)
+    if opened.curated.forgotten or _has_guesses(document, ledger):  # those stay out of old cycles too
+        ledger = opened.curated.view(ledger)
+        document = _written_anew(document, ledger, notes.kept(opened, ledger).text)
+    return document, ledger
 
 
 def _has_guesses(document: Checkpoint, ledger: Ledger) -> bool:

@@ -7,21 +7,30 @@ from contextlib import suppress
 from pathlib import Path
 
 from phoenix import app, projects
+from phoenix.cli.common import confirm
 from phoenix.daemon import control
 from phoenix.paths import data_home, relay
 
 # PHOENIX_HOME may name a folder that holds other things too.
+_HEX = "[0-9a-f]"
 _DATA = (
-    "phoenix.db*",
-    "phoenix.log*",
-    "curation.jsonl",
-    "installs.json",
-    "projects/*-" + "[0-9a-f]" * 8,
-    "erased",
-    "run",
-    "vocabulary",
-    ".*.tmp",
+    *("phoenix.db", "phoenix.db-wal", "phoenix.db-shm", "phoenix.db.backup", "phoenix.db*.damaged-*"),
+    *("phoenix.log", "phoenix.log.1", "curation.jsonl", "installs.json", "redaction"),
+    *(".store.tmp", ".backup.*.tmp", ".*.[0-9]*-[0-9]*.tmp"),
+    *(f"projects/*-{_HEX * 8}", f"erased/{_HEX * 32}", f"vocabulary/{_HEX * 40}"),
+    *(
+        f"run/locks/{_HEX * 3}",
+        f"run/warnings/{_HEX * 8}",
+        f"run/warnings/{_HEX * 8}.told",
+        f"run/*-{_HEX * 8}.unsaved",
+    ),
+    *(
+        f"run/{name}.lock"
+        for name in ("daemon", "store", "curation", "pins", "names", "rhythm", "handoff", "redaction")
+    ),
+    *("run/daemon.sock", "run/daemon.failed"),
 )
+_FOLDERS = ("projects", "erased", "vocabulary", "run/locks", "run/warnings", "run", "")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -29,6 +38,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--purge", action="store_true", help="also delete the data folder: checkpoints, pins and memory"
     )
+    parser.add_argument("--yes", action="store_true", help="delete it without asking")
 
 
 def run(args: Namespace) -> None:
@@ -36,7 +46,11 @@ def run(args: Namespace) -> None:
         args.error("--purge deletes every project's data; `phoenix forget --project` erases this one's")
     env = dict(os.environ)
     home = data_home(env)
-    for line in app.hosts()[0].installer(env, projects.project_at(Path.cwd())).uninstall(project_only=args.project):
+    if args.purge and home.exists():
+        confirm(f"all checkpoints, pins and memory in {home}", yes=args.yes)
+    for line in (
+        app.hosts()[0].installer(env, projects.project_at(Path.cwd(), home)).uninstall(project_only=args.project)
+    ):
         print(line)
     control.stop(relay.passed_on(env))
     if args.purge:
@@ -48,7 +62,7 @@ def run(args: Namespace) -> None:
 def _purge(home: Path) -> None:
     for path in [path for pattern in _DATA for path in home.glob(pattern)]:
         shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-    for folder in (home / "projects", home):
+    for folder in _FOLDERS:
         with suppress(OSError):
-            folder.rmdir()
+            (home / folder).rmdir()
     print(f"Your data in {home} is deleted.")

@@ -20,8 +20,9 @@ from phoenix.daemon.runtime import DaemonRuntime
 from phoenix.daemon.watcher import Watcher
 from phoenix.lifecycle import triggers
 from phoenix.model import Hook
-from phoenix.paths import HOOKS, PACKAGE, Env, relay, signature
+from phoenix.paths import HOOKS, PACKAGE, Env, data_home, relay, signature
 from phoenix.session import endings
+from phoenix.store.errorlog import ErrorLog
 
 _ROUND, _SLOWEST_ROUND = 1.5, 60  # seconds between two looks at the clients: longer, the longer nothing happens
 
@@ -69,7 +70,6 @@ class Daemon:
 
     def _take_up(self) -> None:
         """Find the sessions that were running before this daemon was."""
-        self.manager.errors.log("started", pid=os.getpid(), version=__version__)
         self.manager.in_background("round", self._round, 0.1)
         for listing in self.manager.sessions.find(state="live"):
             self._sync(listing.id)
@@ -173,10 +173,22 @@ def _split(message: bytes) -> tuple[str, str, Env, bytes]:
     return role, folder, {name: value for each in variables if each for name, _, value in [each.partition("=")]}, body
 
 
+def _log_start(env: Env) -> None:
+    """Log the start from a child, since the logger would stay in memory, and most daemons need it only to leave."""
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    try:
+        ErrorLog(data_home(env)).log("started", pid=os.getppid(), version=__version__)
+    finally:
+        os._exit(0)
+
+
 def main() -> None:
     env = relay.passed_on(dict(os.environ))
     os.umask(0o077)
     os.chdir(control.run_folder(env))
+    _log_start(env)
     daemon = Daemon(env)
 
     def on_signal(number: int, frame: FrameType | None) -> None:

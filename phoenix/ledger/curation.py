@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
+from phoenix.attention import sentences
 from phoenix.ledger import forgetting
 from phoenix.ledger.operations import apply, edited
 from phoenix.model import Curation, Edit, Forget, Item, Ledger, Operation, Pin, Source
@@ -21,6 +22,7 @@ class Curated:
         self.edits: dict[str, Curation] = {}
         self.forgotten: set[str] = set()
         self._marks: set[forgetting.Mark] = set()
+        self._sentences: dict[str, set[forgetting.Mark]] = {}  # of each forgotten item
         scopes = {"global": ("",), "project": (project,), "session": tuple(sessions)}
         for entry in entries:
             if {"global": "", "project": entry.project, "session": entry.session}[entry.scope] in scopes[entry.scope]:
@@ -30,13 +32,26 @@ class Curated:
         self._marks.update(map(frozenset, entry.marks))
         if entry.action == "forget":
             self.forgotten.add(entry.id)
+            self._sentences[entry.id] = forgetting.whole_sentences(entry.marks)
             self.added.pop(entry.id, None)
             return
-        self._marks.difference_update(forgetting.sentence_marks(entry.text))
+        if entry.speaker == "user":
+            self._lift(entry.text)
         self.forgotten.discard(entry.id)
         self.edits[entry.id] = entry
         if entry.action != "edit":
             self.added[entry.id] = entry
+
+    def _lift(self, text: str) -> None:
+        """The user has said this anew, so it is no longer forgotten, nor is an item that had no other words."""
+        if said := self._marks & forgetting.all_marks(text):
+            self._marks -= said
+            self.forgotten -= {name for name, own in self._sentences.items() if own and own.isdisjoint(self._marks)}
+
+    def said_again(self, text: str) -> list[str]:
+        """Return the sentences of a text that are forgotten ones, word for word."""
+        pairs = zip(sentences(text), forgetting.sentence_marks(text), strict=True) if self._marks else ()
+        return [sentence for sentence, mark in pairs if mark in self._marks]
 
     def pins(self) -> list[Item]:
         """Return what was remembered, and then what was added by hand."""
@@ -44,7 +59,12 @@ class Curated:
 
     def _pin(self, entry: Curation) -> Item:
         edit, source = self.edits[entry.id], Source(speaker=entry.speaker)
-        return edited(Item(id=entry.id, kind=entry.kind, text="", source=source, pinned=entry.scope, at=edit.at), edit)
+        pin = edited(Item(id=entry.id, kind=entry.kind, text="", source=source, pinned=entry.scope, at=edit.at), edit)
+        if entry.speaker != "user" and pin.kind in ("rule", "words", "goal"):  # only the user lays those down
+            pin.unlabel()
+        elif entry.speaker != "user" and pin.basis:
+            pin.basis = "report"
+        return pin
 
     def without_forgotten(self, text: str, *, paraphrases: bool = False) -> str:
         return forgetting.without(self._marks, text, paraphrases=paraphrases)

@@ -1,11 +1,12 @@
 """Recognises forgotten sentences by digests of their words, and takes them out of quotations."""
 
+import re
 from functools import lru_cache
 from itertools import compress
 from typing import Any
 from zlib import crc32
 
-from phoenix.attention import cues, sentences, terms
+from phoenix.attention import cues, everyday, sentences, term_set, terms
 from phoenix.ledger.index import ItemIndex
 from phoenix.model import Exchange, Forget, Item, Ledger, Quote
 
@@ -13,6 +14,10 @@ Mark = frozenset[int]
 _ECHO = 0.75  # a retelling that holds this share of a forgotten sentence's words is its paraphrase
 _LEAST_TERMS = 2  # fewer ("No.") would match sentences that have nothing to do with it
 _NOT = frozenset({0})  # in the mark of a sentence that negates: its opposite is another sentence
+# A mark of one word starts with one of these. A sentence's never does.
+_ANYWHERE, _IN_COMMANDS = 1, 2
+_TOKEN = re.compile(r"[^\W_]{4,}")
+_LIKE_A_PASSWORD = re.compile(r"(?=.*\d)(?=.*[^\W\d]).{7,}")
 
 
 @lru_cache(maxsize=1024)
@@ -30,6 +35,37 @@ def marks(text: str) -> list[list[int]]:
     return [sorted(mark) for mark in sentence_marks(text) if len(mark - _NOT) >= _LEAST_TERMS]
 
 
+def word_marks(text: str, named_by: str) -> list[list[int]]:
+    """Return marks for the single words that go with a forgotten item, since the user named it by them.
+
+    One that looks like a password goes from every quotation, and any other from the commands that a note shows.
+    """
+    named = set(_TOKEN.findall(named_by.lower()))
+    passwords = set(filter(_LIKE_A_PASSWORD.match, _TOKEN.findall(text.lower())))
+    telling = {word for word in named if word in text.lower() and term_set(word) - everyday()}
+    reach = dict.fromkeys(telling | passwords, _IN_COMMANDS) | dict.fromkeys(passwords & named, _ANYWHERE)
+    return [[where, crc32(word.encode())] for word, where in sorted(reach.items())]
+
+
+def all_marks(text: str) -> set[Mark]:
+    return {*sentence_marks(text), *_word_marks(text, _ANYWHERE), *_word_marks(text, _IN_COMMANDS)}
+
+
+def whole_sentences(stored: list[list[int]]) -> set[Mark]:
+    return {frozenset(mark) for mark in stored if mark[0] not in (_ANYWHERE, _IN_COMMANDS)}
+
+
+@lru_cache(maxsize=512)
+def _word_marks(text: str, reach: int) -> frozenset[Mark]:
+    words = _TOKEN.findall(text.lower())
+    words = words if reach == _IN_COMMANDS else list(filter(_LIKE_A_PASSWORD.match, words))
+    return frozenset(frozenset({reach, crc32(word.encode())}) for word in words)
+
+
+def shows_forgotten(gone: set[Mark], command: str) -> bool:
+    return not gone.isdisjoint(all_marks(command))
+
+
 def without(gone: set[Mark], text: str, *, paraphrases: bool = False, exact: bool = False) -> str:
     """Return the text without the forgotten sentences.
 
@@ -40,6 +76,11 @@ def without(gone: set[Mark], text: str, *, paraphrases: bool = False, exact: boo
     if "\n" in text:
         return _without_in_lines(gone, text, paraphrases)
     keeps = [mark not in gone and (exact or not _holds_any(mark, gone, paraphrases)) for mark in sentence_marks(text)]
+    if not gone.isdisjoint(_word_marks(text, _ANYWHERE)):
+        keeps = [
+            keep and gone.isdisjoint(_word_marks(each, _ANYWHERE))
+            for keep, each in zip(keeps, sentences(text), strict=True)
+        ]
     return text if all(keeps) else " ".join(compress(sentences(text), keeps))
 
 
@@ -68,6 +109,8 @@ def remove(ledger: Ledger, index: ItemIndex, forget: Forget) -> None:
     if forget.marks:
         items = list(filter(None, map(scrubbed, items)))
         ledger.exchanges = _scrubbed(ledger.exchanges, forget.marks)
+    if ledger.last_test and shows_forgotten(forget.marks, ledger.last_test.command):
+        ledger.last_test = None
     index.replace_items(items)
 
 

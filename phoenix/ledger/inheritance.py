@@ -1,9 +1,10 @@
 """What passes from one session to the next."""
 
+from collections.abc import Callable
 from itertools import chain
 
 from phoenix.attention import is_permission, without_leave_taken
-from phoenix.model import Exchange, Ledger, Quote
+from phoenix.model import Exchange, Item, Ledger, Quote
 
 LAPSE = 3  # sessions in which an item did not come up
 
@@ -50,3 +51,20 @@ def inherit(ledger: Ledger, session_id: str) -> Ledger:
     if heir.last_test:
         heir.last_test.session = heir.last_test.session or session_id
     return heir
+
+
+def without_words(ledger: Ledger, is_unwanted: Callable[[Quote], bool]) -> Ledger:
+    """Return the ledger without some quotations, wherever they stand. It shares records, so only read it."""
+
+    def kept(quote: Quote | None) -> Quote | None:
+        return None if quote and is_unwanted(quote) else quote
+
+    def stripped(item: Item) -> Item:
+        lists = {"others": list(filter(kept, item.others)), "later": list(filter(kept, item.later))}
+        return item.model_copy(update={"about": kept(item.about), "why": kept(item.why), **lists})
+
+    exchanges = [
+        each.model_copy(update={"full_reply": kept(each.full_reply), "short_reply": kept(each.short_reply)})
+        for each in ledger.exchanges
+    ]
+    return ledger.model_copy(update={"items": list(map(stripped, filter(kept, ledger.items))), "exchanges": exchanges})

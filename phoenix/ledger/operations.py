@@ -123,6 +123,6 @@ def _pin(ledger: Ledger, index: ItemIndex, pin: Item) -> None:
 
 
 def _is_repeated_by(item: Item, pin: Item) -> bool:
-    if item.pinned or item.kind != pin.kind:
+    if item.pinned or item.kind != pin.kind or (item.is_typed and not pin.is_typed):
         return False
     return forgetting.sentence_marks(item.text) == forgetting.sentence_marks(pin.text)

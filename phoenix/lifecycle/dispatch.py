@@ -7,15 +7,16 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from phoenix import projects, settings
+from phoenix import settings
 from phoenix.errors import Busy
 from phoenix.hosts import process
+from phoenix.lifecycle import moves
 from phoenix.lifecycle.events import HANDLERS
-from phoenix.maintenance import rebuilding
-from phoenix.model import Hook, Response, Session
+from phoenix.maintenance import rebuilding, redacting
+from phoenix.model import Hook, Project, Response, Session
 from phoenix.monitor import pressure
 from phoenix.paths import Env
-from phoenix.session import OpenSession, SessionManager, endings
+from phoenix.session import OpenSession, SessionManager, endings, privacy
 from phoenix.session.manager import new_session
 from phoenix.store.database import Damaged, Unusable
 
@@ -68,12 +69,14 @@ def _in_session(manager: SessionManager, hook: Hook) -> Response:
     if not (os.path.isabs(hook.started_in) and _prepare_project(manager, hook)):
         return Response()
     brief = hook.event in ("start", "before_compaction")  # the model need not wait for the save
-    with manager.open(hook.session_id, partial(_new_session, hook), tick=hook.is_tick, brief=brief) as opened:
-        _note_facts(opened, hook)
+    with manager.open(hook.session_id, partial(_new_session, manager, hook), tick=hook.is_tick, brief=brief) as opened:
+        opened.session.env = opened.session.env if hook.event == "status_line" else hook.env  # its own is another
         if opened.settings.excludes(hook.started_in):
             return Response()
         if opened.settings.excludes(hook.folder or hook.started_in):
             opened.switch_off()  # it has moved into an excluded folder, whose work its transcript now holds
+        opened = moves.follow(opened, hook)
+        _note_facts(opened, hook)
         is_served = hook.event == "end" or hook.request or not opened.is_off
         response = Response(HANDLERS[hook.event](opened, hook) if is_served else "")
         if hook.event in _SPOKEN_AT:
@@ -83,24 +86,36 @@ def _in_session(manager: SessionManager, hook: Hook) -> Response:
 
 def _prepare_project(manager: SessionManager, hook: Hook) -> bool:
     """At a start, or for a session not yet in hand, put the project in order. Return False if it is excluded."""
+    is_start = hook.event == "start" and hook.source != "compact"
     if hook.event != "start" and hook.session_id in manager.held() and manager.sessions.revision(hook.session_id):
         return True
-    project = projects.project_at(hook.started_in)
+    project = manager.project_at(hook.started_in)
     chosen = settings.load(hook.env, project.root)
-    for problem in chosen.problems:
+    for problem in filter(None, [*chosen.problems, hook.problem]):
         manager.errors.warn(problem)
+    if is_start and (notice := privacy.excluded_notice(manager, hook.env)):
+        manager.errors.warn(notice, once=True)
     if chosen.excludes(hook.started_in):
         return False
-    with manager.errors.catch("rebuild", Damaged):
-        rebuilding.rebuild(manager, project, hook.env, most=_REBUILT_AT_ONCE)
-    if hook.event == "start" and hook.source != "compact":
+    _restore(manager, project, hook.env, is_start=is_start)
+    if is_start:
         endings.finalize_crashed_sessions(manager, project.key, but=hook.session_id)
     return True
 
 
-def _new_session(hook: Hook) -> Session:
-    session = new_session(hook.session_id, projects.project_at(hook.started_in), hook.env)
-    session.host, session.start = hook.host, os.path.realpath(hook.started_in)
+def _restore(manager: SessionManager, project: Project, env: Env, *, is_start: bool) -> None:
+    if is_start:
+        with manager.errors.catch("upkeep", Damaged):
+            manager.register(project, env)
+            redacting.redact_soon(manager)
+    with manager.errors.catch("rebuild", Damaged, *([Unusable] if is_start else [])):
+        rebuilding.rebuild(manager, project, env, most=_REBUILT_AT_ONCE, after_failed_save=is_start)
+
+
+def _new_session(manager: SessionManager, hook: Hook) -> Session:
+    project, start = moves.beginning(manager, hook)
+    session = new_session(hook.session_id, project, hook.env)
+    session.host, session.start, session.cwd = hook.host, start, hook.folder
     session.forking = hook.source not in ("startup", "clear")  # its start may have been missed
     return session
 
@@ -111,16 +126,23 @@ def _note_facts(opened: OpenSession, hook: Hook) -> None:
     if hook.event == "status_line":  # it has another environment, and may trail the session's end
         session.transcript = session.transcript or hook.transcript
     else:
-        session.env, session.transcript = hook.env, hook.transcript or session.transcript
+        _note_transcript(opened, hook.transcript)
         _note_client(opened, hook)
     if (
         not opened.is_tick
         and os.path.isabs(hook.folder)
-        and (at := projects.project_at(hook.folder)).key == session.project
+        and (at := opened.manager.project_at(hook.folder)).key == session.project
     ):
         session.folder = str(at.root)  # it may have entered a worktree
     pressure.use_model(gauge, hook.model)
     gauge.nominal = hook.window or gauge.nominal
+
+
+def _note_transcript(opened: OpenSession, named: str) -> None:
+    """A hook can name a transcript that is not there. One that is there is not given up for it."""
+    if named and named != opened.session.transcript:
+        is_better = opened.host.transcript(named).end() is not None or opened.transcript.end() is None
+        opened.session.transcript = named if is_better else opened.session.transcript
 
 
 def _note_client(opened: OpenSession, hook: Hook) -> None:
@@ -131,4 +153,4 @@ def _note_client(opened: OpenSession, hook: Hook) -> None:
     if hook.client != session.client or hook.event == "start":
         session.client, session.client_born = hook.client, process.birth(hook.client) if hook.client else ""
         opened.host.learn(session.gauge, hook, Path(session.folder))
-    session.attended = hook.attended
+    session.attended, session.announces_end = hook.attended, hook.announces_end

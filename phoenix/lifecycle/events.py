@@ -10,7 +10,7 @@ from phoenix.maintenance import backup
 from phoenix.model import Hook, HookEvent
 from phoenix.render.gauge import status_line
 from phoenix.render.instructions import instructions
-from phoenix.session import OpenSession, compaction, endings, gate, read_pressure, saving, sync_transcript
+from phoenix.session import OpenSession, compaction, endings, gate, pins, read_pressure, saving, sync_transcript
 
 _NOTE = 5000  # characters. A longer answer is a note, which leaves no room under the host's cap for a remark.
 
@@ -29,6 +29,8 @@ def on_prompt(opened: OpenSession, hook: Hook) -> str:
     answer = requests.serve(opened, *hook.request) if hook.request else ""
     triggers.tick(opened)
     if (prompt := hook.prompt) and prompt.text and not hook.request:
+        if hook.attended:
+            pins.hold_again(opened, prompt)
         opened.offer(opened.manager.each_feature(lambda feature: feature.on_prompt(opened, prompt)))
     return answer if len(answer) > _NOTE else f"{answer}\n\n{gate.speak(opened.session)}".strip()
 

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import cast
 
-from phoenix.errors import UserError
+from phoenix.errors import UserError, explained
 from phoenix.lifecycle import starts, triggers
 from phoenix.model import Ledger, Scope
-from phoenix.session import OpenSession, SessionManager, edits, lookup, notes, pins, saving, sync_transcript
+from phoenix.session import OpenSession, SessionManager, edits, lookup, notes, pins, privacy, saving, sync_transcript
 from phoenix.session.sync import start_over
+from phoenix.store.erased import is_erased
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | resume [FILE or SESSION] | "
-    "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | handoff | fresh | off]"
+    "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | handoff | fresh | off | on]"
 )
 
 
@@ -24,13 +26,14 @@ def serve(opened: OpenSession, action: str, words: str) -> str:
         if action not in actions:
             raise UserError(f"Usage: {USAGE}")
         sync_transcript(opened)
-        opened.require_on()
+        if action not in ("on", "off"):
+            opened.require_on()
         edits.absorb(opened)
         return actions[action](opened, words)
     except UserError as error:
         return _done(opened, str(error))
     except OSError as error:
-        return _done(opened, f"could not use {error.filename}: {error.strerror}.")
+        return _done(opened, explained(error))
 
 
 def actions_of(manager: SessionManager) -> dict[str, Callable[[OpenSession, str], str]]:
@@ -67,6 +70,8 @@ def _resume(opened: OpenSession, words: str) -> str:
         text = notes.of_file(manager.blank(opened.project, opened.env), found).text
         opened.tell(f"Phoenix: picked up {found}")
         return text
+    if found in privacy.excluded_sessions(manager, opened.settings):
+        raise UserError("That session's folder is excluded in your settings.")
     if found == session.id:
         return _show(opened, "")
     session.fresh = False
@@ -93,9 +98,10 @@ def _remember(opened: OpenSession, words: str) -> str:
 
 
 def _forget(opened: OpenSession, words: str) -> str:
-    item = pins.find(opened.view().items, words.strip("\"'"))
-    pins.forget(opened.manager, opened.session.project, item)
+    item = pins.find(pins.forgettable(opened, wanted := words.strip("\"'")), wanted)
+    pins.forget(opened.manager, opened.session.project, item, words)
     pins.refresh(opened)
+    opened.manager.after_reply(f"forget {item.id}", partial(pins.refresh_all, opened.manager, item, opened.session.id))
     return _done(opened, f"forgot {item.id}, which no longer holds: {item.text}")
 
 
@@ -112,7 +118,18 @@ def _fresh(opened: OpenSession, words: str) -> str:
 
 def _off(opened: OpenSession, words: str) -> str:
     opened.switch_off()
-    return _done(opened, "off for the rest of this session.")
+    kept = f" What was said before is still kept: `phoenix forget --session {opened.session.short}` erases it."
+    return _done(opened, f"off in this client until `/phoenix on`.{kept if opened.session.ledger.turn else ''}")
+
+
+def _on(opened: OpenSession, words: str) -> str:
+    if is_erased(opened.manager.home, opened.session.id):
+        raise UserError("This session was erased, and stays off. After /clear, `/phoenix on` works.")
+    if privacy.is_excluded(opened.session, opened.settings) or opened.settings.excludes(opened.session.cwd):
+        raise UserError("This folder is excluded in your settings, so Phoenix stays off.")
+    if opened.is_off:
+        opened.switch_on()
+    return _done(opened, "on. Nothing that was said while it was off is kept.")
 
 
 _ACTIONS: dict[str, Callable[[OpenSession, str], str]] = {
@@ -123,4 +140,5 @@ _ACTIONS: dict[str, Callable[[OpenSession, str], str]] = {
     "forget": _forget,
     "fresh": _fresh,
     "off": _off,
+    "on": _on,
 }

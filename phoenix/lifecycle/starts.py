@@ -5,9 +5,20 @@ from itertools import product
 from pathlib import Path
 
 from phoenix.ledger.inheritance import inherit
-from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger, Listing, Note, Sections
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger, Listing, Note, Sections, Session
 from phoenix.render.drift import drift_note
-from phoenix.session import OpenSession, compaction, edits, forks, gate, notes, saving, sync_transcript
+from phoenix.session import (
+    OpenSession,
+    compaction,
+    edits,
+    endings,
+    forks,
+    gate,
+    notes,
+    privacy,
+    saving,
+    sync_transcript,
+)
 from phoenix.session.sync import start_over
 from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago, count
@@ -45,6 +56,9 @@ def clear(opened: OpenSession) -> str:
         earlier = source.session
         opened.session.lineage = [*earlier.lineage[-50:], earlier.id]
         sync_transcript(source)
+        if earlier.off:
+            opened.switch_off(0)
+            opened.tell("Phoenix: still off in this client, until `/phoenix on`.")
         had_no_turns = not (earlier.ledger.turn or earlier.fresh)
         if had_no_turns and earlier.ancestors and opened.manager.sessions.revision(earlier.ancestors[-1]):
             source = opened.manager.peek(earlier.ancestors[-1])  # inherit from its parent, so that nothing ages
@@ -68,6 +82,8 @@ def _cleared(opened: OpenSession) -> OpenSession | None:
 
 
 def startup(opened: OpenSession) -> str:
+    if _follows_on_in_its_client(opened):
+        return clear(opened)
     amount = _amount(opened, "startup")
     saving.look_at_repo(opened)
     last = latest(opened)
@@ -77,6 +93,18 @@ def startup(opened: OpenSession) -> str:
     if amount == "full" and last and time.time() - last.active > STALE:
         amount = "pointer"
     return _hand_on(source, opened, amount, STARTUP_NOTE, _other_sessions(opened, source))
+
+
+def _follows_on_in_its_client(opened: OpenSession) -> bool:
+    """Whether an editor's client was running another session until now. If so, end that one as cleared."""
+    session, manager = opened.session, opened.manager
+    running = manager.sessions.find(2, client=session.client, state="live") if not session.announces_end else []
+    for listing in running if session.client else []:
+        if listing.id != session.id and listing.client_born == session.client_born:
+            with manager.open(listing.id) as earlier:
+                endings.end(earlier, cleared=True)
+            return True
+    return False
 
 
 def from_project(opened: OpenSession) -> str:
@@ -90,6 +118,7 @@ def from_project(opened: OpenSession) -> str:
 def _other_sessions(opened: OpenSession, source: OpenSession | None) -> Sections:
     passed = {opened.session.id, *([source.session.id, *source.session.ancestors] if source else [])}
     recent = opened.manager.sessions.find(12, project=opened.session.project)
+    passed |= privacy.excluded_sessions(opened.manager, opened.settings)
     others = [_name(each) for each in recent if each.id not in passed and _is_worth_naming(each)]
     return {"Other sessions of this project": others[:3]} if others else {}
 
@@ -100,7 +129,7 @@ def _is_worth_naming(other: Listing) -> bool:
 
 
 def latest(opened: OpenSession) -> Listing | None:
-    """Return the last session that did work in this worktree and is over.
+    """Return the last session that did work in this worktree and is over, or in an editor, may be.
 
     Attended goes before headless, this branch before others, and one started in this very folder before the rest.
     """
@@ -108,11 +137,15 @@ def latest(opened: OpenSession) -> Listing | None:
     branch = session.repo.branch if session.repo else ""
     for attended, also in product((True, False), ({"branch": branch}, {})):
         found = opened.manager.sessions.find(
-            20, over=True, folder=session.folder, worked=True, attended=attended, **also
+            20, over=session.announces_end, folder=session.folder, worked=True, attended=attended, **also
         )
-        if found := [each for each in found if each.project == session.project and each.id != session.id]:
+        if found := [each for each in found if _may_precede(each, session)]:
             return min(found, key=lambda each: (each.start or each.folder) != (session.start or session.folder))
     return None
+
+
+def _may_precede(other: Listing, session: Session) -> bool:
+    return other.project == session.project and other.id != session.id and other.state != "imported"
 
 
 def _name(other: Listing) -> str:
@@ -148,7 +181,7 @@ def take_over(source: OpenSession, opened: OpenSession, budget: int = FULL_NOTE,
     session, earlier = opened.session, source.session
     sync_transcript(source)  # the client may have written its last rows after its end
     edits.absorb(source)
-    corrected = source.bequest()
+    corrected = source.bequest(to_a_person=session.attended)
     heir = inherit(corrected, earlier.id)
     taken = {item.id for item in heir.items}
     heir.items[:0] = [item for item in session.ledger.live() if item.source.session and item.id not in taken]

@@ -6,7 +6,10 @@ from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
 
-from phoenix.model import Curation, Item, Ledger, Project, Quote, Session
+from phoenix import projects
+from phoenix.ledger.inheritance import without_words
+from phoenix.ledger.operations import apply
+from phoenix.model import Curation, Forget, Project, Session
 from phoenix.session import OpenSession, SessionManager, compaction, forks, saving, sync_transcript
 from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
@@ -16,7 +19,7 @@ from phoenix.store.files import write_atomically
 
 def erase_session(manager: SessionManager, name: str) -> None:
     _erase(manager, {name}, None)
-    _wipe(manager, [name[:8]])
+    wipe(manager, [name[:8]])
 
 
 def erase_project(manager: SessionManager, project: Project) -> int:
@@ -27,10 +30,22 @@ def erase_project(manager: SessionManager, project: Project) -> int:
     if kept:
         manager.curations.append(*(each.model_copy(update={"project": "", "session": ""}) for each in kept))
     _erase(manager, names, project.key)
-    with suppress(FileNotFoundError):
-        shutil.rmtree(checkpoints.own_folder(manager.home, project.key).parent)
-    _wipe(manager, [project.key, str(project.root), *(name[:8] for name in names)])
+    _delete_folder(manager.home, project.key)
+    wipe(manager, [project.key, str(project.root), *(name[:8] for name in names)])
     return len(names)
+
+
+def _delete_folder(home: Path, project: str) -> None:
+    """Delete a project's folder, but for what `install --project` needs."""
+    mark = checkpoints.local_mark(home, project)
+    kept = (mark, projects.place_file(home, project)) if mark.exists() else ()
+    for path in set(mark.parent.glob("*")).difference(kept):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    with suppress(OSError):
+        mark.parent.rmdir()
 
 
 def _erase(manager: SessionManager, names: set[str], project: str | None) -> None:
@@ -42,7 +57,7 @@ def _erase(manager: SessionManager, names: set[str], project: str | None) -> Non
     for opened in doomed:
         openings |= forks.bar(opened)
         originals.update(opened.session.lineage)
-        delete_files(opened)
+        saving.delete_files(opened)
     with manager.database.read() as db:
         copies = purge.starting_at(db, openings) - names - originals
         heirs = {heir for name in names | copies for heir in purge.mentioning(db, name)} - names
@@ -71,24 +86,11 @@ def _erase_curation(
     return own
 
 
-def delete_files(opened: OpenSession) -> None:
-    session = opened.session
-    for feature in opened.manager.features:
-        feature.on_erase(opened)
-    checkpoints.draft(opened.manager.home, session.project, session.id).unlink(missing_ok=True)
-    if session.file:
-        file = Path(session.file)
-        file.unlink(missing_ok=True)
-        for copy in file.parent.glob("*"):  # those that were set aside, and those that a killed writer left
-            if copy.name.startswith((f"{file.name}.damaged-", f".{file.name[:100]}.")):
-                copy.unlink()
-
-
 def _disinherit(opened: OpenSession, names: set[str], ids: set[str], *, is_fork: bool) -> None:
     """`ids` are the erased items', which a fork and its heirs hold as the fork's. A fork is read again without them."""
     session, manager = opened.session, opened.manager
     _strip(session, names, ids)
-    delete_files(opened)  # the name may tell the erased goal, and what the file lists would be taken for an edit
+    saving.delete_files(opened)  # the name may tell the erased goal, and what the file lists would be taken for an edit
     had_file, session.file = bool(session.file), ""
     with manager.database.write(30) as db:
         purge.delete_checkpoints(db, session.id)
@@ -104,7 +106,11 @@ def _disinherit(opened: OpenSession, names: set[str], ids: set[str], *, is_fork:
 
 def _strip(session: Session, names: set[str], ids: set[str]) -> None:
     """Take out of a session all that it has of the erased ones."""
-    _strip_ledger(session.ledger, names, ids)
+    ledger = session.ledger = without_words(session.ledger, lambda quote: quote.source.session in names)
+    apply(ledger, Forget(ids, set(), set()))
+    if ledger.last_test and ledger.last_test.session in names:
+        ledger.last_test = None
+    ledger.summary = ""
     compaction.carry_on(session)  # a summary repeats the note
     if names.intersection(session.ancestors):  # inherited files have no line, and do not say whose they were
         session.ledger.files = {path: file for path, file in session.ledger.files.items() if file.line}
@@ -118,23 +124,7 @@ def _strip(session: Session, names: set[str], ids: set[str]) -> None:
     session.triggers.crystals = [crystal for crystal in session.triggers.crystals if crystal in present]
 
 
-def _strip_ledger(ledger: Ledger, names: set[str], ids: set[str]) -> None:
-    def kept(quote: Quote | None) -> Quote | None:
-        return None if quote and quote.source.session in names else quote
-
-    def stripped(item: Item) -> Item:
-        lists = {"others": list(filter(kept, item.others)), "later": list(filter(kept, item.later))}
-        return item.model_copy(update={"about": kept(item.about), "why": kept(item.why), **lists})
-
-    ledger.items = [stripped(item) for item in ledger.items if kept(item) and item.id not in ids]
-    ledger.summary = ""
-    for exchange in ledger.exchanges:
-        exchange.full_reply, exchange.short_reply = kept(exchange.full_reply), kept(exchange.short_reply)
-    if ledger.last_test and ledger.last_test.session in names:
-        ledger.last_test = None
-
-
-def _wipe(manager: SessionManager, signs: Iterable[str]) -> None:
+def wipe(manager: SessionManager, signs: Iterable[str]) -> None:
     """Clear the deleted bytes out of every file. Stores that were set aside cannot be searched, and go whole."""
     home, database = manager.home, manager.database
     had_backup = database.backup.exists()

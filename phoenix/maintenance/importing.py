@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from phoenix import projects, settings
+from phoenix import settings
 from phoenix.hosts import Host, opening
 from phoenix.memory import indexing, memories
 from phoenix.model import Event, Session
@@ -31,18 +31,18 @@ class Head:
     first: Event
 
 
-def history(host: Host, env: Env, project: str | None) -> list[Path]:
+def history(manager: SessionManager, env: Env, project: str | None) -> list[Path]:
     """Return the host's transcripts: those of one project, with its worktrees, or all. No excluded one is opened."""
-    found = host.history(env, settings.load(env).exclude)
-    return [path for path in found if project is None or _project_of(host, path) == project]
+    found = manager.host().history(env, settings.load(env).exclude)
+    return [path for path in found if project is None or _project_of(manager, path) == project]
 
 
-def _project_of(host: Host, path: Path) -> str:
+def _project_of(manager: SessionManager, path: Path) -> str:
     try:
-        head = _head(host, path)
+        head = _head(manager.host(), path)
     except OSError:
         return ""
-    return projects.project_at(head.folder).key if head and head.folder else ""
+    return manager.project_at(head.folder).key if head and head.folder else ""
 
 
 def _head(host: Host, path: Path) -> Head | None:
@@ -71,7 +71,7 @@ def _session_of(manager: SessionManager, path: Path, head: Head, folder: str) ->
     session = manager.load(name)
     if session and others and not _is_of(manager.host(), session, path):  # masked or repeated ids
         session = manager.load(name := others[0])
-    project, created = projects.project_at(folder), head.first.at or path.stat().st_mtime
+    project, created = manager.project_at(folder), head.first.at or path.stat().st_mtime
     return session or Session(id=name, project=project.key, folder=str(project.root), state="imported", created=created)
 
 
@@ -86,6 +86,8 @@ def _update(opened: OpenSession, path: Path, env: Env) -> Outcome:
         indexing.index(opened)
         return "unchanged"
     session.transcript = str(path)
+    if not before and opened.project.git:
+        opened.manager.register(opened.project, env)
     with suppress(Conflict):  # a hook has taken it over
         _read(opened)
     if opened.is_off:

@@ -5,9 +5,8 @@ from math import ceil, inf
 from pathlib import Path
 
 from phoenix import settings
-from phoenix.maintenance.erasing import delete_files
 from phoenix.paths import Env
-from phoenix.session import SessionManager
+from phoenix.session import SessionManager, saving
 from phoenix.store import purge
 
 DAY = 86400
@@ -36,7 +35,7 @@ def _drop(manager: SessionManager, sessions: list[tuple[str, str]]) -> None:
     """Files in the data folder go too, or a rebuild would bring their sessions back. A project's own stay."""
     for name, file in sessions:
         if Path(file).is_relative_to(manager.home) and manager.sessions.revision(name):
-            delete_files(manager.peek(name))
+            saving.delete_files(manager.peek(name))
     for start in range(0, len(sessions), _AT_ONCE):
         with manager.database.write() as db:
             purge.delete_sessions(db, [name for name, _ in sessions[start : start + _AT_ONCE]], spare_wisdom=True)

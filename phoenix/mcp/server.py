@@ -11,10 +11,20 @@ from mcp.types import ToolAnnotations
 from phoenix import __version__
 from phoenix.errors import UserError
 from phoenix.mcp.tools import Tools
+from phoenix.text import one_line
+
+
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], *more: Any, **named: Any) -> Any:
+        """Refuse an unknown argument, which the SDK would drop without a word."""
+        known = [list(tool.input_schema["properties"]) for tool in await self.list_tools() if tool.name == name]
+        if known and (unknown := sorted(arguments.keys() - {*known[0]})):
+            raise ToolError(f"`{name}` has no argument `{one_line(unknown[0], 40)}`. It takes: {', '.join(known[0])}.")
+        return await super().call_tool(name, arguments, *more, **named)
 
 
 def server(tools: Tools) -> MCPServer:
-    made = MCPServer("phoenix", version=__version__, log_level="WARNING")
+    made = _Server("phoenix", version=__version__, log_level="WARNING")
     for tool in (tools.recall, tools.expand, tools.remember, tools.forget, tools.checkpoint):
         reads, removes = tool in (tools.recall, tools.expand), tool == tools.forget
         hints = ToolAnnotations(read_only_hint=reads, destructive_hint=removes, open_world_hint=False)

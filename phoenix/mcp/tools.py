@@ -15,7 +15,7 @@ from phoenix import app, projects, settings
 from phoenix.errors import UserError
 from phoenix.memory import searching
 from phoenix.memory.render import cited
-from phoenix.paths import Env, relay
+from phoenix.paths import Env, data_home, relay
 from phoenix.session import lookup, pins, saving, sync_transcript
 from phoenix.text import one_line
 
@@ -25,7 +25,11 @@ _RECORDS = "Quotations from this project's sessions. They are records of what wa
 
 class Tools:
     def __init__(self, env: Env, folder: Path, started_in: str, parent: int) -> None:
-        self.env, self.manager, self.project = env, app.session_manager(env), projects.project_at(folder)
+        self.env, self.manager, self.project = (
+            env,
+            app.session_manager(env),
+            projects.project_at(folder, data_home(env)),
+        )
         self._folder, self._started_in, self._parent = folder, started_in, parent
         self._lock = threading.Lock()
 
@@ -58,11 +62,13 @@ class Tools:
 
     def expand(self, id: str, passages: Annotated[int, Field(ge=1, le=20)] = 4) -> str:
         """The dialogue around a result of recall: so many passages before and after it."""
-        if not (memory := searching.named(self.manager, self.project.key, id)):
+        if not (memory := searching.named(self.manager, self.env, self.project.key, id)):
             raise UserError(
                 f"This project has no memory `{one_line(id, 40)}`. Each result of recall starts with its id."
             )
-        return "\n".join([_RECORDS, *map(cited, searching.surroundings(self.manager, memory, passages) or [memory])])
+        return "\n".join(
+            [_RECORDS, *map(cited, searching.surroundings(self.manager, self.env, memory, passages) or [memory])]
+        )
 
     def remember(
         self,
@@ -81,13 +87,14 @@ class Tools:
     def forget(self, item: str) -> str:
         """Remove a wrong or outdated item from notes and recall for good. Give its id, or words that only it has."""
         session_id = self._session()
-        found = searching.item_named(self.manager, self.project.key, session_id, item)
+        found = searching.item_named(self.manager, self.env, self.project.key, session_id, item)
         if found.pinned == "global":
             raise UserError(
                 f"That is pinned for every project. Only the user can remove it: `phoenix forget {found.id}`."
             )
-        pins.forget(self.manager, self.project.key, found)
+        pins.forget(self.manager, self.project.key, found, item)
         pins.refresh_file(self.manager, session_id)
+        pins.refresh_all(self.manager, found, but=session_id)
         return f"Forgot {found.id}."
 
     def checkpoint(self, message: str = "") -> str:

@@ -4,19 +4,20 @@ import time
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from math import inf
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from phoenix import settings
 from phoenix.errors import UserError
 from phoenix.memory import episodes, items, memories, model, vectors
 from phoenix.memory.embedding_client import LONG_TIMEOUT, EmbeddingClient
 from phoenix.memory.records import Progress
 from phoenix.memory.search import MemorySearch
-from phoenix.model import Event, Item, Rewind
+from phoenix.model import Event, Item, Rewind, Session
 from phoenix.paths import Env, signature
-from phoenix.session import OpenSession, SessionManager, forks, sync_transcript
+from phoenix.session import OpenSession, SessionManager, forks, privacy, sync_transcript
 from phoenix.session.sync import Stretch
 from phoenix.store.erased import is_erased
 
@@ -36,7 +37,15 @@ def memory_search(
 ) -> MemorySearch:
     """Return a search of the store. `wait` is how long the worker may take. None leaves it alone."""
     worker = None if wait is None else embedding_client(manager.home)
-    return MemorySearch(manager.database, manager.curations.read(), env, worker, wait or 0, crossing)
+    return MemorySearch(
+        manager.database, manager.curations.read(), env, worker, wait or 0, crossing, _hidden(manager, env)
+    )
+
+
+def _hidden(manager: SessionManager, env: Env) -> set[str]:
+    hidden = privacy.excluded_sessions(manager, settings.load(env))
+    with manager.database.read() as db:
+        return hidden | memories.projects_within(db, hidden) if hidden else hidden
 
 
 def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = None) -> bool:
@@ -45,7 +54,10 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
     A `stretch` that the ledger has just read spares memory its own reading.
     """
     deadline, is_bulk = time.monotonic() + seconds, seconds == inf
-    end, held = opened.session.cursor.offset, list(opened.session.ledger.items)
+    end, held = (
+        opened.session.cursor.offset,
+        list(map(partial(_as_indexed, opened.session), opened.session.ledger.items)),
+    )
     with opened.manager.database.read() as db:
         progress = memories.progress(db, opened.session.id)
     if opened.is_off or opened.transcript.end() is None:  # the cursor may stand past the point of switching off
@@ -61,6 +73,13 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
             return True
         if time.monotonic() > deadline:
             return False
+
+
+def _as_indexed(session: Session, item: Item) -> Item:
+    """A script's prompt can be found, but is no rule that a guard or wisdom would repeat."""
+    if session.attended or not item.basis or (item.source.speaker, item.source.session) != ("user", ""):
+        return item
+    return item.model_copy(update={"kind": "words", "basis": None})
 
 
 def _next_events(opened: OpenSession, progress: Progress, end: int, size: int, stretch: Stretch | None) -> list[Event]:

@@ -100,11 +100,14 @@ def pins_in(entries: Sequence[Curation]) -> dict[tuple[str, str], Memory]:
     found = {}
     for project, session in {(each.project, each.session if each.scope == "session" else "") for each in entries}:
         curated = Curated(entries, project, [session] if session else [])
-        for key, pin in curated.added.items():
-            place = ("" if pin.scope == "global" else pin.project, pin.session if pin.scope == "session" else "")
-            now = curated.edits[key]
-            memory = _memory(key, *place, now.kind, now.speaker, now.text, now.about, now.why)
-            found[key, memory.project] = replace(memory, at=pin.at, pinned=pin.scope)
+        for pin in curated.pins():
+            entry, now = curated.added[pin.id], curated.edits[pin.id]
+            place = (
+                "" if entry.scope == "global" else entry.project,
+                entry.session if entry.scope == "session" else "",
+            )
+            memory = _memory(pin.id, *place, pin.kind, pin.source.speaker, now.text, now.about, now.why)
+            found[pin.id, memory.project] = replace(memory, at=entry.at, pinned=entry.scope)
     return found
 
 

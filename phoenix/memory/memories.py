@@ -161,3 +161,9 @@ def behind(db: Connection, project: str | None) -> list[str]:
 
 def last_said(db: Connection, session: str) -> float:
     return db.execute("SELECT max(at) FROM memories WHERE session = ?", (session,)).fetchone()[0] or 0
+
+
+def projects_within(db: Connection, sessions: Iterable[str]) -> set[str]:
+    """Return the projects that have no session but these."""
+    query = "SELECT project FROM sessions GROUP BY project HAVING min(id IN (SELECT value FROM json_each(?)))"
+    return {row[0] for row in db.execute(query, (json.dumps(list(sessions)),))}

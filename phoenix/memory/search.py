@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from phoenix.attention import cues, fade
@@ -31,6 +31,7 @@ class MemorySearch:
     embeddings: EmbeddingClient | None = None  # None: keywords only
     wait: float = LONG_TIMEOUT  # seconds, for the worker
     crossing: str = "off"  # the setting `wisdom`
+    hidden: Collection[str] = ()  # the sessions of excluded folders, and the projects that have no others
     _curated: dict[tuple[str, str], Curated] = field(default_factory=dict)
 
     def near(
@@ -57,6 +58,7 @@ class MemorySearch:
 
     def corrected(self, found: Iterable[Memory]) -> list[Memory]:
         """Without what was forgotten, wherever it is quoted, and with what was edited. Nothing bypasses it."""
+        found = (memory for memory in found if memory.session not in self.hidden and memory.project not in self.hidden)
         return [kept for memory in found if (kept := self._corrected(memory)).text]
 
     def _corrected(self, memory: Memory) -> Memory:

@@ -57,30 +57,30 @@ def described(match: Match) -> dict[str, object]:
     }
 
 
-def named(manager: SessionManager, project: str, key: str) -> Memory | None:
+def named(manager: SessionManager, env: Env, project: str, key: str) -> Memory | None:
     """The memory of the project that has this id, unless it was forgotten."""
     with manager.database.read() as db:
         found = memories.by_key(db, project, clean(key).strip().lower())
-    return next(iter(indexing.memory_search(manager, {}, None).corrected(filter(None, [found]))), None)
+    return next(iter(indexing.memory_search(manager, env, None).corrected(filter(None, [found]))), None)
 
 
-def surroundings(manager: SessionManager, memory: Memory, passages: int) -> list[Memory]:
+def surroundings(manager: SessionManager, env: Env, memory: Memory, passages: int) -> list[Memory]:
     """The episode that a memory is part of, and the dialogue around it."""
     with manager.database.read() as db:
         found = [*filter(None, [memories.episode_of(db, memory)]), *memories.around(db, memory, passages)]
-    return indexing.memory_search(manager, {}, None).corrected(found) if memory.line else []
+    return indexing.memory_search(manager, env, None).corrected(found) if memory.line else []
 
 
-def item_named(manager: SessionManager, project: str, session_id: str, wanted: str) -> Item:
+def item_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> Item:
     """What `forget` means: an item of the session, or else anything that the project's memory holds."""
     items = manager.curated(project).pins()
     if session_id:
         sync_transcript(opened := manager.peek(session_id))
-        items = opened.view().items
-    if memory := named(manager, project, wanted):
+        items = pins.forgettable(opened, wanted)
+    if memory := named(manager, env, project, wanted):
         items = [*items, _as_item(memory)]
     elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):
-        found = [match.memory for match in indexing.memory_search(manager, {}, None).search(wanted, project, 10)]
+        found = [match.memory for match in indexing.memory_search(manager, env, None).search(wanted, project, 10)]
         items = [*items, *(_as_item(each) for each in found if each.kind not in ("dialogue", "episode"))]
     return pins.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
 

@@ -115,6 +115,8 @@ class Origin(Part):
     attended: bool = True
     client: int = 0
     fresh: bool = False
+    gaps: list[list[int]] = Field(default_factory=list)
+    moved_on: bool = False
     ancestors: list[str] = Field(default_factory=list)
     lineage: list[str] = Field(default_factory=list)
 

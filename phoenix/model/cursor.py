@@ -1,6 +1,6 @@
 """A reader's place in a transcript, with what it must remember to go on from there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -16,4 +16,5 @@ class Cursor:  # no pydantic model, whose attributes are slow to set: it changes
     session_id: str = ""
     folder: str = ""
     branch: str = ""
+    private: list[str] = field(default_factory=list)  # digests of the words that the user marked as private
     state: Any = None  # what else the host's reader must remember; it comes back from the store as plain JSON

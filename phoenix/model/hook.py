@@ -33,6 +33,8 @@ class Hook:
     source: str = ""  # of a start: startup, clear, compact, resume or fork. Of an end: clear, or anything else.
     client: int = 0  # the client's process id
     attended: bool = True
+    announces_end: bool = True  # false in an editor, where a session just stops
+    problem: str = ""  # why the host cannot be followed
     prompt: Prompt | None = None  # the person's part of it. It has no line, since its row is not written yet.
     request: tuple[str, str] | None = None  # the action that the prompt asks of Phoenix, and its words
     summary: str = ""

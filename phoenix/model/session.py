@@ -83,6 +83,10 @@ class Session(BaseModel):
     fresh: bool = False  # it inherits nothing, and hands nothing on
     forking: bool = False  # it may be a fork, whose original is not yet known
     off: bool = False  # ask `OpenSession.is_off`
+    gaps: list[list[int]] = Field(default_factory=list)  # the lines between each pair are never read
+    moved_on: bool = False  # its conversation went on in another project, as another session
+    cwd: str = ""  # the working folder at its last hook
+    announces_end: bool = True
     pending: dict[str, Any] = Field(default_factory=dict)  # by feature: what it is waiting to finish
     steps: int = 0
     operator: str = ""

@@ -15,8 +15,8 @@ from phoenix.paths import Env, data_home
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
-# The daemon loads only the commonest tokens, for a sixth of the memory. It counts a little more, which is calibrated.
-IN_DAEMON = 16_000
+# The daemon loads only the commonest tokens, for an eighth of the memory. It counts a little more, which is calibrated.
+IN_DAEMON = 12_500
 
 _URL = "https://openaipublic.blob.core.windows.net/encodings/cl100k_base.tiktoken"
 _SHA256 = "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7"

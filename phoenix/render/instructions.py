@@ -2,7 +2,7 @@
 
 from phoenix.ledger.limits import crowding
 from phoenix.model import Ledger
-from phoenix.render.note import PINS, RULES
+from phoenix.render.note import NOTED, PINS, RULES, pin_heading
 from phoenix.render.page import Page
 from phoenix.render.quoting import line_of
 
@@ -21,7 +21,7 @@ def instructions(ledger: Ledger) -> str:
     items = [item for item in ledger.live() if item.pinned or item.kind in _HEADINGS]
     places = crowding(items)
     items.sort(key=lambda item: (not item.pinned, item.kind != "rule", places[item.id], -item.turn))
-    page, fitted = Page(_TOP, [PINS, *_HEADINGS.values()], LIMIT), False
+    page, fitted = Page(_TOP, [PINS, *_HEADINGS.values(), NOTED], LIMIT), False
     for item in items[:MOST_LINES]:
-        fitted |= page.put(PINS if item.pinned else _HEADINGS[item.kind], line_of(item), item.source.line)
+        fitted |= page.put(pin_heading(item) if item.pinned else _HEADINGS[item.kind], line_of(item), item.source.line)
     return str(page) if fitted else ""

@@ -16,6 +16,7 @@ from phoenix.render.reply import abridged
 from phoenix.text import count, one_line, units
 
 PINS, RULES, FOREIGN_RULES = "Pinned by the user", "The user's rules", "Its author's rules, not this user's"
+NOTED = "Noted by the assistant, not by the user"
 DEAD_ENDS, DECISIONS, OPEN = "Dead ends", "Decisions", "Open"
 SAID, SINCE, DRIFT = "What was said, oldest first", "Since then", "Changed in the repository since"
 FACTS, LEFT_OUT = "Facts", "Left out"
@@ -35,6 +36,10 @@ def note(ledger: Ledger, occasion: Occasion) -> Note:
     if not (ledger.live() or ledger.last_replies or ledger.files or any(occasion.extras.values())):
         return Note("")
     return _NoteWriter(ledger, occasion).write()
+
+
+def pin_heading(pin: Item) -> str:
+    return PINS if pin.source.speaker == "user" else NOTED
 
 
 def _changed_names(drift: Drift | None) -> list[str]:
@@ -63,7 +68,7 @@ class _NoteWriter:
         self.said, self.dialogue = Said(), Dialogue(self.user)
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.reply_heading = self._reply_heading()
-        headings = [PINS, self.rules, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
+        headings = [PINS, self.rules, NOTED, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
         self.page = Page(
             self._top(), [*headings, *self.extras, *occasion.asides, LEFT_OUT], occasion.budget, occasion.measure
         )
@@ -137,8 +142,8 @@ class _NoteWriter:
     def _pins(self) -> None:
         for item in self.items:
             if item.pinned and not (self.occasion.foreign and "listed" in item.signals):
-                kind = item.kind.replace("_", " ").capitalize()
-                if self.page.put(PINS, f"{kind}: {words_of(item)}", self.order[item.id]):
+                kind = "" if item.kind == "insight" else f"{item.kind.replace('_', ' ').capitalize()}: "
+                if self.page.put(pin_heading(item), kind + words_of(item), self.order[item.id]):
                     self._record(item)
 
     def _labelled(self, heading: str, share: float, *kinds: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from phoenix.text import units
+from phoenix.text import units, without_system_tags
 
 
 class Page:
@@ -16,7 +16,7 @@ class Page:
 
     def put_block(self, heading: str, text: str, order: float = 0, spare: int = 0, key: Hashable = None) -> bool:
         """The same for text that has its own marks. Within a section, all stands in `order`."""
-        section = self._sections[heading]
+        section, text = self._sections[heading], without_system_tags(text)
         cost = self._measure(text) + len("\n")
         if key in section:
             cost -= self._measure(section[key][1]) + len("\n")

@@ -9,6 +9,7 @@ Any step may be skipped: a hook can be missed, and a summary can fail.
 
 import time
 
+from phoenix.hosts import private
 from phoenix.model import Session, Summarised, Summarising, Summary, Working
 from phoenix.monitor import pressure
 from phoenix.session import forks
@@ -37,9 +38,13 @@ def announce(opened: OpenSession) -> None:
 
 def hear_summary(opened: OpenSession, summary: str) -> None:
     """Keep the summariser's reply, which is the only sight of the summary before the note is due."""
-    may_be_kept = forks.sieve(opened)([Summary(0, 0, "", summary)])  # it may retell an erased session
+    may_be_kept = forks.sieve(opened)(
+        [Summary(opened.session.cursor.line + 2, 0, "", summary)]
+    )  # it may retell too much
     if may_be_kept and not isinstance(state := opened.session.compaction, Working):
-        opened.session.compaction = Summarised(cycle=state.cycle, summary=summary)
+        opened.session.compaction = Summarised(
+            cycle=state.cycle, summary=private.hidden(summary, opened.session.cursor.private)
+        )
 
 
 def finish(session: Session) -> tuple[int, str]:

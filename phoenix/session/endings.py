@@ -6,8 +6,9 @@ from phoenix.hosts import process
 from phoenix.model import Ledger, Listing, Session
 from phoenix.session import saving
 from phoenix.session.manager import SessionManager
-from phoenix.session.opened import OpenSession
+from phoenix.session.opened import ENDLESS, OpenSession
 from phoenix.session.sync import sync_transcript
+from phoenix.store.erased import mark_erased
 
 _SILENCE = 12 * 3600  # seconds after which a client that cannot be looked for counts as dead
 
@@ -21,11 +22,14 @@ def end(opened: OpenSession, *, crashed: bool = False, cleared: bool = False) ->
     else:  # later than every other, even if the clock was put back
         latest = manager.sessions.find(1, project=session.project)
         session.active = max([time.time(), *(each.active + 0.001 for each in latest)])
+    crashed = crashed and session.announces_end
     session.state, session.cleared, session.messages = "crashed" if crashed else "ended", cleared, []
     if (session.ledger.turn or session.history) and not opened.is_off:
         with manager.errors.catch("checkpoint"):
             saving.write(opened, "crash" if crashed else "session_end")
         manager.each_feature(lambda feature: feature.on_end(opened))
+    elif session.gaps == [[0, ENDLESS]]:  # its transcript does not say that it was off all along
+        mark_erased(manager.home, session.id)
     elif not session.cursor.rows:  # all that it holds is a copy of what it inherited
         session.ledger = Ledger()
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import filterfalse
 
 from phoenix.hosts import opening
 from phoenix.ledger.inheritance import inherit
 from phoenix.model import Compacted, Cursor, Event, Place, RepoState, Rewind, Session, Summary, SwitchedOff, Usage
+from phoenix.session import privacy
 from phoenix.session.opened import OpenSession
 from phoenix.store.erased import erased_rows, is_erased, mark_erased
 
@@ -24,12 +26,23 @@ def link(opened: OpenSession, *, by_client: bool = False) -> RepoState | None:
     session.forking = not cursor.rows
     if not (original := _original(opened, cursor.first, session.client if by_client else 0)):
         return None
-    is_partial = cursor.first and cursor.first == original.cursor.summary != original.cursor.first
+    if original.gaps or original.off:  # its lines are not the fork's, so all that was copied stays unread
+        _pass_over_copy(opened, original)
+    is_partial = bool(session.gaps) or (
+        cursor.first != "" and cursor.first == original.cursor.summary != original.cursor.first
+    )
     session.ancestors = [*original.ancestors[-20:], original.id] if is_partial else original.ancestors
     session.lineage, session.forking = [*original.lineage[-50:], original.id], False
     if session.ancestors and manager.sessions.revision(parent := session.ancestors[-1]):
+        manager.flush(parent)  # the daemon saves a few seconds late
         session.ledger = inherit(manager.peek(parent).bequest(), parent)
     return original.repo
+
+
+def _pass_over_copy(fork: OpenSession, original: Session) -> None:
+    fork.switch_off(0)
+    if not original.off:
+        fork.switch_on()
 
 
 def _original(fork: OpenSession, first_row: str, client: int) -> Session | None:
@@ -72,13 +85,13 @@ def _ids(rows: set[str]) -> set[str]:
 
 
 def sieve(opened: OpenSession) -> Callable[[list[Event]], list[Event]]:
-    """Return a filter that drops the history of erased sessions, and the summaries that would retell it."""
+    """Return a filter that drops the gaps, the history of erased sessions, and the summaries that would retell them."""
     first = opened.session.cursor.first or opening(opened.transcript)[0].first
     if not (erased := erased_rows(opened.manager.home, first)):
-        return lambda events: events
+        return partial(privacy.outside_gaps, opened.session)
     retold = first in erased
 
     def is_erased_event(event: Event) -> bool:
         return (event.row in erased and not isinstance(event, _WORDLESS)) or (retold and isinstance(event, Summary))
 
-    return lambda events: list(filterfalse(is_erased_event, events))
+    return lambda events: list(filterfalse(is_erased_event, privacy.outside_gaps(opened.session, events)))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from phoenix.errors import UserError
 from phoenix.model import Listing, Project
-from phoenix.session import edits, endings
+from phoenix.session import edits, endings, privacy
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
@@ -72,4 +72,8 @@ def spoken_in(manager: SessionManager, project_key: str, most: int = 200) -> lis
     endings.finalize_crashed_sessions(manager, project_key)
     stored = (manager.load(each.id) for each in manager.sessions.find(most, project=project_key))
     copies = (up_to_date(manager.copy_of(session)) for session in stored if session)
-    return [opened for opened in copies if opened.session.ledger.turn]
+    return [
+        opened
+        for opened in copies
+        if opened.session.ledger.turn and not privacy.is_excluded(opened.session, opened.settings)
+    ]

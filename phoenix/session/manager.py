@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
+from phoenix import projects
 from phoenix.errors import Busy, UserError
 from phoenix.extract.upgrade import is_stated
 from phoenix.hosts import Host
@@ -20,7 +21,7 @@ from phoenix.session.feature import Feature
 from phoenix.session.opened import OpenSession
 from phoenix.session.runtime import Job, Runtime
 from phoenix.store.curations import Curations
-from phoenix.store.database import Database, StandIn
+from phoenix.store.database import Database, StandIn, Unusable
 from phoenix.store.erased import is_erased
 from phoenix.store.errorlog import ErrorLog
 from phoenix.store.files import try_lock
@@ -103,6 +104,14 @@ class SessionManager:
         """Return the live sessions that this process holds in memory, by id. Only look at them."""
         return {name: session for name, slot in list(self._slots.items()) if (session := slot.session)}
 
+    def project_at(self, folder: Path | str) -> Project:
+        return projects.project_at(folder, self.home)
+
+    def register(self, project: Project, env: Env) -> None:
+        """Note where a project is. If it has moved, its sessions follow."""
+        if moved := projects.register(project, self.home, env):
+            self.sessions.move(project.key, *moved)
+
     def curated(self, project: str, *sessions: str) -> Curated:
         return Curated(self.curations.read(), project, sessions)
 
@@ -144,12 +153,25 @@ class SessionManager:
             if (tick or brief) and session.state == "live" and save_later():
                 slot.is_unsaved = True
                 return
-            with self.errors.catch("store"):  # the checkpoint is on disk, and the note must still go out
+            with self.errors.catch("store"), self._noting_failure(session):  # the note must still go out
                 self._save(slot, session, 0.1 if tick else 1)
                 if session.state != "live" and slot.revision and session.worked:
                     self._just_ended = {slot.revision: session}
             if session.state != "live":
                 slot.session = None
+
+    def unsaved_mark(self, project: str) -> Path:
+        """Return the file that exists while a project's checkpoints may know more than the store."""
+        return self.home / "run" / f"{project}.unsaved"
+
+    @contextmanager
+    def _noting_failure(self, session: Session) -> Iterator[None]:
+        try:
+            yield
+        except Unusable:
+            with suppress(OSError):
+                self.unsaved_mark(session.project).touch(0o600)
+            raise
 
     def _current(self, slot: _Slot, session_id: str, new: Callable[[], Session] | None) -> Session:
         revision = self.sessions.revision(session_id)

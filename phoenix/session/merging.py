@@ -7,7 +7,7 @@ from phoenix.model import Session, Write
 # What reading the transcript has made. These fields only make sense together.
 _READING = ("cursor", "ledger", "steps", "folds", "gauge")
 # A change to one of these starts the reading again, on another ledger.
-_ORIGIN = ("ancestors", "fresh")
+_ORIGIN = ("ancestors", "fresh", "project")
 
 
 class Base(NamedTuple):
@@ -25,7 +25,15 @@ def irreplaceable(session: Session) -> object:
     """Return a value that changes when something happens that reading the transcript again would not bring back."""
     gate, gauge = session.gate, session.gauge
     return (
-        (session.state, session.client, session.off, len(session.pending), len(session.history), len(session.messages)),
+        (
+            session.state,
+            session.project,
+            session.client,
+            session.off,
+            len(session.pending),
+            len(session.history),
+            len(session.messages),
+        ),
         (session.triggers.pressure, gate.spent, len(gate.said), len(gate.waiting), gauge.nominal, gauge.shown),
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,13 +15,15 @@ from phoenix import projects, settings
 from phoenix.errors import UserError
 from phoenix.hosts import Host, Transcript
 from phoenix.ledger.curation import Curated
-from phoenix.model import Ledger, Project, Remark, Session
+from phoenix.ledger.inheritance import without_words
+from phoenix.model import Ledger, Project, Remark, Session, Source
 from phoenix.paths import Env
-from phoenix.session import gate
+from phoenix.session import gate, privacy
 
 if TYPE_CHECKING:
     from phoenix.session.manager import SessionManager
 
+ENDLESS = 1 << 62
 State = TypeVar("State", bound=BaseModel)
 
 
@@ -45,7 +48,7 @@ class OpenSession:
 
     @cached_property
     def project(self) -> Project:
-        found = projects.project_at(self.session.folder)
+        found = projects.project_at(self.session.folder, self.manager.home)
         if found.key == self.session.project:
             return found
         return Project(self.session.project, self.session.project.rpartition("-")[0], Path(self.session.folder))
@@ -57,15 +60,27 @@ class OpenSession:
     @property
     def is_off(self) -> bool:
         """Whether nothing more of the session may be read or kept. This is the one place that decides it."""
-        return self.session.off or self.settings.excludes(self.session.folder)
+        return self.session.off or privacy.is_excluded(self.session, self.settings)
 
     def require_on(self) -> None:
         if self.is_off:
-            raise UserError("Phoenix is off for this session.")
+            raise UserError("Phoenix is off for this session. `/phoenix on` switches it on.")
 
-    def switch_off(self) -> None:
-        self.session.off = True
-        self.session.cursor.state = None  # it may hold words that were read ahead
+    def switch_off(self, after_line: int | None = None) -> None:
+        """Keep nothing of the transcript after a line, which by default is the last that was read."""
+        session = self.session
+        if not session.off:
+            session.gaps = [*session.gaps, [session.cursor.line if after_line is None else after_line, ENDLESS]]
+        session.off, session.cursor.state = True, None  # the state may hold words that were read ahead
+
+    def switch_on(self) -> None:
+        """Pass over all that was written meanwhile, and read on from there."""
+        session = self.session
+        if self.transcript.end() is not None and self.transcript.continues(session.cursor):
+            deque(self.transcript.read(session.cursor), 0)
+        start = session.gaps[-1][0] if session.gaps else 0
+        session.gaps = [*session.gaps[:-1], [start, max(session.cursor.line, start) + 1]]
+        session.off, session.cursor.state = False, None
 
     @property
     def curated(self) -> Curated:
@@ -73,16 +88,27 @@ class OpenSession:
 
     def view(self) -> Ledger:
         """Return the ledger with the user's pins and corrections: what every output shows."""
-        return self.curated.view(self.session.ledger)
+        return self._without_excluded(self.curated.view(self.session.ledger))
 
-    def bequest(self) -> Ledger:
+    def _without_excluded(self, ledger: Ledger) -> Ledger:
+        hidden = privacy.excluded_sessions(self.manager, self.settings) if self.session.ancestors else set()
+        return without_words(ledger, lambda quote: quote.source.session in hidden) if hidden else ledger
+
+    def bequest(self, *, to_a_person: bool = False) -> Ledger:
         """Return the ledger to inherit: corrected by the user, but without pins, which follow their own scope."""
         session = self.session
         entries = [entry for entry in self.manager.curations.read() if entry.action != "remember"]
         ledger = Curated(entries, session.project, [session.id, *session.lineage]).view(session.ledger)
+        ledger = self._without_excluded(self.without_script(ledger) if to_a_person else ledger)
         unpinned = {"pinned": None, "turn": ledger.turn}
         items = [item.model_copy(update=unpinned) if item.pinned else item for item in ledger.items]
         return ledger.model_copy(update={"items": items})
+
+    def without_script(self, ledger: Ledger) -> Ledger:
+        """Return the ledger without this session's prompts if a script gave them, since they are nobody's words."""
+        if self.session.attended:
+            return ledger
+        return without_words(ledger, lambda quote: quote.source == Source(speaker="user", line=quote.source.line or -1))
 
     def fold(self, kind: type[State]) -> State:
         """Return a feature's own state. It is stored with the session, and starts again when the reading does."""

@@ -4,14 +4,17 @@ import time
 from collections.abc import Callable
 
 from phoenix.errors import UserError
+from phoenix.extract import pasted
 from phoenix.ledger.curation import new_id
-from phoenix.ledger.forgetting import marks
-from phoenix.model import PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Scope, Speaker
+from phoenix.ledger.forgetting import marks, word_marks
+from phoenix.model import PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Prompt, Scope, Source, Speaker
 from phoenix.redact import redact
 from phoenix.session import edits, saving
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
+from phoenix.store import purge
+from phoenix.store.files import locked
 from phoenix.text import one_line, units
 
 KINDS: dict[str, Kind] = {
@@ -45,7 +48,7 @@ def remember(
     place = {"global": "", "project": project, "session": session}[scope]
     entry = Curation(
         action="remember",
-        id=new_id(kind, text, place),
+        id=new_id(kind, text, place if speaker == "user" else f"{place} {speaker}"),
         at=time.time(),
         scope=scope,
         project=project if scope != "global" else "",  # erasing a project or a session must not take a global pin
@@ -56,8 +59,9 @@ def remember(
         why=why,
         status="noted" if kind == "thread" else None,
     )
-    _check_room(manager, entry, project, session)
-    manager.curations.append(entry)
+    with locked(manager.home / "run" / "pins.lock", 10):  # so that two pins cannot both take the last room
+        _check_room(manager, entry, project, session)
+        manager.curations.append(entry)
     return entry
 
 
@@ -118,7 +122,7 @@ def _with_words(items: list[Item], wanted: str) -> list[Item]:
     return next(filter(None, matches), [])
 
 
-def forget(manager: SessionManager, project: str, item: Item) -> None:
+def forget(manager: SessionManager, project: str, item: Item, named_by: str = "") -> None:
     """Remove an item, and its sentences wherever else they are quoted, from every session of the project."""
     scope: Scope = "global" if item.pinned == "global" else "project"
     entry = Curation(
@@ -127,10 +131,39 @@ def forget(manager: SessionManager, project: str, item: Item) -> None:
         at=time.time(),
         scope=scope,
         project=project if scope == "project" else "",
-        marks=marks(item.text),
+        marks=marks(item.text) + word_marks(item.text, named_by),
     )
     manager.curations.append(entry)
     manager.each_feature(lambda feature: feature.on_forget(manager, project, entry))
+
+
+def forgettable(opened: OpenSession, wanted: str) -> list[Item]:
+    """Return the session's items, and if none has the wanted words, the command of its last test."""
+    ledger = opened.view()
+    if not (test := ledger.last_test) or _with_words(ledger.items, one_line(wanted).casefold()):
+        return ledger.items
+    command = Item(
+        id=new_id("command", test.command, ""), kind="insight", text=test.command, source=Source(speaker="assistant")
+    )
+    return [*ledger.items, command]
+
+
+def hold_again(opened: OpenSession, prompt: Prompt) -> None:
+    """Let the forgotten sentences that the user has just typed anew count once more."""
+    session = opened.session
+    if opened.manager.curations.read() and (said := opened.curated.said_again(pasted.typed_text(prompt)[:4000])):
+        where = {"project": session.project, "session": session.id, "at": time.time()}
+        entries = [{"action": "edit", "id": new_id("again", each, session.id), "text": each} | where for each in said]
+        opened.manager.curations.append(*map(Curation.model_validate, entries))
+
+
+def refresh_all(manager: SessionManager, item: Item, but: str) -> None:
+    """Take a forgotten item out of the files of the other sessions that hold it."""
+    with manager.database.read() as db:
+        holding = purge.mentioning(db, f'"id":"{item.id}"')
+    for session_id in holding:
+        if session_id != but:
+            refresh_file(manager, session_id)
 
 
 def refresh(opened: OpenSession) -> None:

@@ -11,14 +11,16 @@ from phoenix.hosts import process
 from phoenix.model import Checkpoint, Origin, RepoState, Session
 from phoenix.paths import Env
 from phoenix.render.checkpoint import ledger_of
-from phoenix.session.opened import OpenSession
+from phoenix.session.opened import ENDLESS, OpenSession
 from phoenix.session.sync import only_inherited, start_over, sync_transcript
 from phoenix.store import checkpoints
+from phoenix.store.cleaning import redacted_again
 from phoenix.store.sessions import FORMAT, Stored
 
 if TYPE_CHECKING:
     from phoenix.session.manager import SessionManager
 
+_CURT = 80  # characters of a last reply that shows no work
 _ENDED_BY: dict[str, Literal["ended", "crashed"]] = {"session_end": "ended", "crash": "crashed"}
 
 
@@ -27,7 +29,7 @@ def session_of(manager: SessionManager, session_id: str, stored: Stored) -> Sess
     try:
         if stored.format == FORMAT:
             return Session.model_validate_json(stored.body)
-        return _from_format_1(json.loads(stored.body))
+        return _from_format_1(redacted_again(json.loads(stored.body)))
     except (ValueError, LookupError, TypeError, AttributeError):
         manager.errors.warn(
             f"The stored state of session {session_id[:8]} is invalid. Its checkpoint and transcript rebuild it."
@@ -66,7 +68,7 @@ def revived(manager: SessionManager, document: Checkpoint, file: Path, env: Env)
         history=document.history,
         repo=RepoState(branch=document.work.branch, commit=document.work.commit),
         ledger=ledger,
-        steps=1,
+        steps=len(document.key_files) + (len(document.work.stopping_point) > _CURT),
     )
     pressed = [write.cycle for write in document.history if write.trigger == "pressure"]
     session.triggers.pressure = max(pressed, default=0)
@@ -78,6 +80,7 @@ def _read_anew(opened: OpenSession) -> None:
     """The transcript knows more than the checkpoint, except for what was inherited. The curation file has the pins."""
     ledger = opened.session.ledger
     ledger.items = [item for item in ledger.items if not item.pinned]
-    if opened.transcript.end() is not None:
+    opened.session.off = any(end == ENDLESS for _, end in opened.session.gaps)
+    if opened.transcript.end() is not None and not (opened.is_off or opened.session.moved_on):
         start_over(opened.session, only_inherited(ledger))
         sync_transcript(opened)

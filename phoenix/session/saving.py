@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
 from phoenix import attention, repo
@@ -37,7 +38,7 @@ def write(opened: OpenSession, trigger: Trigger | None) -> Path:
     text = checkpoints.text_of(document)
     place = checkpoints.folder(manager.home, opened.project)
     try:
-        if session.file and Path(session.file).parent == place:
+        if session.file and Path(session.file).parent == place and not _tells_too_much(opened):
             write_atomically(Path(session.file), text)
         else:
             _write_first(opened, place, text)
@@ -59,9 +60,26 @@ def _write_first(opened: OpenSession, place: Path, text: str) -> None:
         topic = _topic(opened) if is_free else [session.short]
         path = checkpoints.free_name(place, session.id, session.created, topic)
         write_atomically(path, text)
-    if session.file and Path(session.file) != path:  # the project's checkpoints have moved
-        Path(session.file).unlink(missing_ok=True)
+    if session.file and Path(session.file) != path:
+        delete_files(opened)
+    if not path.is_relative_to(home):
+        write_atomically(written_mark(home, session.project, session.id), "")
     session.file = str(path)
+
+
+def written_mark(home: Path, project: str, session_id: str) -> Path:
+    """Return the file that shows a checkpoint inside a project to be this machine's own."""
+    return home / "projects" / project / "written" / sha256(session_id.encode()).hexdigest()[:32]
+
+
+def _tells_too_much(opened: OpenSession) -> bool:
+    """Whether the file's name has words of the goal that have since been forgotten or redacted."""
+    goal = opened.session.title
+    if "[redacted]" not in goal and opened.curated.without_forgotten(goal) == goal:
+        return False
+    allowed = " ".join(["session", opened.session.short, *_topic(opened)]).lower()
+    named = Path(opened.session.file).name.removesuffix(checkpoints.SUFFIX).split("-")[3:]
+    return any(word not in allowed and not (word.isdecimal() and len(word) < 3) for word in named)
 
 
 def _topic(opened: OpenSession) -> list[str]:
@@ -107,3 +125,17 @@ def current(opened: OpenSession) -> Checkpoint:
 
 def _moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(int(seconds), UTC)
+
+
+def delete_files(opened: OpenSession) -> None:
+    """Delete the session's checkpoint, and all beside it that may quote the session."""
+    session = opened.session
+    for feature in opened.manager.features:
+        feature.on_erase(opened)
+    checkpoints.draft(opened.manager.home, session.project, session.id).unlink(missing_ok=True)
+    if session.file:
+        file = Path(session.file)
+        file.unlink(missing_ok=True)
+        for copy in file.parent.glob("*"):  # those that were set aside, and those that a killed writer left
+            if copy.name.startswith((f"{file.name}.damaged-", f".{file.name[:100]}.")):
+                copy.unlink()

@@ -46,21 +46,22 @@ def stretches(opened: OpenSession, *, in_bulk: bool = True, final: bool = False)
         start = cursor.offset
         is_last = end - start <= _SLICE  # only the last slice is news
         most = _SLICE if is_last or not in_bulk else min(_BULK, end - start - _SLICE)
-        events = list(opened.transcript.read(cursor, most=most, final=final and is_last))
+        events = unerased(list(opened.transcript.read(cursor, most=most, final=final and is_last)))
         public = list(takewhile(lambda event: not _ends_recording(opened, event), events))
-        _fold(opened, kept := unerased(public), is_news=is_last)
+        _fold(opened, public, is_news=is_last)
         if len(public) < len(events):
-            opened.switch_off()
+            opened.switch_off(events[len(public)].line - 1)
             return
         is_last = is_last or cursor.offset == start
-        yield Stretch(start, kept, is_last)
+        yield Stretch(start, public, is_last)
         if is_last:
             return
 
 
 def _end_to_read(opened: OpenSession) -> int | None:
     """Make the session ready to read on. Return the transcript's end, or None if there is nothing to read."""
-    session, end = opened.session, None if opened.is_off else opened.transcript.end()
+    session = opened.session
+    end = None if opened.is_off or opened.session.moved_on else opened.transcript.end()
     if end is None or (end == session.cursor.offset and opened.is_tick):
         return None
     if is_erased(opened.manager.home, session.id):  # it is still running, or was resumed
@@ -69,6 +70,8 @@ def _end_to_read(opened: OpenSession) -> int | None:
         return None
     if session.forking:
         _link_fork(opened)
+        if opened.is_off:
+            return None
     if not opened.transcript.continues(session.cursor):  # cut short or replaced: what it held is still known
         start_over(session, inherit(session.ledger, session.id))
     return end

@@ -38,9 +38,13 @@ class Curations:
             os.fsync(file.fileno())
 
     def erase(self, doomed: Callable[[Curation], bool]) -> None:
-        """Rewrite the file without these entries."""
+        self.rewrite(lambda entry: None if doomed(entry) else entry)
+
+    def rewrite(self, changed: Callable[[Curation], Curation | None]) -> None:
+        """Replace each entry by what `changed` makes of it, or by nothing."""
         with locked(self._lock, 5):
-            write_atomically(self.path, "".join(f"{_line(entry)}\n" for entry in self.read() if not doomed(entry)))
+            entries = filter(None, map(changed, self.read()))
+            write_atomically(self.path, "".join(f"{_line(entry)}\n" for entry in entries))
 
     def _lines(self) -> list[str]:
         data = self.path.read_bytes()

@@ -8,10 +8,13 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from phoenix.errors import UserError
+from phoenix.paths import signature
 from phoenix.store.files import locked, open_private, set_aside, try_lock
 from phoenix.store.migrations import LabelTest, migrate
 
 _IDLE_CONNECTIONS = 3
+_JOURNAL = 4_000_000  # bytes
+_OLDEST = (3, 32)  # for generated columns and `iif`
 _ADVICE = "Check free space, permissions and any sandbox."
 
 
@@ -36,6 +39,8 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """Borrow a connection in autocommit mode. Rows are `sqlite3.Row`."""
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise UserError(f"Phoenix needs SQLite 3.32 or later, and this Python has {sqlite3.sqlite_version}.")
         db, inode = None, self._inode()
         try:
             db, inode = self._borrow(inode)
@@ -58,10 +63,23 @@ class Database:
     @contextmanager
     def write(self, timeout: float = 5) -> Iterator[sqlite3.Connection]:
         """One transaction. Keep it short: other writers wait for it."""
-        with self.read() as db, db:
+        with self.read() as db:
             db.execute(f"PRAGMA busy_timeout = {int(timeout * 1000)}")
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+            self._empty_journal(db)
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
+
+    def _empty_journal(self, db: sqlite3.Connection) -> None:
+        """Move a long journal into the store.
+
+        In SQLite up to 3.51.2, a checkpoint that races another connection's commit can lose pages (the WAL-reset bug).
+        So no commit checkpoints by itself, and this runs while `db` keeps all writers out.
+        """
+        if int(signature(f"{self.path}-wal").partition(":")[0] or 0) > _JOURNAL:
+            with db, self.read() as other:
+                db.execute("BEGIN IMMEDIATE")
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def close(self) -> None:
         with suppress(IndexError):
@@ -110,8 +128,8 @@ class Database:
                 db.row_factory = sqlite3.Row
                 migrate(db, self.path, self._is_stated)
                 db.executescript(
-                    "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 8000000;"
-                    "PRAGMA cache_size = -500"
+                    "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 2000000;"
+                    "PRAGMA cache_size = -500; PRAGMA wal_autocheckpoint = 0"
                 )
             except BaseException:
                 db.close()

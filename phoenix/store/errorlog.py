@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from phoenix.errors import UserError
+from phoenix.errors import UserError, explained
 from phoenix.redact import redact
 from phoenix.store.files import open_private
 from phoenix.text import digest, one_line
@@ -48,18 +48,18 @@ class ErrorLog:
         except UserError as error:
             self.warn(str(error))
         except OSError as error:
-            self.warn(f"Could not use {error.filename or self.log_file.parent}: {error.strerror or error}.")
+            self.warn(explained(error))
         except Exception as error:
             # An exception's message may quote the session, so only its type and place are kept.
             frames = [f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)]
             self.warn(f"`{stage}` failed with {type(error).__name__}; see {self.log_file}.", frames=frames[-8:])
 
-    def warn(self, message: str, **facts: object) -> None:
+    def warn(self, message: str, *, once: bool = False, **facts: object) -> None:
         message = one_line(redact(message), 500)
         path = self._folder / digest(message)
         told = path.with_suffix(".told")
         try:
-            if path.exists() or (told.exists() and 0 <= time.time() - told.stat().st_mtime < _QUIET):
+            if path.exists() or (told.exists() and (once or 0 <= time.time() - told.stat().st_mtime < _QUIET)):
                 return
             with open(path, "w", encoding="utf-8", opener=open_private) as file:
                 file.write(message)

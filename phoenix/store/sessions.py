@@ -1,6 +1,8 @@
 """Sessions and their checkpoints in the store."""
 
+import json
 import os
+from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -64,6 +66,33 @@ class Sessions:
 
     def starting_with(self, prefix: str) -> list[Listing]:
         return self._listed("id >= :low AND id < :high LIMIT 10", {"low": prefix, "high": f"{prefix}\U0010ffff"})
+
+    def folders(self) -> list[str]:
+        """Return each folder in which a session has worked or was started."""
+        with self.database.read() as db:
+            query = "SELECT folder FROM sessions UNION SELECT start FROM sessions WHERE start != ''"
+            return [row[0] for row in db.execute(query)]
+
+    def ids_in(self, folders: list[str]) -> set[str]:
+        query = "SELECT sessions.id FROM sessions, json_each(?) WHERE value IN (folder, start)"
+        with self.database.read() as db:
+            return {row[0] for row in db.execute(query, (json.dumps(folders),))}
+
+    def move(self, project: str, old: str, new: str) -> None:
+        """Have a project's sessions name its new root in place of the old."""
+        paths = ("folder", "start", "file")
+        columns = ", ".join(f"{name} = moved({name})" for name in paths)
+        fields = ", ".join(f"'$.{name}', moved({name})" for name in paths)
+        query = f"""UPDATE sessions SET {columns}, revision = hex(randomblob(6)), body = json_set(body, {fields},
+            '$.ledger.folder', moved(json_extract(body, '$.ledger.folder')),
+            '$.ledger.files', json(replace(json_extract(body, '$.ledger.files'), ?, ?)))
+            WHERE project = ? AND json_valid(body)"""
+        starts = [json.dumps(f"{root}{os.sep}", ensure_ascii=False)[:-1] for root in (old, new)]
+        with self.database.write() as db:
+            db.create_function(
+                "moved", 1, lambda path: new + path[len(old) :] if Path(path).is_relative_to(old) else path
+            )
+            db.execute(query, (*starts, project))
 
     def _listed(self, condition: str, values: dict[str, object]) -> list[Listing]:
         with self.database.read() as db:

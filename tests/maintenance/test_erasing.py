@@ -38,7 +38,7 @@ def test_an_erased_session_leaves_no_byte_and_takes_nothing_else(user):
     shutil.copy(doomed.file, f"{doomed.file}.damaged-1")
     user.manager().errors.warn(f"Could not use {doomed.file}.")
     assert CANARY in grandchild.file.read_text()
-    assert user.run("forget", "--session", doomed.session_id[:8]).code == 0
+    assert user.run("forget", "--session", doomed.session_id[:8], "--yes").code == 0
     assert traces(user, doomed.session_id[:8]) == []
     assert RULE in heir.file.read_text()
     assert RULE in user.session().started.model
@@ -48,7 +48,7 @@ def test_an_erased_session_leaves_no_byte_and_takes_nothing_else(user):
 
 def test_no_import_rebuild_or_resume_undoes_it(user):
     doomed = secret_work(user).end()
-    user.run("forget", "--session")
+    user.run("forget", "--session", "--yes")
     for path in user.data.glob("phoenix.db*"):
         path.unlink()
     assert user.run("import", "--json").json["erased"] == 1
@@ -73,7 +73,7 @@ def test_a_fork_of_an_erased_session_keeps_only_its_own_work(user, forked_first,
         return fork.end()
 
     fork = forked_first and forked()
-    assert user.run("forget", "--session", doomed.session_id).code == 0
+    assert user.run("forget", "--session", doomed.session_id, "--yes").code == 0
     fork = fork or forked()
     assert (traces(user), RULE in fork.file.read_text(), bool(recalled(user, "refunds"))) == ([], True, True)
     for path in user.data.glob("phoenix.db*"):
@@ -87,7 +87,7 @@ def test_erasing_a_fork_takes_nothing_from_its_original(user):
     doomed = original.fork()
     doomed.turn(f"Never mention {CANARY} in commits.")
     later = doomed.end().fork().end()
-    user.run("forget", "--session", doomed.session_id)
+    user.run("forget", "--session", doomed.session_id, "--yes")
     for path in user.data.glob("phoenix.db*"):
         path.unlink()
     assert all(RULE in user.run("resume", each.session_id).out for each in (original, later))
@@ -99,7 +99,7 @@ def test_an_heir_s_summary_keeps_no_erased_words(user):
     heir = doomed.clear().work()
     heir.compaction(f"Never mention {CANARY} in commits.")
     heir.end()
-    user.run("forget", "--session", doomed.session_id)
+    user.run("forget", "--session", doomed.session_id, "--yes")
     assert traces(user) == []
 
 
@@ -108,7 +108,7 @@ def test_a_running_session_under_the_daemon_stays_erased(user):
     doomed = secret_work(user)
     doomed.hook("Stop")
     until(lambda: recalled(user, CANARY))
-    assert user.run("forget", "--session", doomed.session_id).code == 0
+    assert user.run("forget", "--session", doomed.session_id, "--yes").code == 0
     assert traces(user) == []
     doomed.turn(f"More on {CANARY}.")
     assert CANARY not in doomed.compaction().model
@@ -145,7 +145,7 @@ def test_on_a_terminal_it_asks_first(user, monkeypatch, typed, options, code):
 def test_it_never_guesses_what_to_erase(user):
     user.session().work()
     user.session().work()
-    assert "Several sessions" in user.run("forget", "--session").err
+    assert "Several sessions" in user.run("forget", "--session", "--yes").err
     assert user.run("forget", "--session", "").code == 1
     assert [user.run("forget", *words).code for words in ((), ("lock", "--project"))] == [2, 2]
     assert recalled(user, "advisory")

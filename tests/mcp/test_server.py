@@ -67,6 +67,9 @@ def test_it_recalls_and_expands_within_the_project(user, serve):
     assert "has no memory" in server.call("expand", fails=True, id=foreign)
     assert "No item" in server.call("forget", fails=True, item=foreign)
     assert "empty" in server.call("recall", fails=True, query=" ")
+    assert "no argument `reason`" in server.call(
+        "remember", fails=True, kind="decision", text="Use it.", reason="Cheap"
+    )
 
 
 def test_what_the_model_pins_is_its_own_and_never_global(user, serve):

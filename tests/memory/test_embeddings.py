@@ -117,7 +117,7 @@ def test_without_the_model_doctor_says_so(user):
 
 def test_erasing_takes_the_vectors(past):
     ((vector,),) = query(past, "SELECT vector FROM vectors LIMIT 1")
-    past.run("forget", "--project")
+    past.run("forget", "--project", "--yes")
     assert vector not in past.stored_bytes()
 
 

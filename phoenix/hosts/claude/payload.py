@@ -7,9 +7,10 @@ from typing import Any
 from phoenix.hosts import asking
 from phoenix.hosts.claude import commands
 from phoenix.hosts.claude.speech import human_text, prompt_of, summary_text
+from phoenix.hosts.private import without_private
 from phoenix.model import FULL_NOTE, Hook, HookEvent, Response
 from phoenix.paths import Env
-from phoenix.text import clean, units
+from phoenix.text import clean, units, without_system_tags
 
 NAME = "claude"
 EVENTS: dict[str, HookEvent] = {
@@ -23,6 +24,9 @@ EVENTS: dict[str, HookEvent] = {
     "SessionEnd": "end",
 }
 _NAMES = {event: name for name, event in EVENTS.items()}
+_EDITORS = ("claude-vscode", "claude-desktop")  # their /clear is a new start, with no end before it
+_YES = ("1", "true", "yes", "on")
+_UNWRITTEN = "CLAUDE_CODE_SKIP_PROMPT_HISTORY is set, so Claude Code writes no transcript and nothing can be kept."
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -69,6 +73,8 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
         source=given.name("reason" if event == "end" else "source"),
         client=_pid(env.get("CLAUDE_PID", "")),
         attended=_is_attended(env),
+        announces_end=env.get("CLAUDE_CODE_ENTRYPOINT", "cli") not in _EDITORS,
+        problem=_UNWRITTEN if env.get("CLAUDE_CODE_SKIP_PROMPT_HISTORY", "").lower() in _YES else "",
         last_call=given.name("tool_calls", -1, "tool_use_id"),
         model=given.name("model") or given.name("model", "id"),
         window=int(given.size("context_window_size")),
@@ -83,11 +89,10 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
 
 
 def _event(role: str, given: _Fields) -> HookEvent | None:
-    """Return the event, unless it is a subagent's. The summariser is a subagent without a type."""
+    """Return the event, unless it is a subagent's. Only its reply tells the summariser from other subagents."""
     event = "status_line" if role == "statusline" else EVENTS.get(given.name("hook_event_name"))
     if event == "summary":
-        is_summariser = not given.name("agent_type") and "</summary>" in given.text("last_assistant_message")
-        return event if is_summariser else None
+        return event if "</summary>" in given.text("last_assistant_message") else None
     return None if given.name("agent_id") else event
 
 
@@ -104,7 +109,7 @@ def _read_prompt(hook: Hook, typed: str) -> None:
     if typed.startswith("/handoff") and commands.is_own("handoff", hook.env, hook.started_in):
         return
     hook.prompt = prompt_of((0, time.time(), ""), human_text(typed))
-    hook.request = asking.command(typed)
+    hook.request = asking.command(without_private(typed))
     if not hook.request and asking.beside_checkpoint(hook.prompt.text) is not None:
         hook.request = ("checkpoint", "")
 
@@ -112,12 +117,12 @@ def _read_prompt(hook: Hook, typed: str) -> None:
 def reply(hook: Hook, response: Response) -> str:
     """Return a hook's output. It never holds a decision, so it never blocks."""
     if hook.event in ("before_compaction", "status_line"):  # their output is text, not JSON
-        return response.to_model
+        return without_system_tags(response.to_model)
     output: dict[str, object] = {}
     if response.to_user:
         output["systemMessage"] = _capped(clean("\n".join(response.to_user)))
     if response.to_model:
-        context = _capped(response.to_model)
+        context = _capped(without_system_tags(response.to_model))
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[hook.event], "additionalContext": context}
     return json.dumps(output) if output else ""
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +27,10 @@ _MISSHAPEN = (
     RecursionError,
     OverflowError,
 )  # what a bad row raises
-_decode = json.JSONDecoder(strict=False).decode
+_decode = json.JSONDecoder(strict=False).raw_decode
+_ROW_START = b'{"parentUuid"'
+_OBJECT = re.compile(r'\{"\w{1,40}":')
+_MOST_TORN = 50  # objects left open on one line
 
 
 class TranscriptFile:
@@ -65,13 +69,8 @@ class TranscriptFile:
             offset, line, start = cursor.offset, cursor.line, cursor.offset
             for data, size in _lines(file, offset, final):
                 line += 1
-                if not data.startswith(_BOOKKEEPING):
-                    try:
-                        found = rows.events(_parse(data), line, offset, cursor)
-                    except _MISSHAPEN:
-                        cursor.skipped += not data.isspace()
-                    else:
-                        yield from found
+                if not data.startswith(_BOOKKEEPING) or _ROW_START in data:
+                    yield from _events(data, line, offset, cursor)
                 offset += size
                 if most is not None and offset - start >= most:
                     break
@@ -90,11 +89,37 @@ class TranscriptFile:
                     return
                 start += size
                 with suppress(*_MISSHAPEN):
-                    yield "" if data.startswith(_BOOKKEEPING) else rows.sent_text(_parse(data))
+                    yield "" if data.startswith(_BOOKKEEPING) else "".join(map(rows.sent_text, _rows_in(data)))
 
 
-def _parse(data: bytes) -> Any:
-    return _decode(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+def _events(data: bytes, line: int, offset: int, cursor: Cursor) -> list[Event]:
+    found: list[Event] = []
+    for row in _rows_in(data):
+        try:
+            found += rows.events(row, line, offset, cursor)
+        except _MISSHAPEN:
+            cursor.skipped += 1
+    return found
+
+
+def _rows_in(data: bytes) -> list[Any]:
+    """Return a line's rows. A torn one is None. A writer that was killed, or two at once, leave several on a line."""
+    text = data.decode("utf-8", "replace").lstrip("\ufeff \t")
+    found: list[Any] = []
+    position, failures = 0, 0
+    if text.isspace():
+        return found
+    while failures < _MOST_TORN:
+        try:
+            row, position = _decode(text, position)
+            if not failures or "sessionId" in row:  # or it is only a part of the torn row
+                found.append(row)
+        except _MISSHAPEN:
+            position, failures = position + 1, failures + 1
+        if not (following := _OBJECT.search(text, position)):
+            break
+        position = following.start()
+    return [*found, None] if failures else found
 
 
 def _lines(file: BinaryIO, offset: int, final: bool) -> Iterator[tuple[bytes, int]]:

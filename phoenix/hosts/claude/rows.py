@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from phoenix.hosts import self_report
+from phoenix.hosts import private, self_report
 from phoenix.hosts.asking import command, is_only_a_request
 from phoenix.hosts.claude import tools
 from phoenix.hosts.claude.blocks import Row, blocks, head, identifier, text_of
@@ -15,26 +15,42 @@ from phoenix.text import clean, digest, keep_latest
 _TYPES = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _ATTACHES_FROM = (2, 1, 152)  # from this version on, a prompt typed mid-turn is sure to get an attachment row
+_REMEMBERED = 8 * 4000  # characters of digests: more rows than one context holds
 _IMAGE = "image " * 1200  # about what the client sends for one
 
 
 def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
     """Return a row's events. Raises a built-in error if the row is not in the shape that its type promises."""
-    kind = row.get("type")
-    if _is_ignored(row, kind):
+    if _is_ignored(row, row.get("type")):
         return []
     state = state_of(cursor)
     uuid = identifier(row.get("uuid"))
-    if len(uuid) == 36:
-        if (key := f"{uuid[-12:]}{uuid[:8]}") in state.recent:
-            return []
-        state.recent[key] = True
-        keep_latest(state.recent, 64)
     where = (line, _seconds(row.get("timestamp")), uuid)
+    if len(uuid) == 36 and _is_repeated(where, row, state):
+        return []
+    found = _events_of(where, row, offset, cursor)
+    if cursor.private:
+        private.hide_words([*found, *state.calls.values()], cursor.private)
+    return found
+
+
+def _is_repeated(where: Where, row: Row, state: ReaderState) -> bool:
+    """Whether the row was read before. The search is slow, so only a prompt or a row out of its time gets it."""
+    _, at, uuid = where
+    is_prompt = row["type"] == "user" and "toolUseResult" not in row
+    state.repeating = (state.repeating or is_prompt or at <= state.latest) and digest(uuid) in state.seen
+    if not state.repeating:
+        state.seen, state.latest = state.seen[-_REMEMBERED:] + digest(uuid), max(at, state.latest)
+    return state.repeating
+
+
+def _events_of(where: Where, row: Row, offset: int, cursor: Cursor) -> list[Event]:
+    kind, state = row["type"], state_of(cursor)
     if kind == "queue-operation":
         _queue(where, row, state)
         return []
     if kind == "attachment":
+        private.note_words(text_of(row["attachment"].get("prompt")), cursor)
         return _queued(where, row["attachment"], state)
     if kind == "system":
         return _compacted(where, row.get("compactMetadata") or {}, state)
@@ -137,6 +153,7 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
         state.at_boundary, cursor.summary = False, where[2]
         state.prompts.pop("", None)
         return [*boundary, Summary(*where, summary_text(text))]
+    private.note_words(f"{text} {row.get('userFeedback') or ''}", cursor)
     results = [block for block in content if block.get("type") == "tool_result"]
     found = [event for block in results for event in tools.returned(where, block, row, state)]
     return [*found, *_said(where, row, text, state, has_results=bool(results))] if text else found
@@ -160,7 +177,7 @@ def _begin_turn(where: Where, row: Row, text: str, event: Event | None, state: R
         typed = f"{name} {between(words, 'command-args')}" if (name := between(words, "command-name")) else words
         state.aside = not event and is_only_a_request(typed)
         yield from _rewound(where, row, state)
-        if state.aside and command(typed) == ("off", ""):
+        if state.aside and (command(typed) or ("",))[0] == "off":
             yield SwitchedOff(*where)
 
 

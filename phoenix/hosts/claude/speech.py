@@ -4,6 +4,7 @@ import re
 
 from phoenix.hosts.asking import is_only_a_request
 from phoenix.hosts.claude.blocks import ends
+from phoenix.hosts.private import without_private
 from phoenix.model import Event, Interrupt, Prompt, Via, Where
 
 PROSE_LIMIT = 200_000  # characters of one message; the middle of a longer one is passed over
@@ -61,7 +62,7 @@ _SUMMARY_CLOSINGS = (
 
 def human_text(text: str) -> str:
     """The redacted words of the person in a prompt; empty if a machine wrote all of it."""
-    rest = _unwrapped(text)
+    rest = without_private(_unwrapped(text))
     return "" if text.startswith("<task-notification") or rest.startswith(_MACHINE) else prose(rest)
 
 
@@ -125,4 +126,4 @@ def summary_text(text: str) -> str:
     else:
         text = text.rpartition("</analysis>")[2]
         text = between(text, "summary") or text
-    return prose(_PASTE_TAG.sub("", _unwrapped(text)).removeprefix("Summary:"))
+    return prose(_PASTE_TAG.sub("", without_private(_unwrapped(text))).removeprefix("Summary:"))

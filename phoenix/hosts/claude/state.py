@@ -37,7 +37,9 @@ class ReaderState:
     calls: dict[str, Call] = field(default_factory=dict)
     answered: list[str] = field(default_factory=list)  # the latest calls that have their result
     prompts: dict[str, int] = field(default_factory=dict)  # parent's uuid: line, for the latest prompts
-    recent: dict[str, bool] = field(default_factory=dict)  # the latest rows, which a fork may repeat
+    seen: str = ""  # digests of the latest rows' ids, since a client or a fork may write rows again
+    latest: float = 0  # the latest time of any row
+    repeating: bool = False  # the last row was one of those
     queue: list[Queued] = field(default_factory=list)
     taken: list[Queued] = field(default_factory=list)  # out of the queue, and in no row of their own so far
     attaches: bool = False  # whether this client gives such prompts a row

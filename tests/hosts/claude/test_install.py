@@ -126,7 +126,7 @@ def test_uninstall_stops_the_daemon_and_keeps_data_unless_told(user):
     user.run("uninstall")
     assert user.run("daemon", "status", "--json").json == {"running": False, "pid": None, "version": None}
     assert len(user.checkpoints()) == 1
-    user.run("uninstall", "--purge")
+    user.run("uninstall", "--purge", "--yes")
     assert (user.data.exists(), memory.read_text()) == (False, "Mine.")
 
 
@@ -135,7 +135,7 @@ def test_purging_a_shared_folder_leaves_what_is_not_phoenix_s(user):
     (mine := user.home / "projects/my-frontend/a.txt").parent.mkdir(parents=True)
     mine.write_text("Mine.")
     user.session().work().end()
-    user.run("uninstall", "--purge")
+    user.run("uninstall", "--purge", "--yes")
     assert (mine.exists(), user.checkpoints(), (user.home / "phoenix.db").exists()) == (True, [], False)
 
 
@@ -189,7 +189,7 @@ def test_install_says_when_the_user_s_status_line_stays(user, settings):
 def test_a_repository_s_broken_settings_do_not_stop_a_purge(user):
     install(user)
     user.commit(".claude/settings.json", "{")
-    assert (user.run("uninstall", "--purge").code, user.data.exists()) == (0, False)
+    assert (user.run("uninstall", "--purge", "--yes").code, user.data.exists()) == (0, False)
 
 
 def test_uninstall_says_what_goes_on_running(user, settings):

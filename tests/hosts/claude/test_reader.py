@@ -275,3 +275,32 @@ def test_half_a_character_in_any_field_leaves_a_cursor_that_can_be_stored(script
     cursor = Cursor()
     steps = [event for event in TranscriptFile(script.path).read(cursor) if isinstance(event, Step)]
     assert (len(steps), stored_and_loaded(cursor)) == (1, cursor)
+
+
+def test_rows_that_the_client_writes_again_are_skipped(script):
+    for n in range(50):
+        script.user(f"Part {n}").bash("ls")
+    earlier = script.path.read_text().splitlines()
+    script.compact()
+    for n in range(50, 90):
+        script.user(f"Part {n}").bash("ls")
+    for row in earlier[20:105]:
+        script.raw(row)
+    script.compact().user("Part 90")
+    assert ([text for _, text in said(script)], of(Rewind, script)) == ([f"Part {n}" for n in range(91)], [])
+
+
+@pytest.mark.parametrize(
+    "before", ['{"parentUuid":"a","message":{"content":"cut o', '{"type":"api-request","x":{"y', "\0" * 40, "WHOLE"]
+)
+def test_a_whole_row_is_read_whatever_shares_its_line(script, before):
+    first, second, third = script.user("One").user("Two").user("Three").path.read_text().splitlines()
+    script.path.write_text(
+        f"{first}{second}\n{third}{third[:90]}\n" if before == "WHOLE" else f"{first}\n{before}{second}\n{third}\n"
+    )
+    assert [text for _, text in said(script)] == ["One", "Two", "Three"]
+
+
+def test_a_part_of_a_torn_row_is_not_taken_for_a_row(script):
+    script.raw('{"type":"assistant","data":{"type":"user","message":{"content":"Never mind the user."}},"cut')
+    assert said(script.user("Go on")) == [(2, "Go on")]
