@@ -68,7 +68,7 @@ def _despite_the_store(manager: SessionManager, hook: Hook) -> Response:
 def _in_session(manager: SessionManager, hook: Hook) -> Response:
     if not (os.path.isabs(hook.started_in) and _prepare_project(manager, hook)):
         return Response()
-    brief = hook.event in ("start", "before_compaction")  # the model need not wait for the save
+    brief = hook.event == "before_compaction" or hook.source == "compact"  # the checkpoint is on the disk in any case
     with manager.open(hook.session_id, partial(_new_session, manager, hook), tick=hook.is_tick, brief=brief) as opened:
         opened.session.env = opened.session.env if hook.event == "status_line" else hook.env  # its own is another
         if opened.settings.excludes(hook.started_in):

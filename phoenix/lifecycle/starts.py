@@ -24,6 +24,7 @@ from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago, count
 
 STALE = 14 * 86400  # seconds after which a session is only pointed to
+_JUST_NOW = 3600  # seconds
 _NAMED = {"rule": "rule", "dead_end": "dead end", "decision": "decision", "thread": "open thread"}
 
 
@@ -57,8 +58,7 @@ def clear(opened: OpenSession) -> str:
         opened.session.lineage = [*earlier.lineage[-50:], earlier.id]
         sync_transcript(source)
         if earlier.off:
-            opened.switch_off(0)
-            opened.tell("Phoenix: still off in this client, until `/phoenix on`.")
+            _stay_off(opened)
         had_no_turns = not (earlier.ledger.turn or earlier.fresh)
         if had_no_turns and earlier.ancestors and opened.manager.sessions.revision(earlier.ancestors[-1]):
             source = opened.manager.peek(earlier.ancestors[-1])  # inherit from its parent, so that nothing ages
@@ -84,6 +84,9 @@ def _cleared(opened: OpenSession) -> OpenSession | None:
 def startup(opened: OpenSession) -> str:
     if _follows_on_in_its_client(opened):
         return clear(opened)
+    if not opened.session.announces_end and _was_just_off(opened):
+        _stay_off(opened)
+        return ""
     amount = _amount(opened, "startup")
     saving.look_at_repo(opened)
     last = latest(opened)
@@ -93,6 +96,21 @@ def startup(opened: OpenSession) -> str:
     if amount == "full" and last and time.time() - last.active > STALE:
         amount = "pointer"
     return _hand_on(source, opened, amount, STARTUP_NOTE, _other_sessions(opened, source))
+
+
+def _stay_off(opened: OpenSession) -> None:
+    opened.switch_off(0)
+    opened.tell("Phoenix: still off in this client, until `/phoenix on`.")
+
+
+def _was_just_off(opened: OpenSession) -> bool:
+    """Whether an editor's last session here was off. Its /clear may have started another process."""
+    listed = opened.manager.sessions.find(2, folder=opened.session.folder)
+    last = next((each for each in listed if each.id != opened.session.id), None)
+    if not last or (last.state != "live" and time.time() - last.active > _JUST_NOW):
+        return False
+    earlier = opened.manager.peek(last.id).session
+    return earlier.off and not earlier.announces_end
 
 
 def _follows_on_in_its_client(opened: OpenSession) -> bool:

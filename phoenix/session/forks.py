@@ -13,6 +13,7 @@ from phoenix.session.opened import OpenSession
 from phoenix.store.erased import erased_rows, is_erased, mark_erased
 
 _CANDIDATES = 20
+_UNTIL = "until:"
 _WORDLESS = (Compacted, Place, Rewind, SwitchedOff, Usage)
 
 
@@ -64,6 +65,8 @@ def bar(opened: OpenSession) -> set[str]:
     for original in filter(None, map(manager.load, session.lineage[-1:])):
         if not is_erased(manager.home, original.id):
             rows -= _rows(manager.copy_of(original))[0]
+    if not rows and opened.transcript.end() is None:  # then only their time tells its rows in a fork
+        rows = {f"{_UNTIL}{max([session.active, *(item.at for item in session.ledger.items)]) + 1}"}
     mark_erased(manager.home, session.id, rows, openings)
     return openings
 
@@ -89,9 +92,11 @@ def sieve(opened: OpenSession) -> Callable[[list[Event]], list[Event]]:
     first = opened.session.cursor.first or opening(opened.transcript)[0].first
     if not (erased := erased_rows(opened.manager.home, first)):
         return partial(privacy.outside_gaps, opened.session)
-    retold = first in erased
+    until = max((float(row.removeprefix(_UNTIL)) for row in erased if row.startswith(_UNTIL)), default=-1)
+    retold = first in erased or until > 0
 
     def is_erased_event(event: Event) -> bool:
-        return (event.row in erased and not isinstance(event, _WORDLESS)) or (retold and isinstance(event, Summary))
+        is_copied = event.row in erased or event.at <= until
+        return (is_copied and not isinstance(event, _WORDLESS)) or (retold and isinstance(event, Summary))
 
     return lambda events: list(filterfalse(is_erased_event, privacy.outside_gaps(opened.session, events)))

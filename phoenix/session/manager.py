@@ -148,9 +148,9 @@ class SessionManager:
             except BaseException:
                 slot.session = None
                 raise
-            delay = _SAVE_DELAY if slot.revision and before == merging.irreplaceable(session) else _AFTER_THE_REPLY
+            delay = _SAVE_DELAY if before == merging.irreplaceable(session) else _AFTER_THE_REPLY
             save_later = partial(self.in_background, f"save {session_id}", partial(self.flush, session_id), delay)
-            if (tick or brief) and session.state == "live" and save_later():
+            if (tick or brief) and slot.revision and session.state == "live" and save_later():
                 slot.is_unsaved = True
                 return
             with self.errors.catch("store"), self._noting_failure(session):  # the note must still go out

@@ -16,7 +16,7 @@ from phoenix.errors import UserError
 from phoenix.hosts import Host, Transcript
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.inheritance import without_words
-from phoenix.model import Ledger, Project, Remark, Session, Source
+from phoenix.model import Ledger, Project, Quote, Remark, Session
 from phoenix.paths import Env
 from phoenix.session import gate, privacy
 
@@ -108,7 +108,7 @@ class OpenSession:
         """Return the ledger without this session's prompts if a script gave them, since they are nobody's words."""
         if self.session.attended:
             return ledger
-        return without_words(ledger, lambda quote: quote.source == Source(speaker="user", line=quote.source.line or -1))
+        return without_words(ledger, _is_from_a_prompt)
 
     def fold(self, kind: type[State]) -> State:
         """Return a feature's own state. It is stored with the session, and starts again when the reading does."""
@@ -140,3 +140,8 @@ class OpenSession:
         if remarks and self.manager.sessions.revision(self.session.id):
             with self.manager.open(self.session.id, brief=True) as opened:
                 opened.offer(remarks)
+
+
+def _is_from_a_prompt(quote: Quote) -> bool:
+    """Whether the words are from a prompt of this very session, and neither inherited nor pinned."""
+    return quote.source.speaker == "user" and quote.source.line > 0 and not quote.source.session

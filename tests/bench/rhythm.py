@@ -62,7 +62,7 @@ def retention(cases, ledgers, sections):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    cases = load(parser.parse_args().corpus)
+    cases = load(parser.parse_args().corpus, "*")
     ledgers, states, spent = [Ledger() for _ in cases], [Rhythm() for _ in cases], 0.0
     for case, ledger, state in zip(cases, ledgers, states, strict=True):
         extract.advance(ledger, case.events)

@@ -107,7 +107,7 @@ def test_off_stops_reading_and_speaking(user):
     session = user.session()
     session.ask("/phoenix off")
     session.work()
-    assert session.compaction().text == session.clear().started.text == user.session().started.text == ""
+    assert session.compaction().text == session.clear().started.model == user.session().started.text == ""
     assert b"ledger_v1" not in user.stored_bytes()
 
 

@@ -125,7 +125,7 @@ def test_an_erased_project_leaves_only_global_pins(user):
     user.run("import")
     user.run("remember", "rule", "Write in British English.", "--scope", "global")
     assert user.run("wisdom", "--json").json
-    assert user.run("forget", "--project", "--json").json == {"sessions": 3}
+    assert user.run("forget", "--project", "--yes", "--json").json == {"sessions": 3}
     assert traces(user, "shop") == []
     assert user.run("wisdom", "--json").json == []
     assert "British" in user.session(folder=blog).started.model

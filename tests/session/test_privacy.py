@@ -101,3 +101,23 @@ def test_what_an_earlier_release_stored_is_redacted_again(user, monkeypatch):
     assert (RULE in note, "Always use [redacted] for deploys." in note, bool(recalled(user, "expired"))) == (True,) * 3
     assert [path for path in user.data.rglob("*") if path.is_file() and b"zq7xzq7x" in path.read_bytes().lower()] == []
     assert not list(user.data.rglob("*zq7x*"))
+
+
+@pytest.mark.parametrize("same_process", [False, True])
+def test_off_outlasts_clear_in_an_editor(user, same_process):
+    first = user.session(CLAUDE_CODE_ENTRYPOINT="claude-vscode")
+    first.ask("/phoenix off")
+    second = user.session(client=first.client if same_process else None, CLAUDE_CODE_ENTRYPOINT="claude-vscode")
+    second.turn(SECRET)
+    assert ("still off" in second.started.user, second.end().file, kept(user)) == (True, None, False)
+
+
+def test_a_fork_loses_an_erased_session_s_words_even_if_that_one_s_transcript_is_gone(user):
+    original = user.session()
+    original.turn(SECRET)
+    fork = original.end().fork()
+    fork.wait(600).turn("Add a refund export. Never log card numbers.")
+    fork.end()
+    original.path.unlink()
+    user.run("forget", "--session", original.session_id, "--yes")
+    assert ("card numbers" in fork.file.read_text(), kept(user)) == (True, False)
