@@ -2,7 +2,7 @@
 
 import re
 
-from phoenix.redact import hints, names, places, shapes
+from phoenix.redact import hints, places, shapes
 from phoenix.redact.values import MARK, Span
 from phoenix.text import clean
 
@@ -37,6 +37,8 @@ def _find_secrets(text: str) -> list[Span]:
     encoded = text.encode("latin-1", "replace")  # one byte a character, so offsets hold
     spans = shapes.find_secrets(text, encoded)
     if _may_introduce(text) and (found := hints.find(text, encoded)):
+        from phoenix.redact import names  # its patterns are slow to compile, and many hooks need none
+
         found, crowds = hints.without_crowds(found)
         spans += crowds
         spans += places.find_secrets(text, found)
