@@ -33,7 +33,7 @@ pods: true
 # What holds across projects reaches other projects once you accept it (`ask`), at once (`auto`) or never (`off`).
 wisdom: ask
 
-# Folders whose sessions are never read. Absolute, or starting with ~.
+# Folders whose sessions are never read. Such as [~/clients, "~/work/*/private", "**/secret"].
 exclude: []
 # Days for which unpinned memory is kept.
 keep_days: 365

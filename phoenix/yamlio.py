@@ -1,6 +1,8 @@
 """YAML in and out: safe, bounded, and with errors that name the line."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,7 +20,14 @@ _BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][\w./-]
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]')
 _NO_BLOCK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # Slips that cannot be seen, or that the parser's own message does not name.
-_SLIPS = {"\t": "Use spaces in place of tabs.", "\xa0": "Replace the no-break space.", "```": "Remove the ``` lines."}
+_SLIPS = {
+    "\t": "Use spaces in place of tabs.",
+    "\xa0": "Replace the no-break space.",
+    "```": "Remove the ``` lines.",
+    "mapping values are not allowed": "Check the indentation, and put quotes around a text that holds a colon.",
+}
+_LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_COMMENT = re.compile(r"[ \t]+#.*")
 _NESTED = (dict, list)
 _SHORT_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
@@ -29,31 +38,79 @@ def table(name: str) -> Any:
     return yaml.load((CONFIG / f"{name}.yaml").read_bytes(), _Loader)
 
 
+class Document:
+    """One document that somebody else wrote, as nodes: scalars are still text, and a key given twice is there twice.
+
+    Raises `UserError`, naming `where` and the line.
+    """
+
+    def __init__(self, text: str, where: object) -> None:
+        self.where = where
+        self.lines = _LINE_BREAK.split(text.removeprefix("\ufeff"))
+        with _explained(text, where):
+            _check_size(text, where)
+            self.root: yaml.Node | None = yaml.compose(text, _Loader)
+
+    def place(self, node: yaml.Node) -> str:
+        return f"{self.where}, line {node.start_mark.line + 1}"
+
+    def refusal(self, node: yaml.Node, problem: str) -> UserError:
+        return UserError(f"{self.place(node)}: {problem}")
+
+    def comment_after(self, node: yaml.Node) -> str:
+        """Return what YAML cut from an unquoted scalar as a comment, with the spaces before it."""
+        if not is_bare(node) or node.end_mark.line >= len(self.lines):
+            return ""
+        found = _COMMENT.match(self.lines[node.end_mark.line], node.end_mark.column)
+        return found[0].rstrip() if found else ""
+
+    def nearest(self, path: tuple[int | str, ...]) -> yaml.Node:
+        """Return the value at `path`, or the nearest value around it."""
+        node = self.root
+        for step in path:
+            if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+                node = node.value[step]
+            else:
+                node = child(node, str(step)) or node
+        assert node
+        return node
+
+
+def child(node: yaml.Node | None, name: str) -> yaml.Node | None:
+    """Return the value of a mapping's key, in any letter case."""
+    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    return next((value for key, value in pairs if isinstance(key.value, str) and key.value.lower() == name), None)
+
+
+def is_bare(node: yaml.Node) -> bool:
+    """Whether a node is a scalar without quotes."""
+    return isinstance(node, yaml.ScalarNode) and not node.style
+
+
+def is_blank(node: yaml.Node) -> bool:
+    return is_bare(node) and node.value.lower() in ("", "null")
+
+
 def parse(text: str, where: object) -> Any:
-    """Parse one document that somebody else wrote. Raises `UserError`, naming `where` and the line."""
-    try:
+    """Parse one document that somebody else wrote, with YAML's own types. Raises `UserError`, naming the line."""
+    with _explained(text, where):
         _check_size(text, where)
         return yaml.load(text, _Loader)
+
+
+@contextmanager
+def _explained(text: str, where: object) -> Iterator[None]:
+    try:
+        yield
     except yaml.MarkedYAMLError as error:
         began = error.context_mark
         context = f" ({error.context}, from line {began.line + 1})" if began and error.context else ""
         number = error.problem_mark.line if error.problem_mark else 0
-        near = "".join(text.split("\n", number + 1)[max(number - 1, 0) : number + 1])
+        near = "".join(text.split("\n", number + 1)[max(number - 1, 0) : number + 1]) + str(error.problem)
         cause = next((f" {advice}" for sign, advice in _SLIPS.items() if sign in near), "")
         raise UserError(f"{where}, line {number + 1}: {error.problem}{context}.{cause}") from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise UserError(f"{where} is not valid YAML: {str(error).partition(chr(10))[0][:200]}.") from None
-
-
-def line_of(text: str, path: tuple[int | str, ...]) -> int:
-    """The 1-based line of the value at `path` in a valid document, or of the nearest value around it."""
-    node = yaml.compose(text, _Loader)
-    for step in path:
-        if isinstance(node, yaml.MappingNode):
-            node = next((value for key, value in node.value if str(key.value).lower() == str(step)), node)
-        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
-            node = node.value[step]
-    return int(node.start_mark.line) + 1 if node else 1
 
 
 def _check_size(text: str, where: object) -> None:
