@@ -8,13 +8,14 @@ from collections import Counter
 from pathlib import Path
 
 from phoenix.cli import values
-from phoenix.cli.common import here
+from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import NewerData, UserError
-from phoenix.session import edits, saving
+from phoenix.model import Curation
+from phoenix.model.item import Speaker
+from phoenix.session import OpenSession, edits, saving
 from phoenix.store import checkpoints
 from phoenix.store.files import write_atomically
-from phoenix.text import read_text
 
 _DONE = {"add": "added", "edit": "changed", "forget": "forgotten"}
 
@@ -27,28 +28,9 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    """The user edits a draft, since a running session may rewrite the checkpoint meanwhile."""
+    """Open a draft in the editor and take it in. A running session may rewrite the checkpoint itself meanwhile."""
     with here() as place:
-        with place.change(args.what) as opened:
-            session = opened.session
-            draft = checkpoints.draft(place.manager.home, session.project, session.id)
-            if not draft.exists():
-                if session.file and Path(session.file).exists() and not edits.is_sound(opened):
-                    write_atomically(draft, Path(session.file).read_bytes())
-                    Path(session.file).unlink()
-                path = saving.write(opened, None if session.history else "manual")
-                if not draft.exists():
-                    write_atomically(draft, path.read_bytes())
-        _open_editor(draft)
-        with place.change(session.id) as opened:
-            try:
-                changes = edits.take_in(opened, read_text(draft), draft)
-            except NewerData:
-                raise
-            except UserError as error:
-                raise UserError(f"{error} Your edit is kept: run `phoenix edit` again to mend it.") from None
-            saving.write(opened, None if opened.session.history else "manual")
-        draft.unlink()
+        changes = _edit_as_model(place, args.what) if running_in() else _edit_as_user(place, args.what)
     done = Counter[str](change.action for change in changes)
     tally = {word: done[action] for action, word in _DONE.items()}
     said = ", ".join(f"{number} {word}" for word, number in tally.items() if number)
@@ -61,7 +43,59 @@ def run(args: Namespace) -> None:
     )
 
 
-def _open_editor(path: Path) -> None:
+def _edit_as_user(place: Here, name: str | None) -> list[Curation]:
+    with place.change(name) as opened:
+        session = opened.session
+        draft = checkpoints.draft(place.manager.home, session.project, session.id)
+        if not draft.exists() or checkpoints.is_untouched(draft.read_bytes()):
+            _start_draft(opened, draft)
+    kept = "Your edit is kept: run `phoenix edit` again to mend it."
+    changes = _edit(place, session.id, draft, "user", kept)
+    draft.unlink()
+    return changes
+
+
+def _start_draft(opened: OpenSession, draft: Path) -> None:
+    """Make the draft from the checkpoint, or from an edit of it that was refused."""
+    file = Path(opened.session.file)
+    if file.is_file() and not edits.is_sound(opened):
+        write_atomically(draft, file.read_bytes())
+        file.unlink()
+        _write(opened)
+    else:
+        write_atomically(draft, _write(opened).read_bytes())
+
+
+def _edit_as_model(place: Here, name: str | None) -> list[Curation]:
+    """Edit a draft that is not kept, so that nothing in it can pass for the user's later."""
+    with place.change(name) as opened:
+        session = opened.session
+        draft = checkpoints.draft(place.manager.home, session.project, session.id).with_suffix(".model.yaml")
+        write_atomically(draft, _write(opened).read_bytes())
+    try:
+        return _edit(place, session.id, draft, "assistant", "Run `phoenix edit` to start again.")
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _edit(place: Here, session_id: str, draft: Path, speaker: Speaker, advice: str) -> list[Curation]:
+    _open_editor(draft, advice)
+    with place.change(session_id) as opened:
+        try:
+            changes = edits.take_in(opened, draft, speaker)
+        except NewerData:
+            raise
+        except UserError as error:
+            raise UserError(f"{error} {advice}") from None
+        _write(opened)
+    return changes
+
+
+def _write(opened: OpenSession) -> Path:
+    return saving.write(opened, None if opened.session.history else "manual")
+
+
+def _open_editor(path: Path, advice: str) -> None:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
     try:
         code = subprocess.run([*shlex.split(editor), str(path)]).returncode
@@ -70,4 +104,4 @@ def _open_editor(path: Path) -> None:
             path.unlink()
         raise UserError(f"The editor `{editor}` did not start. Set EDITOR to yours.") from None
     if code:
-        raise UserError(f"The editor exited with {code}, so nothing was changed. The draft is kept: {path}")
+        raise UserError(f"The editor exited with {code}, so nothing was changed. {advice}")

@@ -1,24 +1,24 @@
 """Takes in what somebody changed in a checkpoint file."""
 
-import re
-import time
 from collections.abc import Iterator
+from datetime import datetime
+from math import inf
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from phoenix.errors import NewerData, UserError
-from phoenix.ledger.curation import new_id
-from phoenix.ledger.forgetting import marks
-from phoenix.model import Checkpoint, Curation, Entry, Kind, Part
+from phoenix.model import Checkpoint, Curation, Part
+from phoenix.model.item import Speaker
 from phoenix.paths import signature
 from phoenix.render.checkpoint import checkpoint
-from phoenix.session.manager import SessionManager
+from phoenix.session import authorship
+from phoenix.session.differences import Comparison, entries_of, hand_edits
 from phoenix.session.opened import OpenSession
 from phoenix.store import checkpoints
 from phoenix.store.files import set_aside
-from phoenix.text import FILE_LIMIT, one_line, read_text
+from phoenix.text import FILE_LIMIT, count, read_text
 
-Entries = dict[str, tuple[Kind, Entry]]
+_CLOCK_STEP = 0.02  # seconds by which a file's time may lag the clock
 
 
 def stamp(document: Checkpoint) -> str:
@@ -26,80 +26,89 @@ def stamp(document: Checkpoint) -> str:
 
 
 def absorb(opened: OpenSession, *, before_writing: bool = False) -> None:
-    """Take in a hand edit of the session's checkpoint.
+    """Take in a hand edit of the session's checkpoint, or an old version that was put back.
 
     A file that cannot be read is reported, and moved out of the way of a write. A newer one stops the write.
     """
     session = opened.session
     path = Path(session.file)
-    if not path.is_file() or is_sound(opened):
+    if not path.is_file():
         return
+    seen, writes = signature(path), {}
     try:
-        seen = signature(path)
-        take_in(opened, read_text(path), path)
+        if not is_sound(opened):
+            writes = authorship.writes_by_models(opened)
+            take_in(opened, path, "assistant" if writes else "user")
+        authorship.settle(opened, writes)
         session.absorbed = seen
     except NewerData:
         if before_writing:
             raise
     except UserError as error:
-        kept = f"It is kept as {set_aside(path).name}" if before_writing else "Mend it with `phoenix edit`"
+        kept = "Mend it with `phoenix edit`"
+        if before_writing:
+            kept = f"It is kept as {set_aside(path).name}"
+            authorship.settle(opened, writes)
         opened.manager.errors.warn(f"{error} {kept}; the last good state is used.")
 
 
 def is_sound(opened: OpenSession) -> bool:
-    """Whether the file is as Phoenix wrote it, or holds an edit that has been taken in."""
+    """Whether the file holds nothing to take in: it has been taken in, or Phoenix wrote it since the last edit."""
     path = Path(opened.session.file)
-    return signature(path) == opened.session.absorbed or _is_untouched(path)
-
-
-def _is_untouched(path: Path) -> bool:
+    if signature(path) == opened.session.absorbed:
+        return True
     with path.open("rb") as file:
-        return checkpoints.is_untouched(file.read(FILE_LIMIT))
+        data = file.read(FILE_LIMIT)
+    return checkpoints.is_untouched(data) and not hand_edits(opened, checkpoints.written_at(data), _saved_at(path))
 
 
-def take_in(opened: OpenSession, text: str, where: object) -> list[Curation]:
-    """Record how the text differs from the checkpoint that it started as. Raises `UserError` if it is invalid."""
-    manager, edited = opened.manager, checkpoints.parse(text, where)
+def _saved_at(path: Path) -> float:
+    facts = path.stat()
+    return max(facts.st_mtime, facts.st_ctime) + _CLOCK_STEP
+
+
+def take_in(opened: OpenSession, path: Path, speaker: Speaker) -> list[Curation]:
+    """Record how a file differs from the checkpoint that it started as. Raises `UserError` if it is invalid."""
+    text = read_text(path)
+    edited = checkpoints.parse(text, path)
     if not edited.model_fields_set & {"work", "resurrection_notes"}:  # or all that is missing would count as deleted
-        raise UserError(f"{where}, line {text.count(chr(10)) + 1}: the file ends before `work`, as if it were cut off.")
-    start = {updated: body for updated, _, body in manager.sessions.checkpoints(opened.session.id)}.get(stamp(edited))
-    before = _entries(checkpoints.parse(start, where) if start else checkpoint(opened.view(), ""))
-    after = _entries(edited)
-    deleted = before.keys() - after.keys()
-    if deleted and not start:  # without the version that it started as, a missing entry may just be newer than the file
-        manager.errors.warn(f"{where} was edited from an older copy, so its deletions were not applied.")
-        deleted = set()
-    changes = [_change(opened, "forget", *before[item_id], gone=before[item_id][1].text) for item_id in deleted]
-    changes = _unrecorded(manager, [*changes, *_additions_and_edits(opened, before, after)])
+        raise UserError(f"{path}, line {text.count(chr(10)) + 1}: the file ends before `work`, as if it were cut off.")
+    kept = {updated: body for updated, _, body in opened.manager.sessions.checkpoints(opened.session.id)}
+    start = text if checkpoints.is_untouched(text.encode()) else kept.get(stamp(edited))
+    original = checkpoints.parse(start, path) if start else checkpoint(opened.view(), "")
+    checkpoints.require_sections(text, path, original)
+    before, after = entries_of(original), entries_of(edited)
+    if not start and before.keys() - after.keys():  # a missing entry may just be newer than the file
+        opened.manager.errors.warn(f"{path} was edited from an older copy, so its deletions were not applied.")
+        before = {item_id: entry for item_id, entry in before.items() if item_id in after}
+    comparison = Comparison(opened, before, after, speaker)
+    written = edited.updated.timestamp() if edited.updated else inf
+    changes = comparison.changes(written, _next_write(kept, stamp(edited)), _saved_at(path))
+    if speaker == "assistant":
+        changes = _allowed_to_model(comparison, changes, stamp(edited))
     if changes:
-        manager.curations.append(*changes)
+        opened.manager.curations.append(*changes)
     opened.session.unknown = _unknown_keys(edited)
     return changes
 
 
-def _additions_and_edits(opened: OpenSession, before: Entries, after: Entries) -> Iterator[Curation]:
-    known = {item.id for item in opened.session.ledger.items} | before.keys() | opened.curated.added.keys()
-    for item_id, (kind, entry) in after.items():
-        if item_id not in known:
-            yield _change(opened, "add", kind, entry)
-        elif item_id in before and _content(*before[item_id]) != _content(kind, entry):
-            old = before[item_id][1].text
-            yield _change(opened, "edit", kind, entry, gone="" if old == entry.text else old)
+def _next_write(kept: dict[str, str], version: str) -> float:
+    """Return when Phoenix replaced that version: never if it is the latest, long ago if it is no longer kept."""
+    if version not in kept:
+        return 0
+    return min((datetime.fromisoformat(each).timestamp() for each in kept if each > version), default=inf)
 
 
-def _change(opened: OpenSession, action: str, kind: Kind, entry: Entry, gone: str = "") -> Curation:
-    """Return the entry for the curation file. `gone` is the text that the change takes away."""
-    pin = opened.curated.added.get(entry.id or "")
-    scope = pin.scope if pin else "session" if action == "add" else "project"
-    where = {"scope": scope, "project": opened.session.project, "session": opened.session.id, "at": time.time()}
-    words = {name: one_line(getattr(entry, name) or "") for name in ("text", "about", "why") if action != "forget"}
-    what = {"action": action, "id": entry.id, "kind": kind, "status": entry.status, "marks": marks(gone)}
-    return Curation.model_validate(what | where | words)
-
-
-def _unrecorded(manager: SessionManager, changes: list[Curation]) -> list[Curation]:
-    recorded = {entry.id: entry.model_copy(update={"at": 0}) for entry in manager.curations.read()}
-    return [each for each in changes if each.model_copy(update={"at": 0}) != recorded.get(each.id)]
+def _allowed_to_model(comparison: Comparison, changes: list[Curation], version: str) -> list[Curation]:
+    opened = comparison.opened
+    allowed = [change for change in changes if not comparison.touches_the_user(change)]
+    if refused := len(changes) - len(allowed):
+        authorship.distrust(opened, version)
+        opened.manager.errors.warn(
+            f"The model edited the checkpoint. {count(refused, 'change')} to your words or pins did not apply:"
+            " only you can make those, with `phoenix edit` in your own terminal."
+        )
+    return allowed
 
 
 def _unknown_keys(document: Checkpoint) -> dict[str, dict[str, Any]]:
@@ -108,22 +117,6 @@ def _unknown_keys(document: Checkpoint) -> dict[str, dict[str, Any]]:
         for place, part in _parts(document)
         if part.model_extra
     }
-
-
-def _entries(document: Checkpoint) -> Entries:
-    found: Entries = {}
-    for kind, entries in document.sections().items():
-        for entry in entries:
-            copied = entry.id in found and found[entry.id][1].text != entry.text  # a new entry, made from a copy
-            if copied or not re.fullmatch(r"[\w-]{1,40}", entry.id or ""):
-                entry.id = new_id(kind, entry.text, document.session_id)
-            if entry.id and entry.text.strip():
-                found[entry.id] = (cast(Kind, kind), entry)
-    return found
-
-
-def _content(kind: str, entry: Entry) -> tuple[object, ...]:
-    return kind, entry.text, entry.about or "", entry.why or "", entry.status
 
 
 def _parts(document: Checkpoint) -> Iterator[tuple[str, Part]]:

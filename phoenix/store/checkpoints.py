@@ -11,7 +11,7 @@ from phoenix import yamlio
 from phoenix.errors import NewerData, UserError
 from phoenix.model import Checkpoint, Project
 from phoenix.model.checkpoint import SCHEMA_VERSION
-from phoenix.redact import redact
+from phoenix.store import as_typed
 from phoenix.text import read_text
 
 SUFFIX = ".phoenix.yaml"
@@ -71,30 +71,51 @@ def is_untouched(data: bytes) -> bool:
     )
 
 
+def written_at(data: bytes) -> float:
+    """Return when Phoenix wrote an untouched file, without parsing it."""
+    found = re.search(rb'\nupdated: "(.+)"\n', data)
+    return datetime.fromisoformat(found[1].decode()).timestamp() if found else 0
+
+
 def parse(text: str, where: object) -> Checkpoint:
-    """Raises `UserError`, with the line, if the text is no checkpoint. Secrets in it are redacted."""
-    data = yamlio.parse(text, where)
-    if not isinstance(data, dict) or not Checkpoint.model_fields.keys() & {str(key).lower() for key in data}:
+    """Read a checkpoint and redact it. Raises `UserError`, with the line, if it is invalid or ambiguous."""
+    document = yamlio.Document(text, where)
+    if not any(yamlio.child(document.root, key) for key in Checkpoint.model_fields):
         raise UserError(f"{where} is not a Phoenix checkpoint: it has none of the keys, such as `goal` or `rules`.")
-    version = next((value for key, value in data.items() if str(key).lower() == "schema_version"), SCHEMA_VERSION)
-    if str(version).isdecimal() and int(version) > SCHEMA_VERSION:
+    version = document.nearest(("schema_version",)).value
+    if isinstance(version, str) and version.isdecimal() and int(version[:9]) > SCHEMA_VERSION:
         raise NewerData(where)
+    data = as_typed.read(document, by_hand=not is_untouched(text.encode(errors="replace")))
     try:
-        return Checkpoint.model_validate(_redacted(data))
+        return Checkpoint.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(step) for step in first["loc"] if isinstance(step, str))
         problem = re.sub(r" or instance of \w+", "", first["msg"])
-        raise UserError(f"{where}, line {yamlio.line_of(text, first['loc'])}: `{key}`: {problem}.") from None
+        raise document.refusal(document.nearest(first["loc"]), f"`{key}`: {problem}.") from None
 
 
 def load(path: Path) -> Checkpoint:
     return parse(read_text(path), path)
 
 
-def _redacted(value: object) -> object:
-    if isinstance(value, dict):
-        return {redact(str(key)): _redacted(each) for key, each in value.items()}
-    if isinstance(value, list | set | tuple):
-        return [_redacted(each) for each in value]
-    return value if value is None or isinstance(value, int | float | datetime) else redact(str(value))
+def require_sections(text: str, where: object, original: Checkpoint) -> None:
+    """Refuse an edit that lacks the key of a section which had entries: they would be forgotten, or join another."""
+    document = yamlio.Document(text, where)
+    for kind, entries in original.sections().items():
+        node = document.root
+        for key in as_typed.SECTIONS[kind]:
+            node = yamlio.child(node, key)
+        if entries and not node:
+            problem = f"`{key}:` is missing. Put it back; to forget all that it held, leave it empty."
+            raise UserError(f"{where}, line {_line_of_gap(document, kind, entries[0].id or '')}: {problem}")
+
+
+def _line_of_gap(document: yamlio.Document, kind: str, first_id: str) -> int:
+    """Return the line of a section's first entry, or else of the key that follows the section."""
+    keys = list(Checkpoint.model_fields)
+    following = tuple(f"{key}:" for key in keys[keys.index(as_typed.SECTIONS[kind][0]) + 1 :])
+    lines = list(enumerate(document.lines, 1))
+    found = [number for number, line in lines if first_id in line]
+    found += [number for number, line in lines if line.startswith(following)]
+    return found[0] if found else len(lines)
