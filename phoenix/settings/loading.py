@@ -133,7 +133,7 @@ class _Loader:
         if isinstance(node, SequenceNode):
             for each in node.value:
                 self._exclude_all_in(document, each)
-        elif not yamlio.is_blank(node):
+        elif isinstance(node, ScalarNode) and not yamlio.is_blank(node):
             self._exclude(folders.patterns(node.value, self.env, is_quoted=node.style in ("'", '"')))
             if comment := document.comment_after(node):  # `~/Case #2`
                 self._exclude(folders.with_comment(node.value, comment, self.env))
