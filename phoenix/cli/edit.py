@@ -11,8 +11,7 @@ from phoenix.cli import values
 from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import NewerData, UserError
-from phoenix.model import Curation
-from phoenix.model.item import Speaker
+from phoenix.model import Curation, Speaker
 from phoenix.session import OpenSession, edits, saving
 from phoenix.store import checkpoints
 from phoenix.store.files import write_atomically

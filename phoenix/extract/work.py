@@ -30,7 +30,7 @@ _WORDS = {"fail": "failed", "error": "error", "pass": "passed", "skip": "skipped
 
 _QUOTED = re.compile(r"""'[^'\n]{0,500}'|"[^"\n]{0,500}"|[^\s;&|<>]{1,500}|>>?|<<?|&&|[;&|\n]""")
 _MAY_WRITE = re.compile(r">|\b(?:sed|perl|tee|touch|rm|mv|cp)\b")
-_FILE = re.compile(r"[^$*?{}()`=~-][^$*?{}()`=]*\.\w{1,8}|(?:[\w./-]*/)?[A-Z]\w*file")
+_FILE = re.compile(r"~/[^$*?{}()`=]*\.phoenix\.yaml|[^$*?{}()`=~-][^$*?{}()`=]*\.\w{1,8}|(?:[\w./-]*/)?[A-Z]\w*file")
 _HOST_FILES = re.compile(r"/\.\w+/(?:projects|plans)/")  # where a host keeps its notes and plans
 _ROLES = {"edit": "edited", "write": "created", "tee": "edited", "touch": "created", "rm": "deleted"}  # by tool
 _SCRATCH = ("/tmp/", "/dev/", "/var/folders/", "/private/")
@@ -106,6 +106,8 @@ def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
 
 
 def _is_outside_the_work(path: str, folder: str) -> bool:
+    if path.endswith(".phoenix.yaml"):  # so that the model's edit of a checkpoint is not taken for the user's
+        return False
     inside = bool(folder) and path.startswith(f"{folder}/")
     return bool(_HOST_FILES.search(path)) or (path.startswith(_SCRATCH) and not inside)
 

@@ -109,7 +109,7 @@ def edited(item: Item, edit: Curation) -> Item:
         "why": quote(item.why, edit.why),
         "basis": (item.basis or "user") if edit.kind in LABELS else None,
         "later": item.later if edit.text == item.text else [],
-        "closed": 0,
+        "closed": item.closed if edit.text == item.text else 0,
     }
     return item.model_copy(update=changes)
 

@@ -9,8 +9,7 @@ from typing import cast
 
 from phoenix.ledger.curation import Curated, new_id
 from phoenix.ledger.forgetting import marks
-from phoenix.model import Checkpoint, Curation, Entry, Kind
-from phoenix.model.item import Speaker
+from phoenix.model import Checkpoint, Curation, Entry, Kind, Speaker
 from phoenix.session.opened import OpenSession
 from phoenix.text import one_line
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from phoenix.errors import NewerData, UserError
-from phoenix.model import Checkpoint, Curation, Part
-from phoenix.model.item import Speaker
+from phoenix.model import Checkpoint, Curation, Part, Speaker
 from phoenix.paths import signature
 from phoenix.render.checkpoint import checkpoint
 from phoenix.session import authorship

@@ -46,4 +46,5 @@ def ends(text: str, first: int, last: int) -> str:
     """The redacted start and end of a text of any size."""
     if len(text) <= first + last + _MARGIN:
         return redact(text)
-    return f"{head(text, first)}\n…\n{redact(text[-last - _MARGIN :])[-last:]}"
+    tail = redact(text[-last - _MARGIN :])[_MARGIN:]  # in the margin, a secret may have lost what introduces it
+    return f"{head(text, first)}\n…\n{tail[-last:]}"
