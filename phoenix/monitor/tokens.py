@@ -1,8 +1,6 @@
 """Counts tokens with tiktoken's vocabulary, or estimates that count. Only `download` ever uses the network."""
 
 import os
-import subprocess
-import sys
 from functools import cache
 from hashlib import sha1, sha256
 from itertools import islice
@@ -10,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phoenix.errors import UserError
+from phoenix.monitor.fetching import fetch
 from phoenix.paths import Env, data_home
 
 if TYPE_CHECKING:
@@ -20,6 +19,7 @@ IN_DAEMON = 16_000
 
 _URL = "https://openaipublic.blob.core.windows.net/encodings/cl100k_base.tiktoken"
 _SHA256 = "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7"
+_FETCH = "import os, tiktoken; os.umask(0o077); tiktoken.get_encoding('cl100k_base')"
 _CHUNK = 4096  # the tokenizer's time is quadratic in a run without a break, and a very long one makes it panic
 _SAMPLE = 256 << 10
 
@@ -73,11 +73,6 @@ def download(env: Env, seconds: float = 30) -> None:
     """Fetch the vocabulary unless it is there. In a process of its own, because tiktoken's download has no timeout."""
     if has_vocabulary(env):
         return
-    code = "import os, tiktoken; os.umask(0o077); tiktoken.get_encoding('cl100k_base')"
-    variables = env | {"TIKTOKEN_CACHE_DIR": os.fspath(vocabulary(env).parent)}
-    try:
-        subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        raise UserError(f"the vocabulary did not arrive within {seconds:g} seconds.") from None
+    fetch("the vocabulary", _FETCH, env | {"TIKTOKEN_CACHE_DIR": os.fspath(vocabulary(env).parent)}, seconds)
     if not has_vocabulary(env):
-        raise UserError("the vocabulary could not be fetched. Check the network, then run `phoenix download`.")
+        raise UserError(f"it could not be saved in {vocabulary(env).parent}. Mend that, then run `phoenix download`.")
