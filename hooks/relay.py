@@ -34,6 +34,8 @@ OF_HOSTS = (
     " CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED"
     " CLAUDE_CODE_AUTO_COMPACT_WINDOW CLAUDE_AUTOCOMPACT_PCT_OVERRIDE CLAUDE_CODE_DISABLE_1M_CONTEXT"
     " CLAUDE_CODE_MAX_OUTPUT_TOKENS DISABLE_AUTO_COMPACT DISABLE_COMPACT CLAUDE_CODE_SKIP_PROMPT_HISTORY"
+    " ANTHROPIC_DEFAULT_OPUS_MODEL ANTHROPIC_DEFAULT_SONNET_MODEL ANTHROPIC_DEFAULT_HAIKU_MODEL"
+    " ANTHROPIC_DEFAULT_FABLE_MODEL"
 )
 # And these, after PHOENIX_. Other programs keep passwords under the same prefix.
 _OWN = (
@@ -121,18 +123,41 @@ def is_disabled(env: "dict[str, str]") -> bool:
     return env.get("PHOENIX_DISABLE", "").lower() not in ("", "0", "false", "no", "off")
 
 
+def _content(path: str) -> str:
+    """Return a file's text, or nothing if it cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            return file.read().decode("utf-8", "surrogateescape")
+    except (OSError, ValueError):
+        return ""
+
+
+def repository_of(folder: str) -> str:
+    """Return the main checkout, or the bare repository, that a folder belongs to. Outside git, the folder itself."""
+    root = folder
+    while root and not system.access(f"{root}/.git", system.F_OK):
+        root = root.rpartition("/")[0]
+    git, _, name = _content(f"{root}/.git").removeprefix("gitdir:").strip().rpartition("/worktrees/")
+    if not (root and git) or "/" in name:  # no worktree
+        return root or folder
+    main = git.removesuffix("/.git")
+    return f"{root}/{main}" if main.startswith(".") else main
+
+
+def local_root(env: "dict[str, str]", folder: str) -> str:
+    """Return where the client reads settings.local.json: the main checkout, unless there is none or it is the home."""
+    main = repository_of(folder)
+    is_checkout = system.access(f"{main}/.git", system.F_OK)
+    return main if is_checkout and main != user_home(env).rstrip("/") else folder
+
+
 def _also_installed(env: "dict[str, str]") -> bool:
     """Whether `phoenix install` has registered the hooks too. The plugin's then keep still."""
     user = env.get("CLAUDE_CONFIG_DIR") or f"{user_home(env)}/.claude"
-    for path in (f"{user}/settings.json", f"{env.get('CLAUDE_PROJECT_DIR')}/.claude/settings.local.json"):
-        try:
-            with open(path, "rb") as file:
-                settings = file.read()
-        except OSError:
-            continue
-        if b"tick.py" in settings and b"phoenix-sessions" in settings:
-            return True
-    return False
+    start = env.get("CLAUDE_PROJECT_DIR", "")
+    local = [f"{folder}/.claude/settings.local.json" for folder in {start, local_root(env, start)}]
+    settings = map(_content, [f"{user}/settings.json", *local])
+    return any("tick.py" in text and "phoenix-sessions" in text for text in settings)
 
 
 def reply_to(role: str) -> bytes:

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +13,13 @@ from phoenix import app, projects, repo, settings
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import Shortfall, UserError
-from phoenix.maintenance import rebuilding
+from phoenix.hosts.protocol import Installer
+from phoenix.maintenance import importing, rebuilding
 from phoenix.memory import model
 from phoenix.monitor import tokens
 from phoenix.paths import Env, data_home, relay
 from phoenix.store.database import Damaged
+from phoenix.store.erased import is_erased
 from phoenix.store.errorlog import ErrorLog
 from phoenix.text import count
 
@@ -30,6 +34,7 @@ def run(args: Namespace) -> int:
     checks: dict[str, Callable[[], str]] = {
         **installer.checks,
         **{name: partial(check, env) for name, check in _CHECKS.items()},
+        "sessions": partial(_sessions, installer, env),
     }
     results = []
     for name, check in checks.items():
@@ -65,6 +70,29 @@ def _store(env: Env) -> str:
     if mended or restored:
         raise Shortfall(f"{mended}{count(restored, 'session')} restored from checkpoints; {detail}")
     return detail
+
+
+def _sessions(installer: Installer, env: Env) -> str:
+    """Notice silence, whatever its cause: sessions that the host recorded and no hook saw."""
+    chosen = settings.load(env)
+    kept_since = time.time() - chosen.keep_days * 86400
+    with closing(app.session_manager(env)) as manager:
+
+        def is_explained(session_id: str, folder: str) -> bool:
+            is_known = bool(manager.sessions.revision(session_id))
+            return is_known or is_erased(manager.home, session_id) or chosen.excludes(folder)
+
+        host = manager.host()
+        history = importing.history(host, env, None)
+        recent = [path for path in history if host.transcript(str(path)).modified() > kept_since]
+        unseen = installer.unseen(recent, is_explained)
+    if unseen:
+        raise Shortfall(
+            f"No hook saw the latest session of {count(len(unseen), 'folder')}, such as {unseen[0]}. "
+            f"A policy, a flag or an untrusted folder can keep {host.title} from running hooks. "
+            "`phoenix import` in that folder catches up."
+        )
+    return "none has gone unseen since the install"
 
 
 def _daemon(env: Env) -> str:

@@ -58,6 +58,12 @@ class Installer(Protocol):
     def install(self, *, project_only: bool, dry_run: bool) -> Iterator[str]: ...
     def uninstall(self, *, project_only: bool) -> Iterator[str]: ...
 
+    def unseen(self, transcripts: Iterable[Path], is_explained: Callable[[str, str], bool]) -> list[Path]:
+        """Return the transcripts of sessions that began after the install and ran no hook, latest first.
+
+        `is_explained` takes a session's id and its folder, and says whether Phoenix knows it or is meant not to.
+        """
+
 
 @dataclass(frozen=True, slots=True)
 class BootFile:

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from phoenix.hosts.claude import launcher
 from tests.client import rig
 from tests.client.test_sawtooth import GOAL, carries_the_thread, step
 from tests.user import DEAD_END
@@ -23,7 +24,7 @@ def test_the_user_sees_the_gauge_and_one_line_a_step_and_the_model_is_asked_for_
     assert screens[3].count("Phoenix: context at 80%, checkpoint saved to") == 1  # a reply's row may trail its Stop
     assert "% of 200k" in screens[3]
     assert "that the summary dropped" in screens[4]
-    assert f"PreCompact [{user.home}/.claude/hooks/phoenix-sessions pre_compact.py] completed" in screens[5]
+    assert f"PreCompact [{launcher.command('pre_compact')}] completed" in screens[5]
     assert "Phoenix: picked up session" in screens[6]
     assert ["```phoenix" in request for request in run.main[:3]] == [False, False, True]
     assert carries_the_thread(run.main[-1])

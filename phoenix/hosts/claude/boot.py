@@ -5,8 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from phoenix import projects
-from phoenix.hosts.claude.config import client_config, project_folder
+from phoenix.hosts.claude.config import client_config, project_folder, project_key
 from phoenix.hosts.protocol import BootFile
 from phoenix.hosts.reading import boot_file
 from phoenix.paths import Env, user_home
@@ -46,8 +45,7 @@ def _instructions(root: Path, env: Env) -> list[Path]:
 
 def _own_memory(root: Path, env: Env) -> Path:
     """Return the client's memory file, which worktrees share."""
-    git = projects.project_at(root).git
-    return project_folder(env, git.parent if git and git.name == ".git" else root) / "memory" / "MEMORY.md"
+    return project_folder(env, project_key(root)) / "memory" / "MEMORY.md"
 
 
 def _head(text: str) -> str:

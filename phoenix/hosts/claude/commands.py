@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from phoenix import projects
-from phoenix.hosts.claude.config import client_config
+from phoenix.hosts.claude.config import client_config, local_root
 from phoenix.hosts.claude.launcher import MARK
 from phoenix.paths import Env
 
@@ -20,4 +20,6 @@ def is_our_skill(path: Path) -> bool:
 
 def is_own(name: str, env: Env, started_in: str) -> bool:
     """Whether the user has such a command, for all projects or in this one."""
-    return is_taken(client_config(env), name) or is_taken(projects.project_at(started_in).root / ".claude", name)
+    start = Path(started_in)
+    roots = (start, projects.project_at(start).root, local_root(env, start))
+    return is_taken(client_config(env), name) or any(is_taken(root / ".claude", name) for root in roots)

@@ -3,20 +3,20 @@
 import json
 import os
 import re
-from functools import lru_cache
+import sys
 from pathlib import Path
 from typing import Any
 
 from phoenix import jsonio
-from phoenix.errors import UserError
-from phoenix.hosts.claude.window import Limits
-from phoenix.paths import Env, signature, user_home
-from phoenix.settings import size
+from phoenix.paths import Env, relay, user_home
 from phoenix.store.files import write_atomically
 from phoenix.text import read_text
 
 _LIMIT = 256 << 20  # bytes
 Json = dict[str, Any]
+
+_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+MANAGED = Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
 
 
 def read(path: Path) -> Json:
@@ -29,6 +29,22 @@ def client_config(env: Env) -> Path:
     return Path(env.get("CLAUDE_CONFIG_DIR") or user_home(env) / ".claude")
 
 
+def state_file(env: Env) -> Path:
+    """Return where the client keeps its MCP servers."""
+    return Path(env.get("CLAUDE_CONFIG_DIR") or user_home(env)) / ".claude.json"
+
+
+def section(data: Json, *keys: str) -> Json:
+    """Return the object under the keys, or an empty one if there is none."""
+    for key in keys:
+        data = found if isinstance(found := data.get(key), dict) else {}
+    return data
+
+
+def is_set(env: Env, name: str) -> bool:
+    return env.get(name, "").strip().lower() in ("1", "true", "yes", "on")
+
+
 def write(path: Path, data: Json) -> None:
     """Keeps a symbolic link, the file's mode and its indentation."""
     real = Path(os.path.realpath(path))
@@ -39,45 +55,54 @@ def write(path: Path, data: Json) -> None:
     )
 
 
+def start_folder(env: Env, root: Path) -> Path:
+    return Path(env.get("CLAUDE_PROJECT_DIR") or root)
+
+
+def project_key(folder: Path) -> str:
+    """Return the name under which the client keeps the MCP servers of a folder's project."""
+    return str(Path(relay.repository_of(folder.as_posix())).resolve())
+
+
+def local_root(env: Env, folder: Path) -> Path:
+    """Return the folder whose settings.local.json the client shares among a repository's folders and worktrees."""
+    return Path(os.path.realpath(relay.local_root(env, folder.as_posix())))
+
+
 def files(env: Env, root: Path) -> list[Path]:
-    """The settings that apply in a project, weakest first."""
-    folder = Path(env.get("CLAUDE_PROJECT_DIR") or root) / ".claude"
-    return [client_config(env) / "settings.json", folder / "settings.json", folder / "settings.local.json"]
+    """Return the settings files that apply in a project, weakest first."""
+    start = start_folder(env, root)
+    local = [folder / ".claude/settings.local.json" for folder in dict.fromkeys((start, local_root(env, start)))]
+    return [client_config(env) / "settings.json", start / ".claude/settings.json", *local, *policies(env)]
+
+
+def policies(env: Env) -> list[Path]:
+    """Return the files of an organisation's managed settings, weakest first."""
+    parts = MANAGED / "managed-settings.d"
+    added = sorted(parts.glob("[!.]*.json")) if os.access(parts, os.R_OK) else []
+    found = [MANAGED / "managed-settings.json", *added, client_config(env) / "remote-settings.json"]
+    return [file for file in found if os.access(file, os.R_OK)]
+
+
+def settings_in(env: Env, root: Path) -> dict[Path, Json]:
+    """Return each file's settings, weakest first. Raises `UserError`."""
+    return {file: read(file) for file in files(env, root)}
+
+
+def strongest(settings: dict[Path, Json], key: str) -> Path | None:
+    """Return the file that switches a setting on, unless a stronger one switches it off."""
+    naming = [file for file, data in settings.items() if key in data]
+    return naming[-1] if naming and settings[naming[-1]][key] else None
+
+
+def variables(settings: dict[Path, Json]) -> Env:
+    """Return the variables that the settings add to the client's environment."""
+    return {name: str(value) for data in settings.values() for name, value in section(data, "env").items()}
 
 
 def enables_plugin(settings: Json) -> bool:
     plugins = settings.get("enabledPlugins")
     return isinstance(plugins, dict) and any(on and name.startswith("phoenix@") for name, on in plugins.items())
-
-
-def limits(env: Env, root: Path, model: str, flag: int) -> Limits:
-    """What the client has been told about compaction: its environment beats its flag, which beats its settings."""
-    window, compacts = _configured(tuple((file, signature(file)) for file in files(env, root)), model)
-
-    def is_set(name: str) -> bool:
-        return env.get(name, "").lower() in ("1", "true", "yes", "on")
-
-    return Limits(
-        window=size(env.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) or flag or window,
-        percent=percent if (percent := size(env.get("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"))) <= 100 else 0,
-        reply=size(env.get("CLAUDE_CODE_MAX_OUTPUT_TOKENS")),
-        no_large=is_set("CLAUDE_CODE_DISABLE_1M_CONTEXT"),
-        compacts=compacts and not is_set("DISABLE_AUTO_COMPACT") and not is_set("DISABLE_COMPACT"),
-    )
-
-
-@lru_cache(maxsize=64)
-def _configured(signed: tuple[tuple[Path, str], ...], model: str) -> tuple[int, bool]:
-    general, special, compacts = None, None, True
-    for file, _ in signed:
-        try:
-            data = read(file)
-            general, compacts = data.get("autoCompactWindow", general), data.get("autoCompactEnabled", compacts)
-            for name in (model.partition("[")[0], model):
-                special = data.get("modelSettings", {}).get(name, {}).get("autoCompactWindow", special)
-        except (UserError, OSError, AttributeError):
-            continue
-    return size(general if special is None else special), compacts is not False
 
 
 def project_folder(env: Env, folder: Path | str) -> Path:

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from phoenix import settings
-from phoenix.hosts import Sample, process
-from phoenix.hosts.claude import config, payload, window
+from phoenix.hosts import Sample
+from phoenix.hosts.claude import config, limits, payload, window
 from phoenix.hosts.claude.reader import TranscriptFile
 from phoenix.hosts.claude.sample import Writer
 from phoenix.hosts.protocol import BootFile, Host, Installer, Transcript
@@ -25,13 +24,13 @@ class ClaudeCode:
         return TranscriptFile(location)
 
     def window(self, gauge: Gauge, env: Env, folder: Path, chosen: int) -> Window:
-        return window.window(gauge, config.limits(env, folder, gauge.model, gauge.flag), chosen)
+        return window.window(gauge, limits.limits(env, folder, gauge), chosen)
 
     def learn(self, gauge: Gauge, hook: Hook, folder: Path) -> None:
         if hook.event == "status_line":
-            window.learn(gauge, config.limits(hook.env, folder, gauge.model, gauge.flag), hook.tokens, hook.percent)
+            window.learn(gauge, limits.limits(hook.env, folder, gauge), hook.tokens, hook.percent)
         elif hook.client:
-            gauge.flag = settings.size(process.option(hook.client, "--autocompact"))
+            gauge.flag = limits.flag(hook.client, hook.env, folder, hook.model or gauge.model)
 
     def surroundings(self, environ: Env) -> tuple[str, str]:
         return environ.get("CLAUDE_CODE_SESSION_ID", ""), environ.get("CLAUDE_PROJECT_DIR", "")

@@ -52,14 +52,23 @@ def command(script: str) -> list[str]:
     return [sys.executable, "-I", "-S", "-c", _BOOT, str(HOOKS / f"{script}.py"), MARK]
 
 
-def _launching(script: str, env: Env) -> list[str]:
-    return [str(launcher.path(env)), f"{script}.py"] if launcher.IS_USED else command(script)
+def _handler(script: str) -> Json:
+    if launcher.IS_USED:
+        return {"type": "command", "command": launcher.command(script)}
+    program, *args = command(script)
+    return {"type": "command", "command": program, "args": args}
+
+
+def words(handler: Json) -> list[str]:
+    """Return a handler's command line, as the client starts it."""
+    return [handler["command"], *handler["args"]] if "args" in handler else ["/bin/sh", "-c", handler["command"]]
 
 
 def _status_line() -> Json:
-    """Without the launcher, which would be a second shell. The client neither echoes this nor minds if it fails."""
-    words = [sys.executable, "-I", "-S", str(HOOKS / "statusline.py"), MARK]
-    return {"type": "command", "command": f"exec {shlex.join(words)}"}
+    if launcher.IS_USED:
+        return _handler("statusline")
+    direct = [sys.executable, "-I", "-S", str(HOOKS / "statusline.py"), MARK]
+    return {"type": "command", "command": f"exec {shlex.join(direct)}"}
 
 
 def require_supported(version: Version | None) -> None:
@@ -74,12 +83,9 @@ def dotted(version: Version) -> str:
     return ".".join(map(str, version))
 
 
-def hooks(env: Env) -> dict[str, Json]:
+def hooks() -> dict[str, Json]:
     """Return Phoenix's handler for each event."""
-    found: dict[str, Json] = {}
-    for event, script in SCRIPTS.items():
-        program, *args = _launching(script, env)
-        found[event] = {"type": "command", "command": program, "args": args}
+    found = {event: _handler(script) for event, script in SCRIPTS.items()}
     found["SessionEnd"]["timeout"] = _END_TIMEOUT
     return found
 
@@ -90,6 +96,8 @@ def is_ours(handler: object) -> bool:
     args, line = handler.get("args"), str(handler.get("command"))
     if isinstance(args, list):
         return launcher.is_one(line) or args[-1:] == [MARK]
+    if launcher.is_command(line):
+        return True
     program, _, last = line.rpartition(" ")
     return line.startswith("exec ") and (launcher.is_one(program.rstrip("'")) or last == MARK)
 
@@ -101,14 +109,19 @@ def registered(settings: Json) -> Iterator[tuple[str, Json]]:
             yield from ((event, handler) for handler in _handlers(group) if is_ours(handler))
 
 
-def add(settings: Json, wanted: dict[str, Json], *, has_line: bool) -> list[str]:
-    """Bring the settings up to date, in place. Returns the permission rules that were not there before."""
-    present = list(registered(settings))
+def add_hooks(settings: Json) -> None:
+    """Put today's handlers in the place of any others of Phoenix's."""
+    present, wanted = list(registered(settings)), hooks()
     if len(present) != len(wanted) or dict(present) != wanted:
         _remove_hooks(settings)
         settings["hooks"] = _object(settings, "hooks")
         for event, handler in wanted.items():
             settings["hooks"][event] = [*_list(settings["hooks"], event), {"hooks": [handler]}]
+
+
+def add(settings: Json, *, has_line: bool) -> list[str]:
+    """Bring the settings up to date, in place. Returns the permission rules that were not there before."""
+    add_hooks(settings)
     if is_ours(settings.get("statusLine")) or not (has_line or settings.get("statusLine")):
         settings["statusLine"] = _object(settings, "statusLine") | _status_line()
     permissions = settings["permissions"] = _object(settings, "permissions")

@@ -8,6 +8,8 @@ from phoenix.model import Gauge, Window
 from phoenix.yamlio import table
 
 LARGE, USUAL = 1_000_000, 200_000
+_NAME = re.compile(r"claude-[a-z0-9-]+")
+_DATE_AND_VERSION = re.compile(r"(-\d{8})?(-v\d+)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +33,18 @@ class Limits:
         return int(table("hosts/claude")["margin"]) + self.reply_room
 
 
+def model_name(model: str, aliases: dict[str, str]) -> str:
+    """Return the name by which the client knows a model, given an alias or any provider's id."""
+    plain = model.strip().lower().removesuffix("[1m]")
+    plain = aliases.get(plain, plain).lower().removesuffix("[1m]")
+    return _DATE_AND_VERSION.sub("", match[0]) if (match := _NAME.search(plain)) else plain
+
+
 def window(gauge: Gauge, limits: Limits, chosen: int = 0) -> Window:
     """Return the window, from the weakest evidence to the strongest: table, settings, what was seen, `chosen`."""
     facts = table("hosts/claude")
-    row: dict[str, Any] = next((row for row in facts["models"] if re.search(row["match"], gauge.model)), {})
+    name = model_name(gauge.model, facts["aliases"]) + ("[1m]" if "[1m]" in gauge.model.lower() else "")
+    row: dict[str, Any] = next((row for row in facts["models"] if re.search(row["match"], name)), {})
     nominal = _nominal(gauge, limits, row)
     if not (nominal or chosen or gauge.shown):
         return Window(0, 0)

@@ -84,7 +84,8 @@ def test_the_client_s_config_folder_is_honoured_and_the_user_s_skill_stays(user)
     skill.write_text("Mine.")
     env = {"CLAUDE_CONFIG_DIR": str(user.folder / "elsewhere")}
     assert "of your own" in install(user, **env).out
-    assert f"{user.folder}/elsewhere/hooks/phoenix-sessions" in (user.folder / "elsewhere/settings.json").read_text()
+    assert (user.folder / "elsewhere/hooks/phoenix-sessions").exists()
+    assert user.run("doctor", **env).code == 0
     user.run("uninstall", **env)
     assert (skill.read_text(), (user.home / ".claude").exists()) == ("Mine.", False)
 
@@ -156,7 +157,7 @@ def test_without_the_environment_the_hooks_are_silent_but_for_one_line_at_a_star
     install(user)
     lose(user, part)
     for event, handler in registration.registered(json.loads(settings.read_text())):
-        done = subprocess.run([handler["command"], *handler["args"]], input=b"{}", env=user.env, capture_output=True)
+        done = subprocess.run(registration.words(handler), input=b"{}", env=user.env, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
         assert "is gone" in json.loads(done.stdout)["systemMessage"] if event == "SessionStart" else not done.stdout
 
