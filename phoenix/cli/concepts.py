@@ -7,10 +7,12 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from phoenix import projects
+from phoenix.cli.common import running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import UserError
 from phoenix.handoff import places
 from phoenix.handoff.buffer import Buffer
+from phoenix.handoff.masking import mask
 from phoenix.handoff.records import Check, Concept
 from phoenix.model import TEXT_LIMIT
 from phoenix.paths import data_home
@@ -85,7 +87,7 @@ def _term_lines(concept: Concept, question: str | None) -> list[str]:
 
 
 def _said(text: str, limit: int = TEXT_LIMIT) -> str:
-    if len(text := one_line(redact(text))) > limit:
+    if len(text := one_line(mask(redact(text)))) > limit:
         raise UserError(f"`{one_line(text, 40)}` is longer than the limit of {limit} characters. Shorten it.")
     return text
 
@@ -96,23 +98,34 @@ def _define(buffer: Buffer, args: Namespace) -> Check:
     before = concepts.get(term)
     if not term or not (before or base):
         raise UserError("A new term needs a name and a definition: phoenix concepts define TERM TEXT")
+    speaker = "assistant" if running_in() else "user"
+    if args.base_system or (before and before.base_system):
+        _require_user("set or change a founding term")
+    if speaker != "user":  # it may suggest a link, and not confirm one
+        links["suggest"] += links.pop("equiv")
     concepts.define(term, base, _said(args.group, 60), **links)
     if args.base_system and not _known(buffer, term).base_system:
         concepts.found_on(_known(buffer, term).term)
-    return _check_of_change(before, _known(buffer, term))
+    return _check_of_change(before, _known(buffer, term), speaker)
 
 
-def _check_of_change(before: Concept | None, after: Concept) -> Check:
+def _require_user(action: str) -> None:
+    if running_in():
+        raise UserError(f"Only the user can {action}, and this is the assistant's shell. Run it in a terminal.")
+
+
+def _check_of_change(before: Concept | None, after: Concept, speaker: str) -> Check:
     if not before:
-        return Check(after.term, "NEW", f"Defined by the user: {after.base}")
+        return Check(after.term, "NEW", f"Defined by the {speaker}: {after.base}")
     changes = [name for name, value in asdict(after).items() if value != getattr(before, name)]
     if not changes:
-        return Check(after.term, "PASS", "The user left it as it was.")
+        return Check(after.term, "PASS", f"The {speaker} left it as it was.")
     was = f" It was: {before.base}" if "base" in changes and before.base else ""
-    return Check(after.term, "CHANGED", f"The user changed its {', '.join(changes)}.{was}")
+    return Check(after.term, "CHANGED", f"The {speaker} changed its {', '.join(changes)}.{was}")
 
 
 def _confirm(buffer: Buffer, term: str, words: str) -> Check:
+    _require_user("confirm a term")
     concept = _known(buffer, term)
     if not words and any(check.check.casefold() == concept.term.casefold() for check in buffer.questions()):
         return Check(concept.term, "PASS", f"The user confirmed the definition: {concept.base}")

@@ -4,13 +4,13 @@ import time
 from functools import partial
 
 from phoenix.errors import UserError
-from phoenix.handoff import publishing
-from phoenix.handoff.records import HandoffRequest
-from phoenix.model import Cursor, Event, Interrupt, Prompt, Reply, Report, Step, Usage
+from phoenix.handoff import publishing, telling
+from phoenix.handoff.records import HandoffRequest, Options
+from phoenix.model import Cursor, Event, Interrupt, Prompt, Reply, Report, Speaker, Step, Usage
 from phoenix.redact import redact
 from phoenix.session import OpenSession, sync_transcript
 
-USAGE = "/handoff [--commit] [--force] [a next step for whoever takes over]"
+USAGE = "/handoff [--commit] [--dry-run] [--force] [a next step for whoever takes over]"
 
 _LAG = 1.0  # seconds of waiting for the reply's row, which the client may write after the hook has begun
 _WAITED_FOR = 0.5  # seconds; the hook gives up on the daemon's reply soon after
@@ -21,10 +21,14 @@ def serve(opened: OpenSession, words: str) -> str:
 
     session, typed = opened.session, time.time()
     flags = {word for word in words.split() if word.startswith("--")}
-    if flags - {"--commit", "--force"}:
+    if flags - {"--commit", "--dry-run", "--force"}:
         raise UserError(f"Usage: {USAGE}")
     message = redact(" ".join(word for word in words.split() if word not in flags)[:2000])
-    saved = publishing.write(opened, force="--force" in flags, message=message)
+    options = Options(force="--force" in flags, dry_run="--dry-run" in flags, message=message, speaker=_speaker(opened))
+    saved = publishing.write(opened, options)
+    if options.dry_run:
+        opened.tell(f"Phoenix: {telling.preview(saved)}")
+        return "This was a dry run: Phoenix's hook has shown the user the handoff's files, and has written nothing."
     pending = HandoffRequest(commit="--commit" in flags, message=message, at=typed, offset=session.cursor.offset)
     opened.put_pending(pending)
     plan = "then commits them" if pending.commit else "and commits nothing"
@@ -43,11 +47,16 @@ def finish(opened: OpenSession, pending: HandoffRequest) -> None:
         opened.tell("Phoenix: the handoff was interrupted. Its files are as first written, and not committed.")
         return
     sync_transcript(opened)
-    saved = publishing.write(opened, commit=pending.commit, message=pending.message, again=True)
-    told = f"Phoenix: {publishing.report(saved, '/handoff --commit')}"
+    options = Options(commit=pending.commit, message=pending.message, speaker=_speaker(opened), again=True)
+    told = f"Phoenix: {telling.report(publishing.write(opened, options), '/handoff --commit')}"
     is_late, tell_later = time.monotonic() - began > _WAITED_FOR, partial(_tell_later, opened, told)
     if not (is_late and opened.manager.in_background(f"handoff {opened.session.id}", tell_later, 0.1)):
         opened.tell(told)
+
+
+def _speaker(opened: OpenSession) -> Speaker:
+    """Return whose standing the command's words have. Those of a script have no more than the assistant's."""
+    return "user" if opened.session.attended else "assistant"
 
 
 def _turn(opened: OpenSession, pending: HandoffRequest) -> list[Event]:

@@ -26,6 +26,7 @@ _STATUSES: dict[str, Status] = {
 }
 _FACTS = ("branch", "commit", "operator", "updated", "test")
 _NAMED = ("well", "file", "rising")
+_ASSISTANT = "Assistant: "  # as the page has it before an excerpt
 
 
 @cache
@@ -161,6 +162,8 @@ def _relabelled(kind: str, name: str, text: str) -> tuple[str, str, str]:
 
 def _entries(text: str, about: str, status: str, fields: dict[Any, Any]) -> list[Entry]:
     why = _field(fields, "why")
+    if text.startswith(_ASSISTANT):
+        text, fields = text.removeprefix(_ASSISTANT), fields | {"source": {"speaker": "assistant"}}
     if not why and " Why: " in text:
         text, _, why = text.partition(" Why: ")
     return [

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from phoenix.attention import TIERS, score, sentences, worth
 from phoenix.attention.wells import wells
 from phoenix.handoff.records import Outline
+from phoenix.handoff.voice import MESSAGE
 from phoenix.model import Item, Ledger
 from phoenix.render.quoting import LATER
 from phoenix.render.reply import abridged
@@ -79,8 +80,13 @@ def _lines(items: list[Item], label: Callable[[Item], str] = lambda _: "") -> li
     return [f"{label(item)}: {said(item)}".removeprefix(": ") for item in items[:_LONGEST_LIST]]
 
 
+def by_urgency(ledger: Ledger) -> list[Item]:
+    """Return the next steps, the most urgent first."""
+    return sorted(ledger.live("step"), key=lambda step: (step.id != MESSAGE, _urgency(step, ledger)))
+
+
 def _next_steps(ledger: Ledger) -> list[str]:
-    steps = sorted(ledger.live("step"), key=lambda step: _urgency(step, ledger))
+    steps = by_urgency(ledger)
     deliberate = [step for step in steps if step.pinned or (step.basis == "report" and not step.source.session)]
     return [
         *_lines(deliberate),

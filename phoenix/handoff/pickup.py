@@ -11,6 +11,7 @@ from phoenix.handoff.outline import reweigh
 from phoenix.handoff.places import BUFFER, PAGE
 from phoenix.handoff.reading import NOTE_OPENING, Found
 from phoenix.handoff.records import Concept
+from phoenix.handoff.voice import lower_standing
 from phoenix.ledger.curation import Curated
 from phoenix.model import Checkpoint, Drift, Ledger, Note, Occasion, RepoState
 from phoenix.render.checkpoint import ledger_of
@@ -33,10 +34,12 @@ def has_content(document: Checkpoint) -> bool:
 
 
 def repo_of(document: Checkpoint) -> RepoState:
-    """Return the branch and the commit, if they look like what they claim to be: the note shows them unquoted."""
+    """Return the branch and the commit, if they look like what they claim to be."""
     branch, commit = document.work.branch, document.work.commit.lower()
     return RepoState(
-        branch=branch if _BRANCH.fullmatch(branch) else "", commit=commit if _HASH.fullmatch(commit) else ""
+        branch=branch if _BRANCH.fullmatch(branch) else "",
+        commit=commit if _HASH.fullmatch(commit) else "",
+        at=document.updated.timestamp() if document.updated and document.updated.tzinfo else 0,
     )
 
 
@@ -81,6 +84,7 @@ def _foreign_ledger(found: Found) -> Ledger:
         reweigh(ledger, found.buffer.summary())
     for item in ledger.items:
         item.pinned = None
+        lower_standing(item)
         for quote in item.quotes:
             quote.source.session = "".join(filter(str.isalnum, quote.source.session[:8]))
     return ledger

@@ -1,63 +1,123 @@
 """Writes a session's handoff into its project."""
 
 import os
+import re
+from contextlib import nullcontext
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
-from phoenix import attention
+from phoenix import attention, repo
 from phoenix.errors import NewerData, UserError
-from phoenix.handoff import boot, page, places, reading, sharing, validation
+from phoenix.handoff import boot, page, places, reading, sharing, validation, voice
 from phoenix.handoff import commit as git
 from phoenix.handoff.buffer import Buffer
-from phoenix.handoff.outline import clip, outline, reweigh
-from phoenix.handoff.records import Saved
-from phoenix.model import TEXT_LIMIT, Checkpoint, Item, Ledger, Occasion, Source
+from phoenix.handoff.masking import mask
+from phoenix.handoff.outline import MOST_STEPS, by_urgency, clip, outline, reweigh
+from phoenix.handoff.records import Options, Saved
+from phoenix.model import TEXT_LIMIT, Checkpoint, Item, Ledger, Note, Occasion, RepoState, Write
 from phoenix.paths import user_home
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.note import note
 from phoenix.session import OpenSession, saving
 from phoenix.store import checkpoints
 from phoenix.store.files import set_aside
-from phoenix.text import count, one_line, read_text
+from phoenix.text import one_line, read_text
 
 _MOST_COMMITS = 10
+_NOTE = 8_000  # with the facts beside it, the user can be shown it in one message of a hook
 
 
-def write(
-    opened: OpenSession, *, force: bool = False, commit: bool = False, message: str = "", again: bool = False
-) -> Saved:
-    """Write the handoff's three files, or raise `UserError` before any is written.
-
-    `again` brings a handoff up to date, and is no new one. `message` is a next step in the user's words.
-    """
-    session, root, view = opened.session, opened.project.root, opened.view()
+def write(opened: OpenSession, options: Options) -> Saved:
+    """Write the handoff's three files, or raise `UserError` before any is written. A dry run only returns them."""
+    view = _view(opened)
     _check_possible(opened, view)
-    page_path, buffer_path = places.inside(root, places.PAGE), places.inside(root, places.BUFFER)
-    scrub = sharing.scrubber(root, user_home(opened.env), (view.folder, opened.host.surroundings(opened.env)[1]))
-    with places.lock(opened.manager.home):
-        if not force:
-            _check_is_ours(page_path)
-        buffer = _buffer(buffer_path, force)
-        ledger = _shared_ledger(opened, view, buffer, scrub, message)
-        name = _name(opened, buffer, ledger)
-        paths = [page_path, buffer_path, places.inside(root, name)]
-        if not force:
-            _check_is_unedited(paths[2])
-        private = saving.write(opened, None if again else "handoff")
-        document, lines = _document(opened, ledger), outline(ledger)
-        validation.erase_forgotten(buffer, opened.curated.without_forgotten)
-        checks = validation.validate(buffer, view, session.short, scrub)
-        lines.questions[:0] = _term_questions(buffer)
-        buffer.describe(document, ledger, lines, name, [scrub(each) for each in _commits(opened)])
-        texts = [page.text_of(lines, name), buffer.text(), checkpoints.text_of(document)]
-        for path, text in reversed(list(zip(paths, texts, strict=True))):  # the file that names the others goes last
-            places.write(path, text)
-    files = [str(path.relative_to(os.path.realpath(root))) for path in paths]
-    lasting = boot.missing_from_memory(ledger, boot.files(opened.host, root, opened.env))
-    saved = Saved(session.id, str(private), files, texts[0], checks, lasting, _uncommitted(opened, ledger))
-    if commit:
-        _commit(opened, saved)
+    with nullcontext() if options.dry_run else places.lock(opened.manager.home):
+        if not options.force:
+            _check_is_ours(places.inside(opened.project.root, places.PAGE))
+        buffer = _buffer(places.inside(opened.project.root, places.BUFFER), options.force)
+        saved = _compose(opened, view, buffer or Buffer({}), options)
+        if not options.dry_run:
+            saved.checkpoint = str(saving.write(opened, None if options.again else "handoff"))
+            _put(opened.project.root, saved, is_damaged=buffer is None)
+    if options.commit or options.dry_run:
+        _commit(opened, saved, options)
     return saved
+
+
+def _view(opened: OpenSession) -> Ledger:
+    @cache
+    def is_unattended(session_id: str) -> bool:
+        sessions = opened.manager.sessions.find(1, id=session_id) if session_id else [opened.session]
+        return any(not each.attended for each in sessions)
+
+    return voice.without_scripts(opened.view(), is_unattended)
+
+
+def _compose(opened: OpenSession, view: Ledger, buffer: Buffer, options: Options) -> Saved:
+    """Return the texts of the files, and what to tell of them. Nothing is written."""
+    session, root = opened.session, opened.project.root
+    scrub = sharing.scrubber(root, user_home(opened.env), (view.folder, opened.host.surroundings(opened.env)[1]))
+    whole = sharing.shared(view, [*_carried(opened, buffer, view), *_message(view, options)], scrub)
+    state = _state(opened, options)
+    occasion = Occasion(f"the handoff of session {session.short}", "next", _NOTE, repo=state, pointer="this file")
+    made = _note(whole, occasion)
+    ledger, uncommitted = sharing.shown_in(made, whole), _uncommitted(state, whole)
+    document = _document(opened, ledger, made.text, state)
+    name, replaced = _names(opened, buffer, ledger)
+    if not options.force:
+        _check_is_unedited(places.inside(root, replaced or name))
+    validation.erase_forgotten(buffer, opened.curated.without_forgotten)
+    buffer = Buffer(sharing.mapped(buffer.data, mask))
+    checks = validation.validate(buffer, view, session.short, scrub)
+    lines, commits = outline(ledger), [scrub(each) for each in _commits(opened)]
+    lines.questions[:0] = _term_questions(buffer)
+    buffer.describe(document, ledger, lines, name, commits)
+    texts = {
+        places.PAGE: page.text_of(lines, name),
+        places.BUFFER: buffer.text(),
+        name: checkpoints.text_of(document),
+    }
+    facts = {
+        "Author": [document.operator],
+        "Paths": list(ledger.files),
+        "Commits": commits,
+        "Terms, which `phoenix concepts` explains": [concept.term for concept in buffer.concepts.all()],
+    }
+    lasting = boot.missing_from_memory(whole, boot.files(opened.host, root, opened.env))
+    real = {_real_name(root, file): text for file, text in texts.items()}
+    return Saved(
+        session.id, real, replaced and _real_name(root, replaced), made.text, facts, checks, lasting, uncommitted
+    )
+
+
+def _note(ledger: Ledger, occasion: Occasion) -> Note:
+    """Return the note. If lesser steps crowd out one that the page would list, they go."""
+    made, steps = note(ledger, occasion), by_urgency(ledger)
+    if all(step.id in made.shown for step in steps[:MOST_STEPS]):
+        return made
+    items = [item for item in ledger.items if item not in steps[MOST_STEPS:]]
+    return note(ledger.model_copy(update={"items": items}), occasion)
+
+
+def _real_name(root: Path, name: str) -> str:
+    return places.inside(root, name).relative_to(os.path.realpath(root)).as_posix()
+
+
+def _put(root: Path, saved: Saved, *, is_damaged: bool) -> None:
+    if is_damaged:
+        set_aside(places.inside(root, places.BUFFER))
+    for name, text in reversed(saved.texts.items()):  # the file that names the others goes last
+        places.write(root / name, text)
+    if saved.replaced:
+        (root / saved.replaced).unlink(missing_ok=True)
+
+
+def _state(opened: OpenSession, options: Options) -> RepoState:
+    """Return the repository's state, masked. In a terminal, a slow `git status` is waited for."""
+    state = repo.state(opened.project, opened.env, opened.session.ledger.files, patient=options.terminal is not None)
+    dirty = {mask(path): seen for path, seen in state.dirty.items()}
+    return state.model_copy(update={"branch": mask(state.branch), "dirty": dirty})
 
 
 def _check_possible(opened: OpenSession, view: Ledger) -> None:
@@ -68,13 +128,9 @@ def _check_possible(opened: OpenSession, view: Ledger) -> None:
         raise UserError("This session has nothing to hand off yet.")
 
 
-def _shared_ledger(opened: OpenSession, view: Ledger, buffer: Buffer, scrub: sharing.Scrub, message: str) -> Ledger:
-    ledger = sharing.shared(view, scrub)
-    ledger.items += _carried(opened, buffer, view)
-    if message:
-        step, by = one_line(scrub(message), TEXT_LIMIT), Source(speaker="user")
-        ledger.items.insert(0, Item(id="message", kind="step", basis="user", text=step, source=by, pinned="session"))
-    return ledger
+def _message(view: Ledger, options: Options) -> list[Item]:
+    text = one_line(mask(options.message), TEXT_LIMIT)
+    return [voice.message(text, options.speaker, view.turn)] if text else []
 
 
 def _term_questions(buffer: Buffer) -> list[str]:
@@ -82,10 +138,17 @@ def _term_questions(buffer: Buffer) -> list[str]:
     return [f"Confirm or redefine the term “{term}” (`phoenix concepts`)." for term in terms]
 
 
-def _commit(opened: OpenSession, saved: Saved) -> None:
+def _commit(opened: OpenSession, saved: Saved, options: Options) -> None:
+    """Commit the files that git does not ignore, or note why not. A dry run stops short of the commit."""
+    project, env = opened.project, options.terminal or opened.env
     try:
-        saved.commit = git.commit(opened.project, opened.env, saved.files)
-        saving.look_at_repo(opened)  # or the next session would be told of this commit as a change
+        git.check_possible(project, env)
+        saved.ignored = git.ignored(project, env, saved.files)
+        if not saved.to_commit:
+            raise UserError("git ignores all three files. Take them out of its ignore rules to commit them.")
+        if not options.dry_run:
+            saved.commit = git.commit(project, env, [*saved.to_commit, *filter(None, [saved.replaced])])
+            saving.look_at_repo(opened)  # or the next session would be told of this commit as a change
     except UserError as error:
         saved.not_committed = str(error)
 
@@ -109,7 +172,8 @@ def _check_is_unedited(path: Path) -> None:
         )
 
 
-def _buffer(path: Path, force: bool) -> Buffer:
+def _buffer(path: Path, force: bool) -> Buffer | None:
+    """Load handoff.json. Return None if it is damaged, and `force` allows setting it aside."""
     try:
         return Buffer.load(path)
     except UserError as error:
@@ -119,8 +183,7 @@ def _buffer(path: Path, force: bool) -> Buffer:
             raise UserError(
                 f"{error} It holds the concept map, so nothing was written; --force sets it aside."
             ) from None
-    set_aside(path)
-    return Buffer({})
+    return None
 
 
 def _carried(opened: OpenSession, buffer: Buffer, view: Ledger) -> list[Item]:
@@ -136,64 +199,51 @@ def _carried(opened: OpenSession, buffer: Buffer, view: Ledger) -> list[Item]:
     return sharing.carried(ledger, earlier.session_id or "unknown", view, is_local)
 
 
-def _name(opened: OpenSession, buffer: Buffer, ledger: Ledger) -> str:
-    """`sessions/DATE-handoff-TOPIC.phoenix.yaml`. The private checkpoint may lie beside it."""
+def _names(opened: OpenSession, buffer: Buffer, ledger: Ledger) -> tuple[str, str]:
+    """Return `sessions/DATE-handoff-TOPIC.phoenix.yaml`, and the session's earlier name if that has to go.
+
+    A name goes when it has words that the goal no longer has, such as forgotten ones.
+    """
     session, last = opened.session, buffer.meta("checkpoint")
-    if buffer.meta("session_id") == session.id and reading.is_shared_name(last) and "-handoff" in last:
-        return last
     goal = ledger.goal.text if ledger.goal else ""
     topic = [word for word in goal.split() if attention.terms(word) and not {*word} & {*"/[~"}]
     place = opened.project.root / places.SESSIONS
-    return f"{places.SESSIONS}/{checkpoints.free_name(place, session.id, session.created, ['handoff', *topic]).name}"
+    name = f"{places.SESSIONS}/{checkpoints.free_name(place, session.id, session.created, ['handoff', *topic]).name}"
+    if buffer.meta("session_id") != session.id or not reading.is_shared_name(last) or "-handoff" not in last:
+        return name, ""
+    if not (earlier := reading.shared_checkpoint(opened.project.root, last)) or earlier.session_id != session.id:
+        return name, ""
+    words = re.findall(r"[^\W_]{2,}", last.partition("-handoff")[2].removesuffix(checkpoints.SUFFIX))
+    return (last, "") if last == name or all(word in goal.lower() for word in words) else (name, last)
 
 
-def _document(opened: OpenSession, ledger: Ledger) -> Checkpoint:
-    session, settings = opened.session, opened.settings
-    occasion = Occasion(f"the handoff of session {session.short}", "next", repo=session.repo, pointer="this file")
+def _document(opened: OpenSession, ledger: Ledger, text: str, state: RepoState) -> Checkpoint:
+    session, settings, now = opened.session, opened.settings, datetime.now(UTC).replace(microsecond=0)
+    saving.name_operator(opened)
     document = checkpoint(
         ledger,
-        note(ledger, occasion).text,
-        session.repo,
+        text,
+        state,
         session_id=session.id,
         created=datetime.fromtimestamp(int(session.created), UTC),
-        updated=datetime.now(UTC).replace(microsecond=0),
-        operator=settings.operator or session.operator,
-        domain=settings.domain or opened.project.name,
+        updated=now,
+        operator=mask(settings.operator or session.operator),
+        domain=mask(settings.domain or opened.project.name),
         trigger="handoff",
-        history=[each for each in session.history if each.trigger == "handoff"][-1:],
+        history=[Write(trigger="handoff", at=now, cycle=ledger.cycle)],
     )
-    if (lacking := _uncommitted(opened, ledger)) and document.work.model_extra is not None:
+    if (lacking := _uncommitted(state, ledger)) and document.work.model_extra is not None:
         document.work.model_extra["uncommitted"] = lacking
     return document
 
 
-def _uncommitted(opened: OpenSession, ledger: Ledger) -> list[str]:
-    dirty = opened.session.repo.dirty if opened.session.repo else {}
-    folders = tuple(path for path in dirty if path.endswith("/"))
+def _uncommitted(state: RepoState, ledger: Ledger) -> list[str]:
+    folders = tuple(path for path in state.dirty if path.endswith("/"))
     changed = (file.path for file in ledger.files.values() if file.role != "read")
-    return sorted(path for path in changed if path in dirty or path.startswith(folders))
+    return sorted(path for path in changed if path in state.dirty or path.startswith(folders))
 
 
 def _commits(opened: OpenSession) -> list[str]:
     """The subjects of the session's commits."""
     session = opened.session
     return git.subjects_since(opened.project, opened.env, session.created, session.operator)[:_MOST_COMMITS]
-
-
-def report(saved: Saved, committing: str) -> str:
-    """What was saved, for the user. `committing` is the command that would commit it."""
-    lines = [f"Handoff saved: {', '.join(saved.files)}", "", saved.page.partition("-->\n")[2].strip(), ""]
-    noted = [check for check in saved.checks if check.status != "PASS"]
-    lines += [f"Concept map: {check.status} {check.check}: {check.detail}" for check in noted]
-    if passed := len(saved.checks) - len(noted):
-        lines.append(f"Concept map: PASS for {count(passed, 'term')}.")
-    if saved.for_memory:
-        lines += ["These will last, and belong in MEMORY.md, which is left to you:"]
-        lines += [f"- {each}" for each in saved.for_memory]
-    if saved.uncommitted:
-        lines.append(f"Not in any commit, so a clone will lack them: {one_line(', '.join(saved.uncommitted), 300)}")
-    if saved.commit:
-        lines.append(f"Committed these three files as {saved.commit[:7]}. Nothing was pushed.")
-    else:
-        lines.append(f"Not committed: {saved.not_committed or f'`{committing}` commits these three files only.'}")
-    return "\n".join(lines)

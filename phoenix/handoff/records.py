@@ -5,6 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from phoenix.model import Speaker
+from phoenix.paths import Env
+
 Verdict = Literal["PASS", "NEW", "CHANGED", "PROMOTED", "NEEDS_USER_INPUT"]
 
 
@@ -44,19 +47,47 @@ class Outline:
     findings: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How a handoff was asked for."""
+
+    commit: bool = False
+    force: bool = False
+    dry_run: bool = False
+    message: str = ""  # a next step
+    speaker: Speaker = "user"  # of the message
+    again: bool = False  # it brings a handoff up to date, and is no new one
+    terminal: Env | None = None  # the whole environment of a command; None in a hook
+
+
 @dataclass(slots=True)
 class Saved:
-    """What a handoff did."""
+    """What a handoff did, or in a dry run would do."""
 
     session_id: str
-    checkpoint: str  # the private one
-    files: list[str]  # from the project's root
-    page: str  # the text of HANDOFF.md
+    texts: dict[str, str]  # of the page, handoff.json and the shared checkpoint, by path from the project's root
+    replaced: str  # the session's earlier shared checkpoint, if that had another name
+    note: str  # in the shared checkpoint
+    facts: dict[str, list[str]]  # what is shared beside the page and the note, by what to call it
     checks: list[Check]
     for_memory: list[str]  # lasting items that no boot file has
     uncommitted: list[str]  # files that the session changed, and that a clone would lack
+    checkpoint: str = ""  # the private one
+    ignored: list[str] = field(default_factory=list)  # files that git ignores, and a commit leaves out
     commit: str = ""
     not_committed: str = ""  # why, if a commit was asked for
+
+    @property
+    def files(self) -> list[str]:
+        return list(self.texts)
+
+    @property
+    def page(self) -> str:
+        return self.texts[self.files[0]]
+
+    @property
+    def to_commit(self) -> list[str]:
+        return [file for file in self.files if file not in self.ignored]
 
 
 class HandoffRequest(BaseModel):

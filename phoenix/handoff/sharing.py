@@ -10,13 +10,20 @@ from typing import Any
 from phoenix.attention import cues
 from phoenix.extract.labels import takes_up
 from phoenix.extract.signals import INSTRUCTING
+from phoenix.handoff.masking import mask
+from phoenix.handoff.voice import lower_standing
 from phoenix.ledger import revisions
 from phoenix.ledger.inheritance import closing_exchange, without_permissions
-from phoenix.model import Item, Ledger, Quote
+from phoenix.model import Exchange, Item, Ledger, Note, Quote
+from phoenix.render.checkpoint import MOST_FILES
+from phoenix.render.facts import key_files
+from phoenix.render.quoting import without_markup
 
 CARRIED_SESSIONS = 3  # a rule or a dead end of somebody else's passes through so many handoffs
 
 _WITHHELD = "[words that were not shared]"
+_SHARED_FIELDS = {"turn", "items", "exchanges", "files", "last_test", "branch", "earlier_cycles"}
+_IDS = ("session_id", "commit")
 
 Scrub = Callable[[str], str]
 
@@ -25,7 +32,7 @@ _ANY_HOME = r"(?:/(?:home|Users)/|[A-Za-z]:\\Users\\)[\w.-]{1,40}(?=[/\\])"
 
 
 def scrubber(root: Path, home: Path, aliases: Iterable[str] = ()) -> Scrub:
-    """What makes the paths in a text relative to the project, and a home folder `~`.
+    """What makes the paths in a text relative to the project, and a home folder `~`, and masks personal data.
 
     `aliases` are folders by which the session may have known the project: through a link, or before it was moved.
     """
@@ -36,26 +43,47 @@ def scrubber(root: Path, home: Path, aliases: Iterable[str] = ()) -> Scrub:
     roots = "|".join(map(re.escape, sorted(names - {os.sep}, key=len, reverse=True))) or "(?!)"
     project = re.compile(rf"{_START}(?:{roots})(?:([/\\](?=[\w.]))|{_END})")
     homes = re.compile(rf"{_START}(?:{re.escape(str(home)) if home.name else '(?!)'}{_END}|{_ANY_HOME})")
-    return lambda text: homes.sub("~", project.sub(lambda found: "" if found[1] else ".", text))
+    return lambda text: mask(homes.sub("~", project.sub(lambda found: "" if found[1] else ".", text)))
 
 
-def shared(view: Ledger, scrub: Scrub) -> Ledger:
-    """A copy without the user's other words, permissions, global pins, or anything of this machine's folders."""
+def shared(view: Ledger, added: list[Item], scrub: Scrub) -> Ledger:
+    """Return a copy without the user's other words, permissions, global pins, or anything of this machine's folders.
+
+    `added` are items to share that are not the session's own.
+    """
     view = without_permissions(view)
     wanted = [*filter(None, [view.goal]), *(item for item in view.unanswered if "pasted" not in item.signals)]
     items = [item for item in view.live() if item in wanted or (is_shared(item) and item.kind != "goal")]
     items = [item.model_copy(update={"later": list(map(_shared_words, item.later))}) for item in items]
     part = view.model_copy(
-        update={"items": items, "exchanges": [closing_exchange(view)], "earlier_cycles": view.cycle - 1}
+        update={"items": items + added, "exchanges": [closing_exchange(view)], "earlier_cycles": view.cycle - 1}
     )
-    ledger = Ledger.model_validate(
-        _mapped(
-            part.model_dump(include={"turn", "items", "exchanges", "files", "last_test", "branch", "earlier_cycles"}),
-            scrub,
-        )
-    )
+    ledger = Ledger.model_validate(mapped(part.model_dump(include=_SHARED_FIELDS), scrub))
     ledger.files = {file.path: file for file in ledger.files.values() if _is_relative(file.path)}
+    for item in ledger.items:
+        lower_standing(item)
     return ledger
+
+
+def shown_in(note: Note, ledger: Ledger) -> Ledger:
+    """Return the part of a ledger that its note shows: those items, and the last reply as it was cut there."""
+    letters = _letters(note.text)
+
+    def is_shown(*quotes: Quote | None) -> bool:
+        return all(_letters(quote.text) in letters for quote in quotes if quote)
+
+    end = Exchange(lead=ledger.exchange.lead, state=ledger.exchange.state)
+    if replies := ledger.last_replies:
+        block = "\n".join(line[2:] for line in note.text.split("\n") if line.startswith("> "))
+        end.full_reply = Quote(text=block, source=replies[0].source) if block else None
+        end.short_reply = next(filter(is_shown, replies[1:]), None)
+    items = [item for item in ledger.items if item.id in note.shown and is_shown(item, item.why)]
+    files = {file.path: file for file in key_files(ledger)[:MOST_FILES]}
+    return ledger.model_copy(update={"items": items, "exchanges": [end], "files": files})
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, without_markup(text)))
 
 
 def is_shared(item: Item) -> bool:
@@ -76,12 +104,13 @@ def _is_relative(path: str) -> bool:
     return not (path.startswith(("/", "~", "..")) or PureWindowsPath(path).drive)
 
 
-def _mapped(value: Any, scrub: Scrub) -> Any:
+def mapped(value: Any, scrub: Scrub) -> Any:
+    """Return JSON data with every text in it scrubbed, but for the ids."""
     if isinstance(value, dict):
-        return {key: _mapped(each, scrub) for key, each in value.items()}
+        return {key: each if key in _IDS else mapped(each, scrub) for key, each in value.items()}
     if isinstance(value, list):
-        return [_mapped(each, scrub) for each in value]
-    return scrub(value) if isinstance(value, str) and ("/" in value or "\\" in value) else value
+        return [mapped(each, scrub) for each in value]
+    return scrub(value) if isinstance(value, str) else value
 
 
 def carried(earlier: Ledger, author: str, own: Ledger, is_local: Callable[[str], bool]) -> list[Item]:

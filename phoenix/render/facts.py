@@ -12,6 +12,31 @@ STALE = " Possibly stale."
 
 _WELL = 0.15  # the least strength of a subject that is named
 
+# Whoever can commit chooses names and results. Only those that cannot pass for a sentence stand bare.
+_MARK = "(text from the repository)"
+_PATH = re.compile(r"(?:[A-Z]:|…)?[0-9A-Za-zÀ-ɏ_./\\@+~$\[\]()-]+")
+_COMMAND = re.compile(r"[\w./:=-]+(?: [\w./:=-]+){0,5}", re.ASCII)
+_RESULT = re.compile(r"(?:(?:\d+ )?(?:passed|failed|skipped|errors?)(?:, |$))+")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_SPEECH = frozenset({"said", "says", "told", "asked", "wants", "must", "never", "always", "please", "you", "your"})
+_MOST_WORDS = 6  # in one part of a path; the whole may have twice as many
+
+
+def _marked(text: str) -> str:
+    return f"{quoted(text)} {_MARK}"
+
+
+def _speaks(text: str) -> bool:
+    return any(word.lower() in _SPEECH for word in _WORD.findall(text))
+
+
+def _name(text: str, limit: int) -> str:
+    """Return a path or a branch as it is, or quoted and marked if it is no ordinary name."""
+    text = one_line(text, limit)
+    words = [len(_WORD.findall(part)) for part in text.split("/")]
+    is_short = max(words) <= _MOST_WORDS and sum(words) <= 2 * _MOST_WORDS
+    return text if is_short and _PATH.fullmatch(text) and not _speaks(text) else _marked(text)
+
 
 def subjects_line(ledger: Ledger, most: int) -> str:
     """What the work circles and what is rising, each named once. Empty while no subject is strong enough."""
@@ -38,9 +63,10 @@ def _listed(paths: list[str], room: int) -> str:
     shown: list[str] = []
     for path in paths:
         path = "…/" + "/".join(path.split("/")[-3:]) if path.startswith("/") and path.count("/") > 4 else path
-        if (room := room - len(path) - 2) < 0 and shown:
+        name = _name(path, 150)
+        if (room := room - len(name) - 2) < 0 and shown:
             break
-        shown.append(one_line(path, 150))
+        shown.append(name)
     return ", ".join(shown) + (f" and {len(paths) - len(shown)} more" if len(paths) > len(shown) else "")
 
 
@@ -54,9 +80,9 @@ def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift |
 
 def _branch_sentences(ledger: Ledger, repo: RepoState | None) -> list[str]:
     branch = (repo and repo.branch) or ledger.branch
-    commit = f", at {repo.commit[:7]}" if repo and repo.commit else ""
+    commit = f", at {_name(repo.commit[:7], 7)}" if repo and repo.commit else ""
     unpushed = f"; {count(repo.unpushed, 'commit')} not pushed" if repo and repo.unpushed else ""
-    return [f"Branch {one_line(branch, 100)}{commit}{unpushed}."] if branch else []
+    return [f"Branch {_name(branch, 100)}{commit}{unpushed}."] if branch else []
 
 
 def _path_sentences(groups: dict[str, list[str]], room: int) -> list[str]:
@@ -83,19 +109,25 @@ def _by_commit_state(changed: list[str], repo: RepoState | None) -> dict[str, li
 def _test_line(test: LastTest, drift: Drift | None) -> str:
     place = "" if test.session or not test.line else f", L{test.line}"
     since = STALE if drift else f" {count(test.edits, 'edit')} since." if test.edits else ""
-    command = one_line(test.command.replace("`", "'"), 120)
-    return f"Last test (tool output{place}): `{command}`: {one_line(test.result, 80)}.{since}"
+    command, result = one_line(test.command.replace("`", "'"), 120), one_line(test.result, 80)
+    is_plain = test.line or (_COMMAND.fullmatch(command) and not _speaks(command))  # with no line, a file gave it
+    command = f"`{command}`" if is_plain else _marked(command)
+    result = result if _RESULT.fullmatch(result) else _marked(result)
+    return f"Last test (tool output{place}): {command}: {result}.{since}"
 
 
 def drift_lines(drift: Drift) -> list[str]:
     """What changed in the repository since a session last saw it, one sentence a line."""
     lines = []
     if drift.branch:
-        then, now = (one_line(name, 100) or "(none)" for name in drift.branch)
+        then, now = (_name(name, 100) if name else "a detached head" for name in drift.branch)
         lines.append(f"The branch was {then} and is now {now}.")
+    if drift.moved:
+        lines.append("It is at another commit now.")
     if drift.rewritten:
         lines.append("The commit of that time is not in today's history.")
     if drift.commits:
         subjects = ", ".join(quoted(one_line(subject, 72)) for subject in drift.subjects[:3])
-        lines.append(f"{count(drift.commits, 'commit')} since{': ' if subjects else ''}{subjects}.")
+        said = f": {subjects} {_MARK}" if subjects else ""
+        lines.append(f"{count(drift.commits, 'commit')} since{said}.")
     return lines + _path_sentences({"Changed since": drift.changed, "Gone": drift.gone}, 240)

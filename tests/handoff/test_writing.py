@@ -166,7 +166,7 @@ def test_mid_merge_it_writes_and_says_why_it_did_not_commit(ada, worked):
     ada.commit("README.md", "main\n")
     subprocess.run(["git", "merge", "side"], cwd=ada.project, env=ada.env, capture_output=True)
     result = ada.run("handoff", "--commit")
-    assert result.code == 0 and "Not committed: a merge is in progress" in result.out
+    assert result.code == 1 and "Not committed: a merge is in progress" in result.out
     assert "?? HANDOFF.md" in ada.git("status", "--porcelain")
 
 

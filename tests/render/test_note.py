@@ -107,7 +107,7 @@ def test_what_a_change_in_the_repository_touches_is_possibly_stale(talk):
     assert ["key twice" in stale[0], "7 passed" in stale[1], len(stale)] == [True, True, 2]
     assert drift_lines(drift) == [
         "The branch was fix and is now main.",
-        '2 commits since: "Rework keys".',
+        '2 commits since: "Rework keys" (text from the repository).',
         "Changed since: billing/charge.py.",
     ]
     assert all(line in text for line in drift_lines(drift))
