@@ -1,6 +1,7 @@
 """`.claude/buffer/handoff.json`: a session's state for programs, and the one home of the concept map."""
 
 import json
+import re
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -68,7 +69,9 @@ class Buffer:
     def summary(self) -> list[str]:
         """The entries of the compact summary, decoded."""
         text = self.data.get("compact_summary")
-        return codex.decode(text[:4000], self.data.get("codex")).split(" | ") if isinstance(text, str) else []
+        if not isinstance(text, str):
+            return []
+        return re.split(r"\s\|\s", codex.decode(text[:4000], self.data.get("codex")))
 
     def questions(self) -> list[Check]:
         """The checks that still wait for the user."""

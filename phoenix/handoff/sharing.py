@@ -23,7 +23,7 @@ CARRIED_SESSIONS = 3  # a rule or a dead end of somebody else's passes through s
 
 _WITHHELD = "[words that were not shared]"
 _SHARED_FIELDS = {"turn", "items", "exchanges", "files", "last_test", "branch", "earlier_cycles"}
-_IDS = ("session_id", "commit")
+_IDS = ("session_id", "session")
 
 Scrub = Callable[[str], str]
 
@@ -107,10 +107,14 @@ def _is_relative(path: str) -> bool:
 def mapped(value: Any, scrub: Scrub) -> Any:
     """Return JSON data with every text in it scrubbed, but for the ids."""
     if isinstance(value, dict):
-        return {key: each if key in _IDS else mapped(each, scrub) for key, each in value.items()}
+        return {key: each if key in _IDS and _is_id(each) else mapped(each, scrub) for key, each in value.items()}
     if isinstance(value, list):
         return [mapped(each, scrub) for each in value]
     return scrub(value) if isinstance(value, str) else value
+
+
+def _is_id(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("[0-9a-f-]*", value))
 
 
 def carried(earlier: Ledger, author: str, own: Ledger, is_local: Callable[[str], bool]) -> list[Item]:

@@ -349,3 +349,10 @@ def test_any_file_gives_a_note_or_a_refusal(tmp_path_factory, text):
         note = pickup.note_of(found, path.name, "the handoff in", Curated([], "shop"), None, 5000).text
         assert note.startswith("# Phoenix note") or not pickup.has_content(found.document)
         assert units(note) <= 5000
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\n"])
+def test_a_summary_parted_by_other_white_space_keeps_its_rules(user, space):
+    summary = f"Goal: Speed up the export. | Rule: {RULE}".replace(" ", space)
+    note = resume(user, "handoff.json", json.dumps({"compact_summary": summary})).out
+    assert RULE in section(note, "Its author's rules")
