@@ -4,6 +4,7 @@ import re
 from zlib import crc32
 
 from phoenix.handoff import markdown
+from phoenix.handoff.loose import names
 from phoenix.handoff.outline import MOST_STEPS, fitted
 from phoenix.handoff.records import Outline
 from phoenix.text import one_line
@@ -25,8 +26,8 @@ def text_of(whole: Outline, checkpoint: str = "") -> str:
 
 def _marked(outline: Outline, checkpoint: str) -> str:
     bodies = (
-        [_escaped(outline.current)],
-        [_escaped(outline.stopped)],
+        [_paragraph(outline.current)],
+        [_paragraph(outline.stopped)],
         [f"- {_escaped(line)}" for line in (*outline.rules, *outline.dead_ends, *outline.findings)],
         [f"- {_escaped(line)}" for line in outline.questions],
         [f"{number}. {_escaped(line)}" for number, line in enumerate(outline.steps, 1)],
@@ -34,6 +35,12 @@ def _marked(outline: Outline, checkpoint: str) -> str:
     texts = ("\n".join(lines) or NOTHING for lines in bodies)
     body = "".join(f"\n## {heading}\n{text}\n" for heading, text in zip(HEADINGS, texts, strict=True))
     return f"# Handoff\n<!-- phoenix {_sum(f'# Handoff {body}')} {checkpoint}".rstrip() + f" -->\n{body}"
+
+
+def _paragraph(line: str) -> str:
+    """Return a line that stands alone. A label that would open a section, such as `Rule:`, loses its colon."""
+    label = markdown.labelled(line, names())
+    return _escaped(f"{label[0]} — {label[1]}" if label else line)
 
 
 def _escaped(line: str) -> str:

@@ -236,3 +236,12 @@ def test_a_term_defined_in_the_model_s_shell_is_the_assistant_s_and_confirms_not
         result = ada.run("concepts", *words, **inside)
         assert result.code == 1 and "Only the user" in result.err
     assert buffer() == before
+
+
+@pytest.mark.parametrize("label", ["Rules", "Next Steps"])
+def test_a_last_reply_that_begins_with_a_label_opens_no_section_in_a_clone(ada, clone, label):
+    (ada.project / ".gitignore").write_text("sessions/\n.claude/\n")
+    ada.session().turn("Speed up the export.", f"{label}: the exporter batches its rows by the thousand.")
+    ada.run("handoff", "--commit")
+    note = clone().run("resume").out
+    assert f"> {label} — the exporter batches" in note and "author's rules" not in note
