@@ -13,11 +13,12 @@ from phoenix import app, projects, repo, settings
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import Shortfall, UserError
-from phoenix.hosts.protocol import Installer
+from phoenix.hosts import Installer
 from phoenix.maintenance import importing, rebuilding
 from phoenix.memory import model
 from phoenix.monitor import tokens
 from phoenix.paths import Env, data_home, relay
+from phoenix.session import privacy
 from phoenix.store.database import Damaged
 from phoenix.store.erased import is_erased
 from phoenix.store.errorlog import ErrorLog
@@ -30,7 +31,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     env = relay.passed_on(dict(os.environ))
-    installer = app.hosts()[0].installer(dict(os.environ), projects.project_at(Path.cwd()))
+    project = projects.project_at(Path.cwd(), data_home(env))
+    installer = app.hosts()[0].installer(dict(os.environ), project)
     checks: dict[str, Callable[[], str]] = {
         **installer.checks,
         **{name: partial(check, env) for name, check in _CHECKS.items()},
@@ -50,7 +52,7 @@ def run(args: Namespace) -> int:
 
 
 def _configuration(env: Env) -> str:
-    chosen = settings.load(env, projects.project_at(Path.cwd()).root)
+    chosen = settings.load(env, projects.project_at(Path.cwd(), data_home(env)).root)
     if chosen.problems:
         raise UserError(" ".join(chosen.problems))
     if chosen.excludes(Path.cwd()):
@@ -64,7 +66,7 @@ def _store(env: Env) -> str:
         manager.database.check()
     except Damaged as damage:
         mended = f"{damage} "
-    restored = rebuilding.rebuild_all(manager, projects.project_at(Path.cwd()), env)
+    restored = rebuilding.rebuild_all(manager, projects.project_at(Path.cwd(), data_home(env)), env)
     detail = f"{count(len(manager.sessions.find()), 'session')} in {manager.home}"
     manager.database.close()
     if mended or restored:
@@ -83,7 +85,7 @@ def _sessions(installer: Installer, env: Env) -> str:
             return is_known or is_erased(manager.home, session_id) or chosen.excludes(folder)
 
         host = manager.host()
-        history = importing.history(host, env, None)
+        history = importing.history(manager, env, None)
         recent = [path for path in history if host.transcript(str(path)).modified() > kept_since]
         unseen = installer.unseen(recent, is_explained)
     if unseen:
@@ -93,6 +95,13 @@ def _sessions(installer: Installer, env: Env) -> str:
             "`phoenix import` in that folder catches up."
         )
     return "none has gone unseen since the install"
+
+
+def _excluded(env: Env) -> str:
+    with closing(app.session_manager(env)) as manager:
+        if notice := privacy.excluded_notice(manager, env):
+            raise Shortfall(notice)
+    return "nothing is stored of an excluded folder"
 
 
 def _daemon(env: Env) -> str:
@@ -138,6 +147,7 @@ def _failures(env: Env) -> str:
 _CHECKS: dict[str, Callable[[Env], str]] = {
     "settings": _configuration,
     "store": _store,
+    "excluded": _excluded,
     "daemon": _daemon,
     "git": _git,
     "vocabulary": _vocabulary,

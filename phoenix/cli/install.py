@@ -6,6 +6,7 @@ from pathlib import Path
 
 from phoenix import __version__, app, projects
 from phoenix.cli import download
+from phoenix.paths import data_home
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,7 +19,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     host = app.hosts()[0]
-    installer = host.installer(dict(os.environ), projects.project_at(Path.cwd()))
+    env = dict(os.environ)
+    installer = host.installer(env, projects.project_at(Path.cwd(), data_home(env)))
     for line in installer.install(project_only=args.project, dry_run=args.dry_run):
         print(line)
     if not args.dry_run:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import partial
 from types import FrameType
 
-from phoenix import __version__, app, lifecycle, repo, settings
+from phoenix import __version__, app, lifecycle, settings
 from phoenix.daemon import control
 from phoenix.daemon.runtime import DaemonRuntime
 from phoenix.daemon.watcher import Watcher
@@ -196,7 +196,6 @@ def main() -> None:
 
     signal.signal(signal.SIGTERM, on_signal)
     # Load now what a hook would otherwise wait for.
-    repo.git(PACKAGE, env, "version")
     daemon.runtime.count_tokens("ready", env)
     gc.freeze()
     gc.set_threshold(20_000)  # records hold no cycles, and a collection walks through every session
