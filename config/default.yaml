@@ -12,9 +12,10 @@ window: 0
 # Ask the model, at that threshold and on a manual request, for a few lines on what only it knows.
 self_report: true
 
-# What each kind of start gets: the `full` note, a `pointer` to it, or nothing (`off`).
-on_startup: full
-on_clear: full
+# What each kind of start gets: the `full` note, a `pointer` to it, or nothing (`off`). These two may also be `auto`:
+# the project's rules at once, and the earlier work with the first prompt, unless that plainly begins another task.
+on_startup: auto
+on_clear: auto
 on_compact: full
 # These two have their history, so they may also get only the `changes` to the repository.
 on_resume: changes

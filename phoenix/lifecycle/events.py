@@ -47,6 +47,10 @@ def on_turn_end(opened: OpenSession, hook: Hook) -> str:
     return ""  # any word to the model from here would cost a request
 
 
+def on_subagent_start(opened: OpenSession, hook: Hook) -> str:
+    return ""
+
+
 def before_compaction(opened: OpenSession, hook: Hook) -> str:
     """Write the checkpoint, and return what the summariser is told to keep."""
     compaction.announce(opened)
@@ -89,6 +93,7 @@ HANDLERS: dict[HookEvent, Callable[[OpenSession, Hook], str]] = {
     "prompt": on_prompt,
     "step": on_step,
     "turn_end": on_turn_end,
+    "subagent_start": on_subagent_start,
     "before_compaction": before_compaction,
     "summary": on_summary,
     "after_compaction": after_compaction,

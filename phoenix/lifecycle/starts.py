@@ -30,7 +30,11 @@ _NAMED = {"rule": "rule", "dead_end": "dead end", "decision": "decision", "threa
 
 def _amount(opened: OpenSession, source: str) -> str:
     settings = opened.settings
-    return str(getattr(settings, f"on_{source}")) if opened.session.attended or settings.headless_notes else "off"
+    return (
+        str(getattr(settings, f"on_{source}")).replace("auto", "full")
+        if opened.session.attended or settings.headless_notes
+        else "off"
+    )
 
 
 def compact(opened: OpenSession) -> str:

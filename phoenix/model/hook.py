@@ -10,6 +10,7 @@ HookEvent = Literal[
     "prompt",
     "step",  # the model's tool calls have their results
     "turn_end",
+    "subagent_start",  # also when its own context was compacted
     "before_compaction",
     "summary",  # the summariser has answered
     "after_compaction",

@@ -79,6 +79,7 @@ class Item(Quote):
     again: list[tuple[int, int]] = Field(default_factory=list)  # its latest mentions: the line, and `turn` until then
     closed: int = 0  # the line at which it was lifted, finished, revived or superseded; 0 while it holds
     pinned: Scope | None = None
+    scope: Literal["task", "project"] = "task"  # of a rule: whether it is meant for all work in the project
     idle: int = 0  # sessions since it last came up
     signals: dict[str, float] = Field(default_factory=dict)  # what the voices of attention judge it by
 

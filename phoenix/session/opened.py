@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -33,6 +33,7 @@ class OpenSession:
     session: Session
     is_tick: bool = False  # somebody is waiting
     is_copy: bool = False  # nothing saves it, and it must cause nothing
+    workers: list[list[str]] = field(default_factory=list)  # what the hook's own process is to start, detached
 
     @property
     def env(self) -> Env:

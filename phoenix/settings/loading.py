@@ -27,7 +27,7 @@ _PROJECT_LOWERS = (
     *("on_startup", "on_clear", "on_compact", "on_resume", "on_fork", "wisdom"),
     *("self_report", "headless_notes", "rhythm_note", "auto_recall", "reminders", "pods"),
 )
-_LEVELS = [False, "off", "changes", "pointer", "ask", "full", "auto", True]
+_LEVELS = [False, "off", "changes", "pointer", "ask", "auto", "full", True]
 
 _VARIABLES = {f"PHOENIX_{name.upper()}": name for name in NAMES}
 _FILE_LIMIT = 1 << 16

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from phoenix.settings.folders import covers
 
 Amount = Literal["off", "pointer", "full"]
+Opening = Literal["off", "pointer", "auto", "full"]
 Later = Literal["off", "changes", "pointer", "full"]
 
 
@@ -23,8 +24,8 @@ class Settings(BaseModel):
     checkpoint_at: float = Field(ge=0, le=100)
     window: int = Field(ge=0, le=10**9)
     self_report: bool
-    on_startup: Amount
-    on_clear: Amount
+    on_startup: Opening
+    on_clear: Opening
     on_compact: Amount
     on_resume: Later
     on_fork: Later

@@ -18,6 +18,7 @@ EVENTS: dict[str, HookEvent] = {
     "UserPromptSubmit": "prompt",
     "PostToolBatch": "step",
     "Stop": "turn_end",
+    "SubagentStart": "subagent_start",
     "PreCompact": "before_compaction",
     "SubagentStop": "summary",
     "PostCompact": "after_compaction",
@@ -89,10 +90,12 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
 
 
 def _event(role: str, given: _Fields) -> HookEvent | None:
-    """Return the event, unless it is a subagent's. Only its reply tells the summariser from other subagents."""
+    """Return the event. Of a subagent's only the starts count, and the reply that shows it to be the summariser."""
     event = "status_line" if role == "statusline" else EVENTS.get(given.name("hook_event_name"))
     if event == "summary":
         return event if "</summary>" in given.text("last_assistant_message") else None
+    if given.name("agent_id") and event in ("start", "subagent_start"):
+        return "subagent_start"
     return None if given.name("agent_id") else event
 
 
@@ -123,7 +126,8 @@ def reply(hook: Hook, response: Response) -> str:
         output["systemMessage"] = _capped(clean("\n".join(response.to_user)))
     if response.to_model:
         context = _capped(without_system_tags(response.to_model))
-        output["hookSpecificOutput"] = {"hookEventName": _NAMES[hook.event], "additionalContext": context}
+        name = _NAMES["start" if hook.source == "compact" else hook.event]
+        output["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": context}
     return json.dumps(output) if output else ""
 
 

@@ -20,6 +20,7 @@ SCRIPTS = {
     "UserPromptSubmit": "tick",
     "PostToolBatch": "tick",
     "Stop": "tick",
+    "SubagentStart": "tick",
     "PreCompact": "pre_compact",
     "SubagentStop": "tick",
     "PostCompact": "tick",
