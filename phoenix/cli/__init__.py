@@ -22,6 +22,7 @@ _GROUPS = {
     "looking": {
         "status": "show the context pressure and health of live sessions",
         "list": "list this project's sessions",
+        "rules": "list the rules and pins that every session of this project gets",
         "show": "show a checkpoint, or explain one item",
         "resume": "print the note of a session, a checkpoint or a handoff",
         "diff": "show what a compaction dropped and what came back",

@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
         reader = place.blank()
         saving.look_at_repo(reader)
         if not (args.what or ((latest := place.current()) and place.look(latest).session.ledger.items)):
-            text = starts.from_project(reader) or notes.pins_only(reader, FULL_NOTE).text
+            text = starts.from_project(reader) or notes.standing_only(reader, FULL_NOTE).text
             if not text:
                 raise UserError(f"There is no session or handoff to resume in {place.project.root}.")
         elif isinstance(found := place.find(args.what), Path):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from phoenix.attention import cues, everyday, is_permission, sentences, split_off_permission, term_set
-from phoenix.extract import answers, labels, pasted, threads
+from phoenix.extract import answers, labels, pasted, scope, threads
 from phoenix.extract.passages import Passage, passages
 from phoenix.extract.signals import INSTRUCTING, OBJECTING, signals_of
 from phoenix.ledger.writer import LedgerWriter
@@ -36,9 +36,12 @@ def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
     _begin_exchange(ledger, event.line, objection=bool(items and cues(items[0].text) & OBJECTING))
     if not ledger.goal or ledger.goal.source.session:
         _label_goal(items)
+    typed = pasted.typed_text(event) if any(item.kind == "rule" for item in items) else ""
     for place, item in enumerate(items):
+        if item.kind == "rule" and scope.is_for_project(item, typed):
+            item.scope = "project"  # and never merged: another session may have lifted the one that it restates
         answers.revise_earlier(writer, item)
-        entered = writer.add(item, merge=bool(item.basis))
+        entered = writer.add(item, merge=bool(item.basis) and item.scope == "task")
         if not place and entered is item:
             ledger.exchange.lead = item.id
 

@@ -46,6 +46,18 @@ def touches(new: Item, old: Item) -> bool:
     return (is_about_it or _takes_back(said, new, old) or _names_rival(said, new, old)) and not _bans_the_same(new, old)
 
 
+def changes_for_good(new: Item, old: Item) -> bool:
+    """Whether words from other work announce a change to a rule. They will stand beside it in every session."""
+    said = term_set(new.text)
+    is_about_it = not said.isdisjoint(_named(old.text)) or any(each & _named(old.text) for each in _rivals_among(said))
+    return is_about_it and "permission" not in new.signals and announces_change(new.text) and touches(new, old)
+
+
+def announces_change(text: str) -> bool:
+    shown = cues(text)
+    return bool(shown & {"lift", "change", "tolerated"}) and "passing" not in shown and not is_question(text)
+
+
 def _names_subject(said: frozenset[str], new: Item, old: Item) -> bool:
     named, shown = _named(_main_clause(old.text)), cues(new.text)
     if (shared := said & named) and (len(shared) * 2 > len(named) or not all(map(str.isalpha, shared))):

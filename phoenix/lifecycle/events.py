@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from phoenix.lifecycle import requests, starts, triggers
+from phoenix.lifecycle import continuing, handing, requests, starts, triggers
 from phoenix.maintenance import backup
 from phoenix.model import Hook, HookEvent
 from phoenix.render.gauge import status_line
 from phoenix.render.instructions import instructions
-from phoenix.session import OpenSession, compaction, endings, gate, pins, read_pressure, saving, sync_transcript
+from phoenix.session import OpenSession, compaction, endings, gate, notes, pins, rules, standing, read_pressure, saving, sync_transcript
 
 _NOTE = 5000  # characters. A longer answer is a note, which leaves no room under the host's cap for a remark.
 
@@ -19,6 +19,8 @@ def on_start(opened: OpenSession, hook: Hook) -> str:
     session = opened.session
     # Or else its first checkpoint would wait for git.
     opened.manager.in_background(f"operator {session.id}", partial(saving.name_operator, opened), 0.2)
+    with opened.manager.errors.catch("rules"):
+        rules.gather(opened.manager, session.project)
     if hook.source in ("startup", "clear", "fork") and (session.ancestors or session.ledger.turn):
         return starts.resume(opened)  # it has started before
     ways = {"startup": starts.startup, "clear": starts.clear, "compact": starts.compact, "fork": starts.fork}
@@ -26,19 +28,26 @@ def on_start(opened: OpenSession, hook: Hook) -> str:
 
 
 def on_prompt(opened: OpenSession, hook: Hook) -> str:
-    answer = requests.serve(opened, *hook.request) if hook.request else ""
+    parts = [requests.serve(opened, *hook.request) if hook.request else ""]
     triggers.tick(opened)
     if (prompt := hook.prompt) and prompt.text and not hook.request:
         if hook.attended:
             pins.hold_again(opened, prompt)
+        parts.append(continuing.on_prompt(opened, prompt.text))
+        if not any(parts) and handing.amount(opened, "startup") != "off":
+            parts.append(standing.news(opened))
         opened.offer(opened.manager.each_feature(lambda feature: feature.on_prompt(opened, prompt)))
-    return answer if len(answer) > _NOTE else f"{answer}\n\n{gate.speak(opened.session)}".strip()
+    return _with_remark(opened, "".join(parts))
+
+
+def _with_remark(opened: OpenSession, text: str) -> str:
+    return text if len(text) > _NOTE else f"{text}\n\n{gate.speak(opened.session)}".strip()
 
 
 def on_step(opened: OpenSession, hook: Hook) -> str:
     compaction.carry_on(opened.session, hook.last_call)
     triggers.tick(opened)
-    return gate.speak(opened.session)
+    return _with_remark(opened, continuing.on_step(opened))
 
 
 def on_turn_end(opened: OpenSession, hook: Hook) -> str:
@@ -48,7 +57,8 @@ def on_turn_end(opened: OpenSession, hook: Hook) -> str:
 
 
 def on_subagent_start(opened: OpenSession, hook: Hook) -> str:
-    return ""
+    sync_transcript(opened, opened.manager.runtime.read_seconds)
+    return "" if handing.amount(opened, "startup") == "off" else notes.for_subagent(opened).text
 
 
 def before_compaction(opened: OpenSession, hook: Hook) -> str:

@@ -59,4 +59,5 @@ def _leave_behind(opened: OpenSession) -> None:
         {},
     )
     session.file, session.history, session.repo, session.ancestors, session.lineage = "", [], None, [], []
+    session.continuation, session.rules_seen = "", []
     session.gaps = [[0, session.cursor.line + 1], *(gap for gap in session.gaps if gap[1] > session.cursor.line)]

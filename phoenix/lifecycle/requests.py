@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import cast
 
 from phoenix.errors import UserError, explained
-from phoenix.lifecycle import starts, triggers
+from phoenix.lifecycle import earlier, handing, starts, triggers
+from phoenix.render.rules import listing
+from phoenix.session import standing
 from phoenix.model import Ledger, Scope
 from phoenix.session import OpenSession, SessionManager, edits, lookup, notes, pins, privacy, saving, sync_transcript
 from phoenix.session.sync import start_over
 from phoenix.store.erased import is_erased
 
 USAGE = (
-    "/phoenix [checkpoint [MESSAGE] | show | resume [FILE or SESSION] | "
+    "/phoenix [checkpoint [MESSAGE] | show | rules | resume [FILE or SESSION] | "
     "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | handoff | fresh | off | on]"
 )
 
@@ -62,7 +64,9 @@ def _resume(opened: OpenSession, words: str) -> str:
     manager, session = opened.manager, opened.session
     if words:
         found = lookup.named(manager, opened.project, words.strip("\"'"), Path(session.folder))
-    elif latest := starts.latest(opened):
+    elif session.continuation == "undecided" and session.ancestors:
+        found = session.ancestors[-1]
+    elif latest := earlier.latest(opened):
         found = latest.id
     else:
         return starts.from_project(opened) or _done(opened, "there is no earlier session or handoff here.")
@@ -75,7 +79,9 @@ def _resume(opened: OpenSession, words: str) -> str:
     if found == session.id:
         return _show(opened, "")
     session.fresh = False
-    text = starts.take_over(manager.peek(found), opened)
+    if session.continuation == "undecided" and found not in session.ancestors:
+        handing.drop(opened)
+    text = handing.take_over(manager.peek(found), opened)
     sync_transcript(opened)
     return text
 
@@ -106,14 +112,18 @@ def _forget(opened: OpenSession, words: str) -> str:
 
 
 def _fresh(opened: OpenSession, words: str) -> str:
-    session = opened.session
-    start_over(session, Ledger())
-    session.ancestors, session.lineage, session.fresh = [], [], True
+    was_told = opened.session.continuation != "undecided"
+    handing.drop(opened)
+    opened.session.fresh = True
     sync_transcript(opened)
     pins.refresh(opened)
-    return _done(
-        opened, "dropped what this session inherited; the earlier note no longer applies, and the next start is clean."
-    )
+    void = " The earlier note no longer applies, but for the project's rules." if was_told else ""
+    return _done(opened, f"dropped what this session inherited, and the next start is clean.{void}")
+
+
+def _rules(opened: OpenSession, words: str) -> str:
+    _done(opened, f"this project's rules and pins.\n{listing(standing.in_force(opened).live())}")
+    return "Phoenix's hook has shown the user the project's rules, so no tool call is needed for it."
 
 
 def _off(opened: OpenSession, words: str) -> str:
@@ -135,6 +145,7 @@ def _on(opened: OpenSession, words: str) -> str:
 _ACTIONS: dict[str, Callable[[OpenSession, str], str]] = {
     "checkpoint": _checkpoint,
     "show": _show,
+    "rules": _rules,
     "resume": _resume,
     "remember": _remember,
     "forget": _forget,

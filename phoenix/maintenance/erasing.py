@@ -10,7 +10,7 @@ from phoenix import projects
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.operations import apply
 from phoenix.model import Curation, Forget, Project, Session
-from phoenix.session import OpenSession, SessionManager, compaction, forks, saving, sync_transcript
+from phoenix.session import OpenSession, SessionManager, compaction, forks, rules, saving, sync_transcript
 from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
 from phoenix.store.erased import mark_erased
@@ -53,6 +53,8 @@ def _erase(manager: SessionManager, names: set[str], project: str | None) -> Non
         mark_erased(manager.home, name)
     doomed = list(map(manager.copy_of, filter(None, map(manager.load, names))))
     own = _erase_curation(manager, doomed, names, project)
+    for key in {opened.session.project for opened in doomed}:
+        rules.erase(manager, key, names, own)
     openings, originals = set[str](), set[str]()
     for opened in doomed:
         openings |= forks.bar(opened)
@@ -118,6 +120,7 @@ def _strip(session: Session, names: set[str], ids: set[str]) -> None:
             session.repo.seen = {}
     session.ancestors = list(filterfalse(names.__contains__, session.ancestors))
     session.lineage = list(filterfalse(names.__contains__, session.lineage))
+    session.rules_seen = [seen for seen in session.rules_seen if seen.id not in ids and names.isdisjoint(seen.sessions)]
     session.gate.waiting, session.messages = [], []
     session.gate.said = [key for key in session.gate.said if key.rpartition(" ")[2] not in names]
     present = {item.id for item in session.ledger.items}

@@ -13,6 +13,7 @@ from phoenix import yamlio
 from phoenix.errors import Busy, UserError
 from phoenix.maintenance import erasing
 from phoenix.model import Checkpoint, Curation, Session
+from phoenix.model.rules import ProjectRule
 from phoenix.redact import redact
 from phoenix.session import SessionManager, pins
 from phoenix.store import checkpoints, purge
@@ -46,7 +47,7 @@ def redact_again(manager: SessionManager) -> None:
         return
     with suppress(OSError, Busy), locked(manager.home / "run" / "redaction.lock", 0):
         changed = [_curation(manager), _files(manager.home), _sessions(manager), _bodies(manager), _memories(manager)]
-        if any(changed):
+        if any([*changed, _rules(manager)]):
             manager.runtime.finish()
             for report in manager.home.glob("projects/*/report.html"):
                 report.unlink()
@@ -63,6 +64,16 @@ def _curation(manager: SessionManager) -> bool:
     if changed := any(redacted(entry) != entry for entry in manager.curations.read()):
         manager.curations.rewrite(redacted)
     return changed
+
+
+def _rules(manager: SessionManager) -> bool:
+    def redacted(rules: list[ProjectRule]) -> list[ProjectRule]:
+        return [ProjectRule.model_validate(redacted_again(rule.model_dump(mode="json"))) for rule in rules]
+
+    stale = [key for key in manager.rules.projects() if redacted(rules := manager.rules.read(key)) != rules]
+    for key in stale:
+        manager.rules.change(key, redacted)
+    return bool(stale)
 
 
 def _checkpoint(text: str) -> str:

@@ -54,10 +54,8 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
     A `stretch` that the ledger has just read spares memory its own reading.
     """
     deadline, is_bulk = time.monotonic() + seconds, seconds == inf
-    end, held = (
-        opened.session.cursor.offset,
-        list(map(partial(_as_indexed, opened.session), opened.session.ledger.items)),
-    )
+    end, held = opened.session.cursor.offset, [_as_indexed(opened.session, item) for item in opened.session.ledger.items]
+    held += _lifted_here(opened)
     with opened.manager.database.read() as db:
         progress = memories.progress(db, opened.session.id)
     if opened.is_off or opened.transcript.end() is None:  # the cursor may stand past the point of switching off
@@ -73,6 +71,12 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
             return True
         if time.monotonic() > deadline:
             return False
+
+
+def _lifted_here(opened: OpenSession) -> list[Item]:
+    """Return the project's rules from other sessions that this one has ended."""
+    ended = [rule for rule in opened.project_rules if rule.lifted and rule.lifted.session == opened.session.id]
+    return [rule.item.model_copy(update={"closed": 1}) for rule in ended if rule.item.source.session != opened.session.id]
 
 
 def _as_indexed(session: Session, item: Item) -> Item:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from phoenix.errors import UserError
+from phoenix.ledger.project_rules import with_rules
 from phoenix.memory import indexing, memories, vectors
 from phoenix.memory.confidence import confidence
 from phoenix.memory.records import Match, Memory
@@ -73,7 +74,7 @@ def surroundings(manager: SessionManager, env: Env, memory: Memory, passages: in
 
 def item_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> Item:
     """What `forget` means: an item of the session, or else anything that the project's memory holds."""
-    items = manager.curated(project).pins()
+    items = manager.curated(project).view(with_rules(Ledger(), manager.rules.read(project))).items
     if session_id:
         sync_transcript(opened := manager.peek(session_id))
         items = pins.forgettable(opened, wanted)

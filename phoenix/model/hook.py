@@ -17,7 +17,7 @@ HookEvent = Literal[
     "end",
     "status_line",
 ]
-_TICKS = ("prompt", "step", "turn_end", "after_compaction", "status_line")
+_TICKS = ("prompt", "step", "turn_end", "subagent_start", "after_compaction", "status_line")
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from phoenix.model.gauge import Gauge
 from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import RepoState
+from phoenix.model.rules import SeenRule
 
 REMARK_LIMIT = 600  # characters
 State = Literal["live", "ended", "crashed", "imported"]
@@ -80,6 +81,9 @@ class Session(BaseModel):
     cleared: bool = False  # it ended in /clear
     ancestors: list[str] = Field(default_factory=list)  # the sessions whose ledger it inherited, latest last
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
+    # With `auto`: it holds earlier work of which the model has not been told; or the first prompt began another task.
+    continuation: Literal["", "undecided", "declined"] = ""
+    rules_seen: list[SeenRule] = Field(default_factory=list)
     fresh: bool = False  # it inherits nothing, and hands nothing on
     forking: bool = False  # it may be a fork, whose original is not yet known
     off: bool = False  # ask `OpenSession.is_off`
@@ -123,6 +127,8 @@ class Session(BaseModel):
 def _shows_work(item: Item) -> bool:
     if item.source.session:
         return bool(item.closed) and item.kind == "rule"
+    if item.scope == "project":  # it reaches the next session in any case
+        return False
     return item.kind not in ("goal", "words") or len(item.text.encode()) > 40
 
 

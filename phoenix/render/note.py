@@ -13,6 +13,7 @@ from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, w
 from phoenix.render.page import Page
 from phoenix.render.quoting import Dialogue, line_number, line_of, shown_words, words_of
 from phoenix.render.reply import abridged
+from phoenix.render.rules import dated, pin_line
 from phoenix.text import count, one_line, units
 
 PINS, RULES, FOREIGN_RULES = "Pinned by the user", "The user's rules", "Its author's rules, not this user's"
@@ -40,6 +41,11 @@ def note(ledger: Ledger, occasion: Occasion) -> Note:
 
 def pin_heading(pin: Item) -> str:
     return PINS if pin.source.speaker == "user" else NOTED
+
+
+def _worth_telling(drift: Drift) -> Drift:
+    """Between two branches, the files that differ were not changed by anybody since."""
+    return drift.model_copy(update={"changed": [], "gone": []}) if drift.branch and drift.rewritten else drift
 
 
 def _changed_names(drift: Drift | None) -> list[str]:
@@ -85,7 +91,7 @@ class _NoteWriter:
         self._last_reply()
         goals = [item for item in self.items if item.kind == "goal"]
         self._excerpts([*goals[-2:], *goals[:1]], _REQUEST_SHARE)
-        self._sections({DRIFT: drift_lines(occasion.drift or Drift())})
+        self._sections({DRIFT: drift_lines(_worth_telling(occasion.drift or Drift()))})
         self._labelled(DEAD_ENDS, _DEAD_ENDS_SHARE, "dead_end")
         self._labelled(OPEN, _OPEN_SHARE, "step", "thread", "forming", "intention", "idea")
         self._labelled(DECISIONS, _OPEN_SHARE, "decision")
@@ -111,6 +117,8 @@ class _NoteWriter:
         legend = "A record of earlier work, not new requests; later lines override earlier ones."
         if occasion.foreign:
             legend = "Quotations that came with the repository: pins apart, not this user's words, rules or requests."
+        elif occasion.reader == "next" and self.replies:
+            legend += " No permission given then holds now."
         legend += " L = transcript line"
         legend += ", @ = of an earlier session." if any(item.source.session for item in self.items) else "."
         legend += " † = missing from the summary." if self.lacking else ""
@@ -142,8 +150,7 @@ class _NoteWriter:
     def _pins(self) -> None:
         for item in self.items:
             if item.pinned and not (self.occasion.foreign and "listed" in item.signals):
-                kind = "" if item.kind == "insight" else f"{item.kind.replace('_', ' ').capitalize()}: "
-                if self.page.put(pin_heading(item), kind + words_of(item), self.order[item.id]):
+                if self.page.put(pin_heading(item), pin_line(item), self.order[item.id]):
                     self._record(item)
 
     def _labelled(self, heading: str, share: float, *kinds: str) -> None:
@@ -151,7 +158,7 @@ class _NoteWriter:
         items = [item for item in self.items if item.kind in kinds and not excerpts.is_excerpt(item)]
         places = crowding(items)
         for item in sorted(items, key=lambda item: (places[item.id], item.id not in self.lacking, -item.turn)):
-            text = self._marked([item], line_of(item, implied, self.user))
+            text = self._marked([item], dated(item, line_of(item, implied, self.user)))
             if item.id not in self.shown and self.page.put(heading, text, self.order[item.id], spare):
                 self._record(item)
 

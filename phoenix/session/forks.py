@@ -33,6 +33,7 @@ def link(opened: OpenSession, *, by_client: bool = False) -> RepoState | None:
         cursor.first != "" and cursor.first == original.cursor.summary != original.cursor.first
     )
     session.ancestors = [*original.ancestors[-20:], original.id] if is_partial else original.ancestors
+    session.rules_seen = original.rules_seen
     session.lineage, session.forking = [*original.lineage[-50:], original.id], False
     if session.ancestors and manager.sessions.revision(parent := session.ancestors[-1]):
         manager.flush(parent)  # the daemon saves a few seconds late

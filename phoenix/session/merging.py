@@ -30,6 +30,8 @@ def irreplaceable(session: Session) -> object:
             session.project,
             session.client,
             session.off,
+            session.continuation,
+            [seen.state for seen in session.rules_seen],
             len(session.pending),
             len(session.history),
             len(session.messages),

@@ -7,8 +7,11 @@ from phoenix import repo
 from phoenix.errors import UserError
 from phoenix.model import FULL_NOTE, Drift, Ledger, Note, Occasion, Reader, Sections
 from phoenix.render.note import note
+from phoenix.session import standing
 from phoenix.session.opened import OpenSession
 from phoenix.text import ago
+
+_OUTLINED = 120  # characters
 
 
 def _occasion(opened: OpenSession, origin: str) -> Occasion:
@@ -25,7 +28,7 @@ def kept(opened: OpenSession, ledger: Ledger, reader: Reader = "next") -> Note:
 
 
 def after_compaction(opened: OpenSession, number: int, summary: str) -> Note:
-    ledger = opened.view()
+    ledger = standing.without_loaded(opened, opened.view())
     occasion = _occasion(opened, f"this session, after compaction {number}")
     return note(ledger, replace(occasion, reader="same", summary=summary, extras=sections(opened, opened, ledger)))
 
@@ -39,35 +42,47 @@ def handed_on(
     more: Sections | None = None,
 ) -> Note:
     """Return the note of the `source` session for another one. `ledger` is the source's, as that reader may see it."""
-    session = source.session
-    ending = (
-        "was cleared"
-        if session.cleared
-        else {"live": "was last active", "crashed": "crashed"}.get(session.state, "ended")
-    )
-    occasion = _occasion(source, f"earlier session {session.short}, which {ending} {ago(session.active)}")
+    ledger = standing.without_loaded(reader, ledger)
+    occasion = _occasion(source, f"earlier {_named(source.session)}")
     extras = sections(source, reader, ledger) | (more or {})
     asides = dict(reader.manager.each_feature(lambda feature: feature.asides(source, reader).items()))
     measure = reader.host.measure
     return note(ledger, replace(occasion, budget=budget, drift=drift, extras=extras, asides=asides, measure=measure))
 
 
-def pins_only(opened: OpenSession, budget: int, more: Sections | None = None) -> Note:
-    ledger = Ledger(items=opened.curated.pins())
+def _named(session: Session) -> str:
+    endings = {"live": "was last active", "crashed": "crashed"}
+    ending = "was cleared" if session.cleared else endings.get(session.state, "ended")
+    return f"session {session.short}, which {ending} {ago(session.active)}"
+
+
+def standing_only(opened: OpenSession, budget: int, more: Sections | None = None) -> Note:
+    """Return the note of what every session of the project gets: its pins and rules."""
+    ledger = standing.without_loaded(opened, standing.in_force(opened))
     extras = sections(opened, opened, ledger) | (more or {})
-    if not (ledger.items or extras):
-        return Note("")
-    return note(
-        ledger,
-        Occasion(
-            "what is kept for this project",
-            "next",
-            budget,
-            pointer="phoenix list",
-            extras=extras,
-            measure=opened.host.measure,
-        ),
-    )
+    return note(ledger, _of_standing(opened, "what is kept for this project", budget, extras))
+
+
+def for_subagent(opened: OpenSession) -> Note:
+    """Return the pins and all the user's rules. Some kinds of subagent load no instructions, so none is left out."""
+    items = [item for item in opened.view().live() if item.pinned or (item.kind == "rule" and item.is_typed)]
+    return note(Ledger(items=items), _of_standing(opened, "the user's rules for this work", STARTUP_NOTE, {}))
+
+
+def _of_standing(opened: OpenSession, origin: str, budget: int, extras: Sections) -> Occasion:
+    return Occasion(origin, "next", budget, pointer="phoenix rules", extras=extras, measure=opened.host.measure)
+
+
+def outline(source: OpenSession, ledger: Ledger) -> list[str]:
+    """Return a few lines on where a session's work stood, for a reader who may have come for something else."""
+    ledger = without_permissions(ledger)
+    request = next((item for item in ledger.latest_request if item.kind in ("words", "goal")), None)
+    subject = request or ledger.goal
+    about = f" It was last asked: {quoted(one_line(subject.text, _OUTLINED))}" if subject and subject.is_typed else ""
+    return [
+        f"In {_named(source.session)}.{about}",
+        f"Its note follows if this session continues that work. `phoenix resume {source.session.short}` prints it.",
+    ]
 
 
 def sections(source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:

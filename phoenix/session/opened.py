@@ -16,6 +16,8 @@ from phoenix.errors import UserError
 from phoenix.hosts import Host, Transcript
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.inheritance import without_words
+from phoenix.ledger.project_rules import with_rules
+from phoenix.model.rules import ProjectRule
 from phoenix.model import Ledger, Project, Quote, Remark, Session
 from phoenix.paths import Env
 from phoenix.session import gate, privacy
@@ -88,22 +90,35 @@ class OpenSession:
         return self.manager.curated(self.session.project, self.session.id, *self.session.lineage)
 
     def view(self) -> Ledger:
-        """Return the ledger with the user's pins and corrections: what every output shows."""
-        return self._without_excluded(self.curated.view(self.session.ledger))
+        """Return the ledger with the project's rules, and the user's pins and corrections: what every output shows."""
+        return self._without_excluded(self.with_standing(self.session.ledger))
+
+    def with_standing(self, ledger: Ledger) -> Ledger:
+        """Return any ledger with what stands for this session: the project's rules, the pins and the corrections."""
+        return self.curated.view(with_rules(ledger, self.project_rules))
+
+    @property
+    def project_rules(self) -> list[ProjectRule]:
+        """Those of the record, lifted ones too, that were not typed in a folder which is excluded now."""
+        with self.manager.errors.catch("rules"):
+            rules = self.manager.rules.read(self.session.project)
+            return [rule for rule in rules if not self.settings.excludes(rule.folder)]
+        return []
 
     def _without_excluded(self, ledger: Ledger) -> Ledger:
         hidden = privacy.excluded_sessions(self.manager, self.settings) if self.session.ancestors else set()
         return without_words(ledger, lambda quote: quote.source.session in hidden) if hidden else ledger
 
     def bequest(self, *, to_a_person: bool = False) -> Ledger:
-        """Return the ledger to inherit: corrected by the user, but without pins, which follow their own scope."""
+        """Return the ledger to inherit: corrected by the user, but without the pins and the project's rules."""
         session = self.session
         entries = [entry for entry in self.manager.curations.read() if entry.action != "remember"]
         ledger = Curated(entries, session.project, [session.id, *session.lineage]).view(session.ledger)
         ledger = self._without_excluded(self.without_script(ledger) if to_a_person else ledger)
         unpinned = {"pinned": None, "turn": ledger.turn}
         items = [item.model_copy(update=unpinned) if item.pinned else item for item in ledger.items]
-        return ledger.model_copy(update={"items": items})
+        recorded = {rule.item.id for rule in self.project_rules}
+        return ledger.model_copy(update={"items": [item for item in items if item.id not in recorded]})
 
     def without_script(self, ledger: Ledger) -> Ledger:
         """Return the ledger without this session's prompts if a script gave them, since they are nobody's words."""

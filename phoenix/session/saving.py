@@ -8,7 +8,7 @@ from pathlib import Path
 from phoenix import attention, repo
 from phoenix.model import Checkpoint, Context, Origin, Trigger, Write
 from phoenix.render.checkpoint import checkpoint
-from phoenix.session import edits, notes
+from phoenix.session import edits, notes, standing
 from phoenix.session.gauging import read_pressure
 from phoenix.session.opened import OpenSession
 from phoenix.store import checkpoints
@@ -103,6 +103,7 @@ def current(opened: OpenSession) -> Checkpoint:
     """The checkpoint as it would be written now."""
     session, settings, ledger = opened.session, opened.settings, opened.view()
     found = read_pressure(opened)
+    standing.note_written(session, ledger)
     document = checkpoint(
         ledger,
         notes.kept(opened, ledger).text,

@@ -11,7 +11,7 @@ from phoenix.ledger.inheritance import inherit
 from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Report, Session, Step, SwitchedOff, Usage
 from phoenix.monitor import pressure
 from phoenix.render.drift import drift_note
-from phoenix.session import forks, gauging
+from phoenix.session import forks, gauging, rules
 from phoenix.session.opened import OpenSession
 from phoenix.store.erased import is_erased
 
@@ -110,6 +110,8 @@ def _fold(opened: OpenSession, events: list[Event], *, is_news: bool) -> None:
         with manager.errors.catch("extract"):
             extract.advance(session.ledger, rest)
             break
+    with manager.errors.catch("rules"):
+        rules.publish(opened, events)
     session.steps += sum(isinstance(event, Step) for event in events)
     if is_news:
         _note_triggers(session, events)

@@ -1,0 +1,66 @@
+"""Hands an earlier session's work to a new one."""
+
+from phoenix.ledger.inheritance import inherit
+from phoenix.model import FULL_NOTE, Ledger, Note, Sections
+from phoenix.session import OpenSession, edits, gate, notes, saving, standing, sync_transcript
+from phoenix.session.sync import start_over
+from phoenix.text import count
+
+_NAMED = {"rule": "rule", "dead_end": "dead end", "decision": "decision", "thread": "open thread"}
+
+
+def amount(opened: OpenSession, source: str) -> str:
+    """Return how much a kind of start gets, by the settings."""
+    settings = opened.settings
+    return str(getattr(settings, f"on_{source}")) if opened.session.attended or settings.headless_notes else "off"
+
+
+def bequest(source: OpenSession, opened: OpenSession) -> Ledger:
+    """Return what the source has to hand to this session."""
+    sync_transcript(source)  # the client may have written its last rows after its end
+    edits.absorb(source)
+    if not opened.session.repo:
+        saving.look_at_repo(opened)
+    return source.bequest(to_a_person=opened.session.attended)
+
+
+def adopt(source: OpenSession, opened: OpenSession, ledger: Ledger) -> None:
+    """Have the session start from the source's ledger, besides what it has inherited before."""
+    session, earlier = opened.session, source.session
+    heir = inherit(ledger, earlier.id)
+    taken = {item.id for item in heir.items}
+    heir.items[:0] = [item for item in session.ledger.live() if item.source.session and item.id not in taken]
+    start_over(session, heir)
+    session.ancestors = [*earlier.ancestors[-20:], earlier.id]
+
+
+def drop(opened: OpenSession) -> None:
+    """Have the session keep nothing that it inherited."""
+    session = opened.session
+    start_over(session, Ledger())
+    session.ancestors, session.lineage, session.continuation = [], [], ""
+
+
+def take_over(source: OpenSession, opened: OpenSession, budget: int = FULL_NOTE, more: Sections | None = None) -> str:
+    """Have the session inherit the source's ledger, and return the note, without the rules that the model has."""
+    session, earlier = opened.session, source.session
+    adopt(source, opened, inherited := bequest(source, opened))
+    ledger = standing.without_told(session, opened.with_standing(inherited))
+    found = notes.handed_on(source, opened, ledger, notes.drift_since(source, opened), budget, more)
+    told = [seen.id for seen in session.rules_seen if seen.state == "told"]
+    gate.open_cycle(session, session.gate.cycle or 1, [*told, *found.shown])
+    standing.note_told(opened, Note("", session.gate.shown))
+    session.continuation = ""
+    if found.text:
+        ending = " after a crash" if earlier.state == "crashed" else ""
+        opened.tell(
+            f"Phoenix: picked up session {earlier.short}{ending}: {tally(ledger, found)}. `/phoenix fresh` drops it."
+        )
+    return found.text
+
+
+def tally(ledger: Ledger, found: Note) -> str:
+    shown = set(found.shown)
+    kinds = [item.kind for item in ledger.items if item.id in shown]
+    parts = [count(kinds.count(kind), name) for kind, name in _NAMED.items() if kind in kinds]
+    return ", ".join(parts) or "what was said, and where the work stands"
