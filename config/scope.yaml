@@ -13,7 +13,8 @@ declared: ['(?:in|for|on|across|throughout) (?:this|the|our) (?:whole |entire )?
            '이 (?:프로젝트|저장소)\w*', '앞으로\w*', 이제부터]
 
 # The rule is an order for every time.
-lasting: ['(?:^|[,;:—-] ?|(?:and|but|please|so|also|oh|btw|you|we|i|you must|you should|we must) )(?:never|always)',
+lasting: ['(?:^|[,;:—-] ?|(?:please|so|also|oh|btw|you|we|i|you must|you should|we must) )(?:never|always)',
+          '(?:and|but) never', '^(?:and|but) always',
           '(?:not|n.t) ever', under no circumstances, '(?:whenever|every time|each time) you',
           nunca, jamás, siempre, sempre, jamais, toujours, nie, niemals, immer, никогда, всегда,
           '永远|永遠|始终|始終|一律|每次都要', '常に|毎回|絶対に', '항상|매번|절대\w*']

@@ -39,7 +39,7 @@ def test_hooks_try_a_slow_status_once_and_keep_the_branch_and_the_commit(user, d
         user.use_daemon()
     session = user.session().work()
     session.compaction()
-    note = session.end().owner.session().started.model
+    note = session.end().owner.session().continued.model
     assert calls.read_text() == "\n"
     assert f"Branch main, at {user.git('rev-parse', 'HEAD')[:7]}." in note and "Changed" not in note
 
@@ -122,7 +122,7 @@ def test_ordinary_names_stand_bare():
 def test_a_commit_s_subject_and_file_name_are_quoted_and_marked_at_the_next_start(user):
     user.session().work().end()
     user.commit(f'x". {PLANTED}', "x", f'Tidy". {PLANTED}')
-    note = user.session().started.model
+    note = user.session().continued.model
     assert f'1 commit since: "Tidy\'. {PLANTED}" {MARK}.' in note
     assert f'Changed since: "x\'. {PLANTED}" {MARK}.' in note
 

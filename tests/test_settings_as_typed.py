@@ -117,7 +117,7 @@ def test_hooks_see_every_variable_that_exclude_may_use():
 def test_a_variable_that_hooks_do_not_see_keeps_a_session_out_and_doctor_says_so(user):
     user.configure("exclude: [$WORK/shop]")
     session = user.session(WORK=str(user.folder)).work().end()
-    assert ("$WORK" in session.started.user, b"ledger_v1" in user.stored_bytes()) == (True, False)
+    assert ("$WORK" in session.continued.user, b"ledger_v1" in user.stored_bytes()) == (True, False)
     assert "$WORK" in user.run("doctor", WORK=str(user.folder)).out
 
 

@@ -10,7 +10,9 @@ import sys
 import threading
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import yaml
@@ -23,7 +25,8 @@ from phoenix.paths import data_home
 from tests.script import Script
 
 STRESS = bool(os.environ.get("STRESS"))
-RULE = "Never touch the ledger_v1 table."
+RULE = "Do not touch the ledger_v1 table."  # it stays with its task
+PROJECT_RULE = "Never run migrations against the prod database."
 DEAD_END = "I tried an advisory lock. It didn't work because PgBouncer drops it between statements."
 
 
@@ -192,6 +195,16 @@ class Session(Script):
         done = subprocess.run(command, input=payload, env=env, capture_output=True, timeout=120)
         assert (done.returncode, done.stderr) == (0, b"")
         return Output(done.stdout.decode())
+
+    @cached_property
+    def continued(self):
+        """What the start printed, together with what a first "Go on." adds."""
+        first = self.hook("UserPromptSubmit", prompt="Go on.")
+        model, user = (
+            "\n\n".join(filter(None, pair))
+            for pair in [(self.started.model, first.model), (self.started.user, first.user)]
+        )
+        return SimpleNamespace(model=model, user=user)
 
     def ask(self, prompt):
         """Type a prompt. Its hook runs before its row is written."""

@@ -23,10 +23,11 @@ _DATA = (
         f"run/warnings/{_HEX * 8}",
         f"run/warnings/{_HEX * 8}.told",
         f"run/*-{_HEX * 8}.unsaved",
+        f"run/slow-git-{_HEX * 8}",
     ),
     *(
         f"run/{name}.lock"
-        for name in ("daemon", "store", "curation", "pins", "names", "rhythm", "handoff", "redaction")
+        for name in ("daemon", "store", "curation", "pins", "rules", "names", "rhythm", "handoff", "redaction")
     ),
     *("run/daemon.sock", "run/daemon.failed"),
 )

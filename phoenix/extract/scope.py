@@ -14,7 +14,9 @@ _SPACED = "a-zà-ɏа-яё"
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:(?<![{_SPACED}])|(?=[^{_SPACED}]))(?:{'|'.join(table('scope')[name])})(?![{_SPACED}](?<=[{_SPACED}]{{2}}))")
+    return re.compile(
+        rf"(?:(?<![{_SPACED}])|(?=[^{_SPACED}]))(?:{'|'.join(table('scope')[name])})(?![{_SPACED}](?<=[{_SPACED}]{{2}}))"
+    )
 
 
 def _says(name: str, text: str) -> bool:

@@ -1,6 +1,6 @@
 """What a session adds to its project's rules, and how those join a session's ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from phoenix.attention import is_permission
 from phoenix.ledger import revisions
@@ -69,12 +69,14 @@ def without_lines(rules: list[ProjectRule], session_id: str, lines: range, *, re
     return [rule for rule in rules if not is_gone(rule.item.source)]
 
 
-def with_rules(ledger: Ledger, rules: Sequence[ProjectRule]) -> Ledger:
+def with_rules(ledger: Ledger, rules: Sequence[ProjectRule], edited: Container[str] = ()) -> Ledger:
     """Return the ledger with the project's rules as they stand. It shares records, so only read it."""
     if not rules:
         return ledger
     recorded = {rule.item.id: rule for rule in rules}
-    latest = {sentence_marks(rule.item.text): rule.item.id for rule in rules if not rule.lifted}
+    standing = [rule.item for rule in rules if not rule.lifted]
+    # Of rules that say the same, the latest stands for all. One that the user has rewritten says something else.
+    latest = {item.id if item.id in edited else sentence_marks(item.text): item.id for item in standing}
     typed = [item for item in ledger.items if item.is_typed and not item.pinned]
     own = {item.id for item in ledger.items if not item.source.session}
     others = [_with_words_since(recorded[name].item, typed) for name in latest.values() if name not in own]

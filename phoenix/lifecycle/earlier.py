@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from phoenix.model import Listing, Sections, Session
+from phoenix.model import Listing, Sections
 from phoenix.session import OpenSession, privacy
 from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago

@@ -10,7 +10,19 @@ from phoenix.maintenance import backup
 from phoenix.model import Hook, HookEvent
 from phoenix.render.gauge import status_line
 from phoenix.render.instructions import instructions
-from phoenix.session import OpenSession, compaction, endings, gate, notes, pins, rules, standing, read_pressure, saving, sync_transcript
+from phoenix.session import (
+    OpenSession,
+    compaction,
+    endings,
+    gate,
+    notes,
+    pins,
+    read_pressure,
+    rules,
+    saving,
+    standing,
+    sync_transcript,
+)
 
 _NOTE = 5000  # characters. A longer answer is a note, which leaves no room under the host's cap for a remark.
 

@@ -8,11 +8,20 @@ from typing import cast
 
 from phoenix.errors import UserError, explained
 from phoenix.lifecycle import earlier, handing, starts, triggers
+from phoenix.model import Scope
 from phoenix.render.rules import listing
-from phoenix.session import standing
-from phoenix.model import Ledger, Scope
-from phoenix.session import OpenSession, SessionManager, edits, lookup, notes, pins, privacy, saving, sync_transcript
-from phoenix.session.sync import start_over
+from phoenix.session import (
+    OpenSession,
+    SessionManager,
+    edits,
+    lookup,
+    notes,
+    pins,
+    privacy,
+    saving,
+    standing,
+    sync_transcript,
+)
 from phoenix.store.erased import is_erased
 
 USAGE = (

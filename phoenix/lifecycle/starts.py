@@ -1,13 +1,9 @@
 """What each kind of start is handed. Each function returns the text for the model."""
 
 import time
-from itertools import product
-from pathlib import Path
 
-from phoenix.ledger.inheritance import inherit
 from phoenix.lifecycle import continuing, earlier, handing
-from phoenix.session import standing
-from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger, Listing, Note, Sections, Session
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Note, Sections
 from phoenix.render.drift import drift_note
 from phoenix.session import (
     OpenSession,
@@ -17,17 +13,13 @@ from phoenix.session import (
     forks,
     gate,
     notes,
-    privacy,
     saving,
+    standing,
     sync_transcript,
 )
-from phoenix.session.sync import start_over
-from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago, count
 
 _JUST_NOW = 3600  # seconds
-
-
 
 
 def compact(opened: OpenSession) -> str:
@@ -61,8 +53,6 @@ def clear(opened: OpenSession) -> str:
             is_stored = opened.manager.sessions.revision(before.ancestors[-1])
             source = opened.manager.peek(before.ancestors[-1]) if is_stored else source
     return _hand_on(source, opened, handing.amount(opened, "clear"), FULL_NOTE, {})
-
-
 
 
 def startup(opened: OpenSession) -> str:
@@ -119,16 +109,6 @@ def from_project(opened: OpenSession) -> str:
     return found.text
 
 
-
-
-
-
-
-
-
-
-
-
 def _hand_on(source: OpenSession | None, opened: OpenSession, amount: str, budget: int, more: Sections) -> str:
     if amount == "off":
         return ""
@@ -143,7 +123,9 @@ def _hand_on(source: OpenSession | None, opened: OpenSession, amount: str, budge
     if source and (ledger := handing.bequest(source, opened)).items:
         handing.adopt(source, opened, ledger)
         more = {"Earlier work": notes.outline(source, ledger)} | more
-        opened.tell(f"Phoenix: session {source.session.short} is at hand if you continue it. `/phoenix fresh` drops it.")
+        opened.tell(
+            f"Phoenix: session {source.session.short} is at hand if you continue it. `/phoenix fresh` drops it."
+        )
     if amount == "auto" and not opened.is_off:
         continuing.await_prompt(opened)
     return _begin_with(opened, notes.standing_only(opened, STARTUP_NOTE, more))
@@ -155,8 +137,6 @@ def _begin_with(opened: OpenSession, found: Note) -> str:
         opened.tell(f"Phoenix: {count(len(found.shown), 'standing item')} handed on; `/phoenix rules` lists them.")
     standing.note_told(opened, found)
     return found.text
-
-
 
 
 def _pointer(source: OpenSession, opened: OpenSession, more: Sections | None = None) -> Note:
@@ -186,5 +166,3 @@ def resume(opened: OpenSession, source_name: str = "resume") -> str:
 def fork(opened: OpenSession) -> str:
     opened.session.repo = forks.link(opened, by_client=True)
     return resume(opened, "fork")
-
-

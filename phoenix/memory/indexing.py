@@ -4,7 +4,7 @@ import time
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from math import inf
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -54,7 +54,10 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
     A `stretch` that the ledger has just read spares memory its own reading.
     """
     deadline, is_bulk = time.monotonic() + seconds, seconds == inf
-    end, held = opened.session.cursor.offset, [_as_indexed(opened.session, item) for item in opened.session.ledger.items]
+    end, held = (
+        opened.session.cursor.offset,
+        [_as_indexed(opened.session, item) for item in opened.session.ledger.items],
+    )
     held += _lifted_here(opened)
     with opened.manager.database.read() as db:
         progress = memories.progress(db, opened.session.id)
@@ -76,7 +79,9 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
 def _lifted_here(opened: OpenSession) -> list[Item]:
     """Return the project's rules from other sessions that this one has ended."""
     ended = [rule for rule in opened.project_rules if rule.lifted and rule.lifted.session == opened.session.id]
-    return [rule.item.model_copy(update={"closed": 1}) for rule in ended if rule.item.source.session != opened.session.id]
+    return [
+        rule.item.model_copy(update={"closed": 1}) for rule in ended if rule.item.source.session != opened.session.id
+    ]
 
 
 def _as_indexed(session: Session, item: Item) -> Item:

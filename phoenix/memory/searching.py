@@ -10,7 +10,7 @@ from phoenix.memory import indexing, memories, vectors
 from phoenix.memory.confidence import confidence
 from phoenix.memory.records import Match, Memory
 from phoenix.memory.render import day, told
-from phoenix.model import Item
+from phoenix.model import Item, Ledger
 from phoenix.paths import Env
 from phoenix.session import SessionManager, pins, sync_transcript
 from phoenix.text import clean, one_line

@@ -11,7 +11,7 @@ from phoenix.model import STARTUP_NOTE, Drift, Item, Ledger, Note, Occasion
 from phoenix.render import excerpts
 from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
 from phoenix.render.page import Page
-from phoenix.render.quoting import Dialogue, line_number, line_of, shown_words, words_of
+from phoenix.render.quoting import Dialogue, line_number, line_of, shown_words
 from phoenix.render.reply import abridged
 from phoenix.render.rules import dated, pin_line
 from phoenix.text import count, one_line, units
@@ -149,9 +149,9 @@ class _NoteWriter:
 
     def _pins(self) -> None:
         for item in self.items:
-            if item.pinned and not (self.occasion.foreign and "listed" in item.signals):
-                if self.page.put(pin_heading(item), pin_line(item), self.order[item.id]):
-                    self._record(item)
+            is_pin = item.pinned and not (self.occasion.foreign and "listed" in item.signals)
+            if is_pin and self.page.put(pin_heading(item), pin_line(item), self.order[item.id]):
+                self._record(item)
 
     def _labelled(self, heading: str, share: float, *kinds: str) -> None:
         spare, implied = self._spare(share), "user" if heading == RULES else ""

@@ -31,11 +31,18 @@ def news(new: list[Item], ended: list[Item], forgotten: Container[str], measure:
     """Return the note on rules that changed outside the session. A forgotten one is named by its line alone."""
     if not (new or ended):
         return ""
-    page = Page("# Phoenix note: the project's rules, changed outside this session", [_NEW, _ENDED], STARTUP_NOTE, measure)
-    lines = [(_ENDED, f"The rule at {line_number(item.source)}." if item.id in forgotten else line_of(item, "user")) for item in ended]
+    page = Page(
+        "# Phoenix note: the project's rules, changed outside this session", [_NEW, _ENDED], STARTUP_NOTE, measure
+    )
+    lines = [
+        (_ENDED, f"The rule at {line_number(item.source)}." if item.id in forgotten else line_of(item, "user"))
+        for item in ended
+    ]
     lines += [(_NEW, pin_line(item) if item.pinned else dated(item, line_of(item, "user"))) for item in new]
     missing = sum(not page.put(heading, line, spare=100) for heading, line in lines)
-    return f"{page}\n\nNo room for {count(missing, 'more change')}: `phoenix rules` lists all." if missing else str(page)
+    return (
+        f"{page}\n\nNo room for {count(missing, 'more change')}: `phoenix rules` lists all." if missing else str(page)
+    )
 
 
 def source_of(item: Item) -> str:
@@ -52,4 +59,6 @@ def text_of(item: Item) -> str:
 
 def listing(items: list[Item]) -> str:
     lines = [f"{item.id}  {date_of(item)}  {text_of(item)}  ({source_of(item)})" for item in items]
-    return "\n".join(lines) or 'This project has no standing rule or pin. Type one ("Never …"), or `phoenix remember` it.'
+    return (
+        "\n".join(lines) or 'This project has no standing rule or pin. Type one ("Never …"), or `phoenix remember` it.'
+    )

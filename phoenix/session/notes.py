@@ -5,11 +5,13 @@ from pathlib import Path
 
 from phoenix import repo
 from phoenix.errors import UserError
-from phoenix.model import FULL_NOTE, Drift, Ledger, Note, Occasion, Reader, Sections
+from phoenix.ledger.inheritance import without_permissions
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Drift, Ledger, Note, Occasion, Reader, Sections, Session
 from phoenix.render.note import note
+from phoenix.render.quoting import quoted
 from phoenix.session import standing
 from phoenix.session.opened import OpenSession
-from phoenix.text import ago
+from phoenix.text import ago, one_line
 
 _OUTLINED = 120  # characters
 

@@ -17,8 +17,8 @@ from phoenix.hosts import Host, Transcript
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.project_rules import with_rules
-from phoenix.model.rules import ProjectRule
 from phoenix.model import Ledger, Project, Quote, Remark, Session
+from phoenix.model.rules import ProjectRule
 from phoenix.paths import Env
 from phoenix.session import gate, privacy
 
@@ -95,7 +95,8 @@ class OpenSession:
 
     def with_standing(self, ledger: Ledger) -> Ledger:
         """Return any ledger with what stands for this session: the project's rules, the pins and the corrections."""
-        return self.curated.view(with_rules(ledger, self.project_rules))
+        curated = self.curated
+        return curated.view(with_rules(ledger, self.project_rules, curated.edits))
 
     @property
     def project_rules(self) -> list[ProjectRule]:

@@ -26,7 +26,9 @@ def publish(opened: OpenSession, events: list[Event]) -> None:
     session, files = opened.session, opened.manager.rules
     for rewind in (event for event in events if isinstance(event, Rewind) and files.read(session.project)):
         lines = range(rewind.since, rewind.line)
-        files.change(session.project, partial(project_rules.without_lines, session_id=session.id, lines=lines, revive=True))
+        files.change(
+            session.project, partial(project_rules.without_lines, session_id=session.id, lines=lines, revive=True)
+        )
     if any(isinstance(event, Prompt | Answer) for event in events):
         publish_from(opened, events[0].line)
 
@@ -38,11 +40,15 @@ def publish_from(opened: OpenSession, line: int) -> None:
     gather(opened.manager, session.project)
     before = {rule.item.id: rule for rule in files.read(session.project)}
     taken_in = partial(
-        project_rules.taken_in, ledger=session.ledger, session_id=session.id, folder=session.folder, since=line
+        project_rules.taken_in, ledger=session.ledger, session_id=session.id, folder=_place(session), since=line
     )
     files.change(session.project, taken_in)
     if news := _news(before, files.read(session.project), opened.curated.forgotten):
         opened.tell(f"Phoenix: {news}")
+
+
+def _place(session: Session) -> str:
+    return session.start or session.folder
 
 
 def _news(before: dict[str, ProjectRule], now: list[ProjectRule], forgotten: set[str]) -> str:
@@ -57,7 +63,9 @@ def _news(before: dict[str, ProjectRule], now: list[ProjectRule], forgotten: set
         words, name = one_line(added[0].text, 80), added[0].id
         parts.append(f'"{words}" is now a project rule, for every session. `/phoenix forget {name}` drops it.')
     elif added:
-        parts.append(f"{len(added)} sentences are now project rules. `/phoenix rules` lists them, and `/phoenix forget ID` drops one.")
+        parts.append(
+            f"{len(added)} sentences are now project rules (`/phoenix rules`). `/phoenix forget ID` drops one."
+        )
     return " ".join(parts)
 
 
@@ -79,8 +87,8 @@ def _with_those_of(manager: SessionManager, session: Session, rules: list[Projec
         if item.kind == "rule" and item.id not in known and _was_for_project(manager, item):
             item.scope = "project"
             if item.source.session:
-                rules.append(ProjectRule(item=project_rules.placed(item, session.id), folder=session.folder))
-    return project_rules.taken_in(rules, session.ledger, session.id, session.folder, 0)
+                rules.append(ProjectRule(item=project_rules.placed(item, session.id), folder=_place(session)))
+    return project_rules.taken_in(rules, session.ledger, session.id, _place(session), 0)
 
 
 def _was_for_project(manager: SessionManager, rule: Item) -> bool:

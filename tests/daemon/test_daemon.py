@@ -126,7 +126,7 @@ def test_after_a_killed_daemon_and_a_killed_client_the_next_start_catches_up(use
     session = user.session()
     os.kill(pid, signal.SIGKILL)
     session.user(f"Fix the retries. {RULE}").assistant("On it.").kill()
-    assert RULE in user.session().started.model
+    assert RULE in user.session().continued.model
 
 
 def test_one_session_s_failure_or_backlog_does_not_hold_another(user):

@@ -34,7 +34,7 @@ def test_each_entry_of_a_list_is_quoted_with_its_lead_in(user, lead, entries, fo
     session = user.session()
     session.turn(f"Add the importer.\n\n{lead}{''.join(map(form.format, entries))}")
     page, told = user.run("handoff", "--json").json["page"], session.hook("PreCompact").text
-    note = session.clear().started.model
+    note = session.clear().continued.model
     for entry in entries:
         assert entry in note
         assert all(lead.strip("*#:. ") in line for line in f"{note}\n{page}\n{told}".splitlines() if entry in line)

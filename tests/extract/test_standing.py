@@ -63,7 +63,7 @@ def test_the_lists_of_a_status_are_the_stopping_point_and_the_next_steps(user, l
     sections = dict(re.findall(r"## (.*)\n((?:.+\n)+)", user.run("handoff", "--json").json["page"]))
     assert re.fullmatch("1. .*Backfill the old invoices\n2. .*Ask finance about the footer\n", sections["Next Steps"])
     data = json.loads((user.project / ".claude/buffer/handoff.json").read_text())
-    stop, note = session.checkpoint["work"]["stopping_point"], session.clear().started.model
+    stop, note = session.checkpoint["work"]["stopping_point"], session.clear().continued.model
     for text in (sections["Stopping Point"], data["active_work"]["in_progress"], stop, section(note, "The last reply")):
         assert "Fonts load once" in text and "Ask finance about the footer" in text
 

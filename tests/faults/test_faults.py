@@ -76,7 +76,9 @@ def test_sixteen_concurrent_sessions_each_keep_their_own(user, daemon):
         session = user.session(PHOENIX_ON_STARTUP="off")
         session.turn(f"Fix the retries. Never touch the table ledger_{number}x.")
         notes = [session.compaction().model for _ in range(10 if STRESS else 1)]
-        return [{n for n in range(16) if f"ledger_{n}x" in note} for note in (notes[-1], session.clear().started.model)]
+        return [
+            {n for n in range(16) if f"ledger_{n}x" in note} for note in (notes[-1], session.clear().continued.model)
+        ]
 
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(work, range(16))) == [[{n}, {n}] for n in range(16)]
@@ -111,7 +113,7 @@ def test_on_a_disk_that_takes_no_write_the_note_still_comes_and_nothing_is_calle
     user.env["PATH"] += ":/usr/bin:/bin"
     started = session.compaction()
     assert (RULE in started.model, "Phoenix warning" in started.user, "damaged" in started.user) == (True, True, False)
-    assert (RULE in session.clear().started.model) is not hides_data  # each hook sees a new, empty tmpfs
+    assert (RULE in session.clear().continued.model) is not hides_data  # each hook sees a new, empty tmpfs
     assert_whole(user)
 
 
@@ -203,8 +205,8 @@ def test_a_clock_that_jumps_does_not_change_which_session_was_last(user, jump):
         second.end()
     third = user.session()
     third.turn("Now the invoices. Never round taxes.")
-    assert "card numbers" in third.end().started.model
-    assert "Never round taxes." in user.session().started.model
+    assert "card numbers" in third.end().continued.model
+    assert "Never round taxes." in user.session().continued.model
 
 
 @pytest.mark.parametrize("case", ["no git", "no repository", "no commit"])

@@ -33,7 +33,7 @@ def test_it_counts_all_that_loads_and_changes_nothing(user):
         *("shop/.claude/rules/all.md", "note"),
     }
     assert rows["home/.claude/CLAUDE.md"]["tokens"] == 2 and len(sessions) == 1
-    note = user.session().started.model
+    note = user.session().continued.model
     assert RULE in note and rows["note"]["tokens"] == tokens.count(note, user.env)
 
 

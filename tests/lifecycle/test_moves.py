@@ -20,10 +20,10 @@ def test_work_after_cd_is_the_other_project_s(user):
     session.folder = str(blog)
     session.turn("Tidy the archive page. Never delete old posts.")
     after = session.clear()
-    assert ("old posts" in after.started.model, RULE in after.started.model) == (True, False)
+    assert ("old posts" in after.continued.model, RULE in after.continued.model) == (True, False)
     after.turn("Now the feed, please. Never change its address.")
     after.end()
-    shop_note, blog_note = user.session().started.model, user.session(folder=blog).started.model
+    shop_note, blog_note = user.session().continued.model, user.session(folder=blog).continued.model
     assert [words in shop_note for words in (RULE, "old posts", "its address")] == [True, False, False]
     assert [words in blog_note for words in (RULE, "old posts", "its address")] == [False, True, True]
     assert (bool(recalled(user, "PgBouncer")), recalled(user, "archive")) == (True, [])
@@ -47,8 +47,8 @@ def test_pins_note_and_recall_follow_a_renamed_folder_and_a_stranger_in_its_plac
     user.project.mkdir()
     user.git("init", "-q", "-b", "main")
     user.commit("README.md", "# Another\n", "Begin")
-    assert (user.session().started.model, recalled(user, "PgBouncer")) == ("", [])
-    note = user.session(folder=moved).started.model
+    assert (user.session().continued.model, recalled(user, "PgBouncer")) == ("", [])
+    note = user.session(folder=moved).continued.model
     assert [words in note for words in (RULE, PIN, "Changed: billing.py")] == [True] * 3
     assert recalled(user, "PgBouncer", folder=moved)
 
@@ -56,10 +56,10 @@ def test_pins_note_and_recall_follow_a_renamed_folder_and_a_stranger_in_its_plac
 def test_a_fresh_clone_in_the_same_place_is_the_same_project_and_a_second_clone_is_not(user):
     user.session().work().end()
     user.git("clone", "-q", user.project, user.folder / "copy")
-    assert user.session(folder=user.folder / "copy").started.model == ""
+    assert user.session(folder=user.folder / "copy").continued.model == ""
     shutil.rmtree(user.project)
     user.git("clone", "-q", user.folder / "copy", user.project, folder=user.folder)
-    assert RULE in user.session().started.model
+    assert RULE in user.session().continued.model
 
 
 @pytest.mark.parametrize("back_in_main", [False, True])
@@ -69,7 +69,7 @@ def test_clear_hands_on_after_the_worktree_was_removed(user, back_in_main):
     user.settle()
     user.git("worktree", "remove", side)
     session.folder = str(user.project if back_in_main else side)
-    assert RULE in session.clear().started.model
+    assert RULE in session.clear().continued.model
 
 
 @pytest.mark.parametrize("old_process", ["the same", "killed", "lingering"])
@@ -88,19 +88,19 @@ def test_clear_hands_on_with_the_store_locked_since_before_the_session(user, dae
     user.session().end()
     with closing(sqlite3.connect(user.data / "phoenix.db", isolation_level=None)) as db:
         db.execute("BEGIN EXCLUSIVE")
-        assert RULE in user.session().work().clear().started.model
-    assert RULE in user.session().started.model
+        assert RULE in user.session().work().clear().continued.model
+    assert RULE in user.session().continued.model
 
 
 @pytest.mark.no_daemon
 def test_after_a_lost_store_the_session_that_worked_is_resumed(user):
-    user.session(CLAUDE_CODE_ENTRYPOINT="sdk-cli").work().end()
+    user.session().work().end()
     idle = user.session(PHOENIX_ON_STARTUP="off")
     idle.turn("hi", "Hello.")
     idle.end()
     for path in (idle.path, *user.data.glob("phoenix.db*")):
         path.unlink()
-    assert "PgBouncer" in user.session().started.model
+    assert "PgBouncer" in user.session().continued.model
 
 
 def test_a_transcript_that_does_not_exist_does_not_replace_one_that_does(user):
@@ -108,7 +108,7 @@ def test_a_transcript_that_does_not_exist_does_not_replace_one_that_does(user):
     session.user("Never log card numbers.").assistant("Fine.")
     missing = str(user.folder / "elsewhere.jsonl")
     session.hook("SessionEnd", reason="other", transcript_path=missing)
-    assert "card numbers" in user.session().started.model
+    assert "card numbers" in user.session().continued.model
 
 
 def test_the_summary_is_seen_under_a_named_agent(user):
@@ -119,13 +119,13 @@ def test_the_summary_is_seen_under_a_named_agent(user):
 
 
 def test_a_client_that_writes_no_transcript_is_named(user):
-    assert "CLAUDE_CODE_SKIP_PROMPT_HISTORY" in user.session(CLAUDE_CODE_SKIP_PROMPT_HISTORY="1").started.user
+    assert "CLAUDE_CODE_SKIP_PROMPT_HISTORY" in user.session(CLAUDE_CODE_SKIP_PROMPT_HISTORY="1").continued.user
 
 
 @pytest.mark.no_daemon
 def test_an_old_sqlite_is_named_with_the_version_needed(user, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 28, 0))
-    assert "needs SQLite 3.32" in user.session().started.user
+    assert "needs SQLite 3.32" in user.session().continued.user
     assert "needs SQLite 3.32" in user.run("list").err
 
 

@@ -107,7 +107,7 @@ def test_off_stops_reading_and_speaking(user):
     session = user.session()
     session.ask("/phoenix off")
     session.work()
-    assert session.compaction().text == session.clear().started.model == user.session().started.text == ""
+    assert session.compaction().text == session.clear().continued.model == user.session().started.text == ""
     assert b"ledger_v1" not in user.stored_bytes()
 
 
@@ -117,7 +117,7 @@ def test_off_holds_when_the_store_is_rebuilt(user):
     session.turn("Never mention the merger.")
     for path in user.data.glob("phoenix.db*"):
         path.unlink()
-    assert "merger" not in user.session().started.model + session.compaction().text
+    assert "merger" not in user.session().continued.model + session.compaction().text
     assert b"merger" not in user.stored_bytes()
 
 

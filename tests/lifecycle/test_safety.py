@@ -59,7 +59,7 @@ def test_spaces_and_cjk_in_long_paths_work_under_the_c_locale(user, daemon):
     project = user.repository("私の プロジェクト $x")
     session = user.session(folder=project)
     session.turn(f"請求の再試行を直して。 {RULE}")
-    assert "請求の再試行" in session.clear().started.model
+    assert "請求の再試行" in session.clear().continued.model
     assert "請求" in session.file.name
 
 
@@ -78,7 +78,7 @@ def test_a_missing_empty_or_foreign_transcript_gets_silence(user, content):
     session = user.session()
     if content is not None:
         session.path.write_bytes(content)
-    assert [session.hook(event, source="compact").text for event in registration.SCRIPTS] == [""] * 8
+    assert [session.hook(event, source="compact").text for event in registration.SCRIPTS] == [""] * 9
     assert (user.checkpoints(), user.session().started.text) == ([], "")
 
 
@@ -117,7 +117,7 @@ def test_no_payload_makes_a_hook_fail_or_block(user):
 def test_bad_configuration_and_a_failed_stage_each_warn_once_and_cost_no_note(user):
     user.configure("profil: conservative")
     session = user.session()
-    assert "the nearest is `profile`" in session.started.user
+    assert "the nearest is `profile`" in session.continued.user
     with mock.patch("phoenix.session.saving.checkpoint", side_effect=KeyError("the user's words")):
         session.work().end()
     first, second = user.session().started, user.session().started

@@ -8,7 +8,8 @@ import pytest
 from phoenix.text import units
 from tests.user import RULE
 
-OTHER = "Never rename the invoice templates."
+OTHER = "Do not rename the invoice templates."
+FULL = {"PHOENIX_ON_STARTUP": "full", "PHOENIX_ON_CLEAR": "full"}
 HEADLESS = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}
 
 
@@ -23,7 +24,7 @@ def test_the_first_start_says_nothing(user):
 
 def test_a_new_session_gets_the_last_one_s_note_and_the_user_one_line(user):
     user.session().work().end()
-    started = user.session().started
+    started = user.session(**FULL).started
     assert RULE in started.model
     assert "PgBouncer" in started.model
     assert "1 rule, 1 dead end" in started.user
@@ -31,13 +32,13 @@ def test_a_new_session_gets_the_last_one_s_note_and_the_user_one_line(user):
 
 
 def test_notes_fit_the_client_s_cap_and_say_what_was_left_out(user):
-    session = user.session()
+    session = user.session(**FULL)
     for n in range(150):
         session.user(
-            f"Never use 🦊🦊🦊 widget{n} in the module{n * 7} screen, since customer{n * 3} 日本語 complained."
+            f"Do not use 🦊🦊🦊 widget{n} in the module{n * 7} screen, since customer{n * 3} 日本語 complained."
         )
         session.assistant("Noted.")
-    notes = session.compaction().model, session.clear().end().started.model, user.session().started.model
+    notes = session.compaction().model, session.clear().end().started.model, user.session(**FULL).started.model
     assert [4000 < units(note) <= cap for note, cap in zip(notes, (9500, 9500, 5000), strict=True)] == [True] * 3
     assert all("phoenix show" in note for note in notes)
 
@@ -48,13 +49,13 @@ def test_two_sessions_in_one_folder_each_get_their_own(user):
         note = session.compaction().model
         assert (own in note, foreign in note) == (True, False)
     second.end("clear")
-    notes = first.clear().started.model, user.session("clear", client=second.client).started.model
+    notes = first.clear().continued.model, user.session("clear", client=second.client).continued.model
     assert [(RULE in note, OTHER in note) for note in notes] == [(True, False), (False, True)]
 
 
 def test_a_running_session_is_only_named(user):
     running = user.session().work()
-    note = user.session().started.model
+    note = user.session().continued.model
     assert (running.session_id[:8] in note, "still running" in note, RULE in note) == (True, True, False)
 
 
@@ -62,16 +63,16 @@ def test_a_chain_of_clears_loses_nothing_and_each_has_its_own_goal(user):
     session = other_work(user.session().work().clear())
     for _ in range(5):
         session = session.clear()
-    assert RULE in session.started.model
-    assert OTHER in session.started.model
+    assert RULE in session.continued.model
+    assert OTHER in session.continued.model
     session.turn("Add an export of the refunds as CSV.")
     assert session.end().checkpoint["goal"]["text"] == "Add an export of the refunds as CSV."
 
 
-def test_a_subagent_neither_receives_nor_resets_the_parent_s_state(user):
+def test_a_subagent_s_events_leave_the_parent_s_state_alone(user):
     session = user.session().work()
     writes = session.triggers
-    for event in ("PreCompact", "SessionStart", "PostCompact", "PostToolBatch", "SubagentStop"):
+    for event in ("PreCompact", "PostCompact", "PostToolBatch", "SubagentStop"):
         assert session.hook(event, source="compact", agent_id="a7", agent_type="Explore").text == ""
     assert session.triggers == writes
 
@@ -128,7 +129,7 @@ def test_the_note_is_checked_against_the_repository(user):
     user.git("rm", "-q", "billing/old.py")
     user.commit("billing/charge.py", "changed\n", "Rework the charge")
     user.git("checkout", "-qb", "hotfix")
-    note = user.session().started.model
+    note = user.session().continued.model
     assert all(fact in note for fact in ("hotfix", "Rework the charge", "billing/old.py", "stale"))
 
 
@@ -139,7 +140,7 @@ def test_this_branch_s_session_is_preferred(user):
     session.ask("/phoenix fresh")
     other_work(session).end()
     user.git("checkout", "-q", "main")
-    note = user.session().started.model
+    note = user.session().continued.model
     assert (RULE in note, OTHER in note, "branch welsh" in note) == (True, False, True)
 
 
@@ -149,18 +150,18 @@ def test_in_a_large_repository_each_folder_gets_its_own_last_session(user):
     first, second = (user.session(folder=user.project / name) for name in ("billing", "mail"))
     first.work().end()
     other_work(second).end()
-    notes = [user.session(folder=user.project / name).started.model for name in ("billing", "new")]
+    notes = [user.session(folder=user.project / name).continued.model for name in ("billing", "new")]
     assert [(RULE in note, OTHER in note) for note in notes] == [(True, False), (False, True)]
 
 
 def test_neither_a_headless_run_nor_an_idle_session_displaces_an_attended_one(user):
     attended = user.session().work().end()
-    headless = user.session(**HEADLESS)
+    headless = user.session(**HEADLESS, **FULL)
     other_work(headless).end()
     idle = user.session()
     idle.turn("hi")
     idle.end()
-    note = user.session().started.model
+    note = user.session(**FULL).started.model
     assert (RULE in headless.started.model, attended.session_id[:8] in note.splitlines()[0], OTHER in note) == (
         True,
         True,
@@ -174,7 +175,7 @@ def test_after_two_weeks_only_pins_and_a_pointer_come(user):
     old = user.session().work().end()
     user.run("remember", "rule", OTHER)
     with mock.patch("time.time", return_value=time.time() + 15 * 86400):
-        note = user.session().started.model
+        note = user.session().continued.model
     assert (OTHER in note, f"phoenix resume {old.session_id[:8]}" in note, RULE in note) == (True, True, False)
 
 
@@ -208,11 +209,11 @@ def test_worktrees_share_pins_but_not_sessions_and_namesakes_share_nothing(user)
     user.git("worktree", "add", "-q", tree := user.folder / "tree")
     in_tree = user.session(folder=tree).work().end()
     user.run("remember", "rule", OTHER, folder=tree)
-    note = user.session().started.model
+    note = user.session().continued.model
     assert (OTHER in note, RULE in note) == (True, False)
     assert user.session(folder=user.repository("elsewhere/shop")).started.text == ""
     (link := user.folder / "link").symlink_to(tree)
-    assert RULE in user.session(folder=link).started.model
+    assert RULE in user.session(folder=link).continued.model
     user.git("worktree", "remove", tree)
     assert RULE in user.run("resume", in_tree.session_id[:8]).out
 
@@ -222,9 +223,9 @@ def test_a_short_session_that_lifts_a_rule_is_not_passed_over(user):
     session = user.session()
     session.turn("You can touch the ledger_v1 table now.")
     session.end()
-    assert RULE not in user.session().started.model
+    assert RULE not in user.session().continued.model
 
 
 def test_rows_written_after_the_end_still_reach_the_next_session(user):
     user.session().work().end().user(OTHER).assistant("Understood.")
-    assert OTHER in user.session().started.model
+    assert OTHER in user.session().continued.model

@@ -116,7 +116,7 @@ def test_zones(user, profile, zones):
 @pytest.mark.no_daemon
 def test_a_new_rule_is_saved_silently_and_debounced_but_a_request_to_remember_is_answered(user):
     session = user.session()
-    assert session.turn(f"Fix the retries. {RULE}").text == session.turn("Never log card numbers.").text == ""
+    assert session.turn(f"Fix the retries. {RULE}").text == session.turn("Do not log card numbers.").text == ""
     assert session.triggers == ["crystallization"]
     with mock.patch("time.time", return_value=time.time() + 90):
         session.hook("Stop")
@@ -128,7 +128,7 @@ def test_a_new_rule_is_saved_silently_and_debounced_but_a_request_to_remember_is
 def test_a_crash_is_caught_up_with_at_the_next_start(user, session):
     session.user(f"Fix the retries. {RULE}").assistant("On it.")  # no hook ever saw these rows
     session.kill()
-    started = user.session().started
+    started = user.session().continued
     assert (RULE in started.model, "after a crash" in started.user, session.triggers[-1]) == (True, True, "crash")
 
 

@@ -41,7 +41,7 @@ def test_an_erased_session_leaves_no_byte_and_takes_nothing_else(user):
     assert user.run("forget", "--session", doomed.session_id[:8], "--yes").code == 0
     assert traces(user, doomed.session_id[:8]) == []
     assert RULE in heir.file.read_text()
-    assert RULE in user.session().started.model
+    assert RULE in user.session().continued.model
     assert recalled(user, "advisory", folder=blog)
     assert (user.data / "phoenix.db.backup").exists()
 
@@ -79,7 +79,7 @@ def test_a_fork_of_an_erased_session_keeps_only_its_own_work(user, forked_first,
     for path in user.data.glob("phoenix.db*"):
         path.unlink()
     user.run("import")
-    assert (traces(user), RULE in user.session().started.model) == ([], True)
+    assert (traces(user), RULE in user.session().continued.model) == ([], True)
 
 
 def test_erasing_a_fork_takes_nothing_from_its_original(user):
@@ -128,7 +128,7 @@ def test_an_erased_project_leaves_only_global_pins(user):
     assert user.run("forget", "--project", "--yes", "--json").json == {"sessions": 3}
     assert traces(user, "shop") == []
     assert user.run("wisdom", "--json").json == []
-    assert "British" in user.session(folder=blog).started.model
+    assert "British" in user.session(folder=blog).continued.model
     assert user.run("import", "--json").json["imported"] == 0
 
 

@@ -106,7 +106,7 @@ def test_it_neither_replaces_a_kept_session_nor_is_handed_on(user):
     kept = user.session().work().end()
     old(user, days_ago=0).user("Never deploy the walrus on Fridays.").assistant("Understood.").edit("a.py")
     assert imported(user) == {"imported": 1, "unchanged": 1}
-    note = user.session().started.model
+    note = user.session().continued.model
     assert kept.session_id[:8] in note
     assert "walrus" not in note
 

@@ -53,26 +53,26 @@ def test_it_grows_when_the_user_restates_and_not_when_phoenix_does(user):
 def test_wisdom_crosses_only_once_it_is_accepted(user, third):
     (found,) = user.run("wisdom", "--json").json
     assert (found["text"], found["state"], len(found["projects"])) == (HABIT, "proposed", 2)
-    assert HABIT not in user.session(folder=third).started.model
+    assert HABIT not in user.session(folder=third).continued.model
     user.run("wisdom", "accept", found["id"])
-    assert f'"{HABIT}"' in user.session(folder=third).started.model
-    assert user.session().started.model.count(HABIT) == 1
+    assert f'"{HABIT}"' in user.session(folder=third).continued.model
+    assert user.session().continued.model.count(HABIT) == 1
     user.run("wisdom", "reject", found["id"])
     user.configure("wisdom: auto")
-    assert HABIT not in user.session(folder=third).started.model
+    assert HABIT not in user.session(folder=third).continued.model
     assert "No wisdom has the id" in user.run("wisdom", "accept", "nothing").err
 
 
 def test_auto_needs_no_review_and_a_project_can_refuse(user, third):
     user.configure("wisdom: auto")
-    assert HABIT in user.session(folder=third).started.model
+    assert HABIT in user.session(folder=third).continued.model
     (third / ".phoenix.yaml").write_text("wisdom: off")
-    assert HABIT not in user.session(folder=third).started.model
+    assert HABIT not in user.session(folder=third).continued.model
 
 
 def test_the_user_hears_of_it_once(user, third):
-    assert "phoenix wisdom" in user.session(folder=third).started.user
-    assert "phoenix wisdom" not in user.session(folder=third).started.user
+    assert "phoenix wisdom" in user.session(folder=third).continued.user
+    assert "phoenix wisdom" not in user.session(folder=third).continued.user
 
 
 @pytest.mark.no_daemon
@@ -112,10 +112,10 @@ def test_opposites_and_permissions_make_no_wisdom(user, one, other):
 def test_an_intention_says_whether_work_has_served_it(user):
     user.run("remember", "intention", "Ship the CSV export for invoices.")
     session = user.session()
-    assert "(project): no work since has served it" in session.started.model
+    assert "(project): no work since has served it" in session.continued.model
     session.turn("What would a CSV export of invoices need?", "A serializer, mostly, and a download route.")
     session = session.clear()
-    assert "no work since" in session.started.model
+    assert "no work since" in session.continued.model
     session.ask("Build the CSV export for invoices.")
     session.edit("export.py").assistant("Invoices can be downloaded as CSV now.")
-    assert "(project): work since has served it" in session.clear().started.model
+    assert "(project): work since has served it" in session.clear().continued.model

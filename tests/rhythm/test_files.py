@@ -144,7 +144,7 @@ def test_without_sessions_the_commands_say_so(user):
 
 
 def test_the_next_note_describes_the_rhythm_briefly(user):
-    note = talked(user).clear().started.model
+    note = talked(user).clear().continued.model
     section = "## Rhythm" + note.partition("## Rhythm")[2].partition("\n\n")[0]
     assert "13 turns" in section
     assert "then moved on" in section
@@ -152,9 +152,9 @@ def test_the_next_note_describes_the_rhythm_briefly(user):
 
 
 def test_the_note_says_nothing_of_a_short_session_or_when_told_not_to(user):
-    assert "Rhythm" not in talked(user, EXPLORING[:3]).clear().end().started.model
+    assert "Rhythm" not in talked(user, EXPLORING[:3]).clear().end().continued.model
     user.configure("rhythm_note: false")
-    note = talked(user).clear().started.model
+    note = talked(user).clear().continued.model
     assert note
     assert "Rhythm" not in note
 
@@ -163,4 +163,4 @@ def test_the_note_s_pace_is_that_of_the_turns_that_it_describes(user):
     session = user.session()
     for delay, text in paced(300, EXPLORING * 30)[:220] + paced(10, EXPLORING * 30)[:200]:
         session.wait(delay).user(text).assistant("Done.")
-    assert "420 turns, user replying in ~12 s" in session.clear().started.model
+    assert "420 turns, user replying in ~12 s" in session.clear().continued.model

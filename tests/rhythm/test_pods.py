@@ -68,7 +68,7 @@ def test_an_idea_remembered_before_the_session_speaks_once(user):
 
 def test_a_deferred_thread_that_the_note_holds_is_not_repeated(user, parked):
     session = parked.clear()
-    assert PARKING in session.started.model
+    assert PARKING in session.continued.model
     assert not any(say(session, *EXPLORING[:3], NEAR))
     assert unveilings(user) == []
 

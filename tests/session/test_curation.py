@@ -28,8 +28,8 @@ def editor(user, old, new):
 def test_a_pin_is_in_every_note_in_its_scope(user, scope, reach):
     session = user.session().work()
     assert user.run("remember", "decision", PIN, "--why", "floats round", "--scope", scope).code == 0
-    notes = [session.compaction().model, session.clear().end().started.model, user.session().started.model]
-    notes.append(user.session(folder=user.repository("other")).started.model)
+    notes = [session.compaction().model, session.clear().end().continued.model, user.session().continued.model]
+    notes.append(user.session(folder=user.repository("other")).continued.model)
     assert [PIN in note and "floats round" in note for note in notes] == [True] * reach + [False] * (4 - reach)
 
 
@@ -45,9 +45,9 @@ def test_what_is_forgotten_is_quoted_nowhere_not_even_by_a_summary(user):
     assert user.run("forget", "never touch").code == 0
     assert "ledger_v1 table" not in session.file.read_text()
     session.compaction("Constraints:\n- The user said to never touch the ledger_v1 table at all.")
-    assert "ledger_v1 table" not in session.compaction().model + session.clear().started.model
+    assert "ledger_v1 table" not in session.compaction().model + session.clear().continued.model
     user.run("remember", "rule", RULE)
-    assert RULE in user.session().started.model
+    assert RULE in user.session().continued.model
 
 
 def test_a_stored_summary_brings_nothing_forgotten_back(user):
@@ -87,7 +87,7 @@ def test_edits_in_any_editor_survive_later_extraction_with_unknown_keys(user):
     found = session.end().checkpoint
     assert [(rule["text"], rule["ticket"]) for rule in found["rules"]] == [("Never drop the ledger_v1 table.", "B-7")]
     assert (found["paths_not_taken"], found["team"]) == ([], {"owner": "billing"})
-    for text in (note, user.session().started.model):
+    for text in (note, user.session().continued.model):
         assert ("Never drop" in text, "finance asked" in text, RULE in text, "advisory" in text) == (
             True,
             True,
@@ -184,5 +184,5 @@ def test_erasing_leaves_global_pins_as_they_were(user):
         == user.run("forget", "--project", "--yes").code
         == 0
     )
-    note = user.session(folder=other).started.model
+    note = user.session(folder=other).continued.model
     assert (PIN in note, "Mondays" in note) == (True, False)

@@ -108,7 +108,7 @@ def test_putting_the_old_file_back_undoes_an_edit(user, rewrites):
     session.file.write_bytes(old)
     assert (rules(session), session.checkpoint["paths_not_taken"]) == (before, dead_ends)
     assert RULE in session.compaction().model
-    assert PIN in user.session(folder=user.repository("other")).started.model
+    assert PIN in user.session(folder=user.repository("other")).continued.model
 
 
 def test_an_earlier_edit_can_be_put_back_over_a_later_one(user):

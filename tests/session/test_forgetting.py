@@ -18,7 +18,7 @@ def test_a_forgotten_rule_holds_again_once_it_is_typed_again(user, later):
     assert RULE not in session.compaction().model
     session.turn(RULE)
     assert RULE in section(session.compaction().model, "The user's rules")
-    assert RULE in section(session.clear().started.model, "The user's rules")
+    assert RULE in section(session.clear().continued.model, "The user's rules")
 
 
 def test_an_edited_rule_and_its_original_both_hold_once_that_is_typed_again(user):

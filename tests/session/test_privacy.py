@@ -20,14 +20,14 @@ def test_off_outlasts_clear_and_on_ends_it(user):
     assert f"phoenix forget --session {first.session_id[:8]}" in first.ask("/phoenix off").user
     first.turn(SECRET)
     second = first.clear()
-    assert "still off" in second.started.user
+    assert "still off" in second.continued.user
     second.turn(SECRET, "The bluebird date is noted.")
     third = second.clear()
     third.turn(SECRET)
     third.ask("/phoenix on")
     third.turn("Add a refund export. Never log card numbers.")
     assert "card numbers" in third.compaction(f"They said: {SECRET}").model
-    assert "card numbers" in third.clear().started.model
+    assert "card numbers" in third.clear().continued.model
     assert not kept(user)
     for path in user.data.glob("phoenix.db*"):
         path.unlink()
@@ -72,11 +72,11 @@ def test_a_folder_that_is_excluded_later_reaches_no_note_or_search_and_can_be_er
     earlier.turn(f"Never mention the merger. {SECRET}")
     earlier.end()
     heir = user.session()
+    assert "bluebird" in heir.continued.model and recalled(user, "bluebird")
     heir.turn("Tidy the billing module, please.")
-    assert "bluebird" in heir.started.model and recalled(user, "bluebird")
     user.configure(f"exclude: [{client}]")
     started = user.session().started
-    assert "phoenix forget" in started.user and "phoenix forget" not in user.session().started.user
+    assert "phoenix forget" in started.user and "phoenix forget" not in user.session().continued.user
     shown = [user.run(*words).out for words in (["list"], ["show", earlier.session_id], ["resume", heir.session_id])]
     assert "merger" not in " ".join([started.model, heir.compaction().model, texts(user, "--all", "merger"), *shown])
     assert user.run("forget", "--session", earlier.session_id, "--yes").code == 0
@@ -97,7 +97,7 @@ def test_what_an_earlier_release_stored_is_redacted_again(user, monkeypatch):
     (user.data / "redaction").unlink()
     assert b"zq7xzq7x" in user.stored_bytes().lower() and "zq7x" in session.file.name
     session.path.unlink()
-    note = user.session().started.model
+    note = user.session().continued.model
     assert (RULE in note, "Always use [redacted] for deploys." in note, bool(recalled(user, "expired"))) == (True,) * 3
     assert [path for path in user.data.rglob("*") if path.is_file() and b"zq7xzq7x" in path.read_bytes().lower()] == []
     assert not list(user.data.rglob("*zq7x*"))
@@ -109,7 +109,7 @@ def test_off_outlasts_clear_in_an_editor(user, same_process):
     first.ask("/phoenix off")
     second = user.session(client=first.client if same_process else None, CLAUDE_CODE_ENTRYPOINT="claude-vscode")
     second.turn(SECRET)
-    assert ("still off" in second.started.user, second.end().file, kept(user)) == (True, None, False)
+    assert ("still off" in second.continued.user, second.end().file, kept(user)) == (True, None, False)
 
 
 def test_a_fork_loses_an_erased_session_s_words_even_if_that_one_s_transcript_is_gone(user):

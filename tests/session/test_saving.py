@@ -16,7 +16,7 @@ pytestmark = pytest.mark.no_daemon
 def test_two_processes_that_both_went_on_without_the_lock_keep_both_their_updates(user):
     session = user.session().work()
     with user.manager().open(session.session_id) as slow:
-        session.user("Never log card numbers.").assistant("Fine.")
+        session.user("Do not log card numbers.").assistant("Fine.")
         with user.manager().open(session.session_id) as quick:
             sync_transcript(quick)
             saving.write(quick, "pressure")
@@ -29,7 +29,7 @@ def test_two_processes_that_both_went_on_without_the_lock_keep_both_their_update
     assert [write.trigger for write in stored.history] == ["crystallization", "pressure", "manual"]
     assert (stored.triggers.pressure, stored.operator) == (1, "The slow one")
     assert stored.messages == ["From the quick one.", "From the slow one."]
-    assert [item.text for item in stored.ledger.live("rule")] == [RULE, "Never log card numbers."]
+    assert [item.text for item in stored.ledger.live("rule")] == [RULE, "Do not log card numbers."]
 
 
 @pytest.mark.parametrize("request_", ["/phoenix off", "/phoenix fresh"])
@@ -52,7 +52,7 @@ def test_a_stalled_process_does_not_bring_back_an_erased_session(user):
 @pytest.mark.parametrize("body", ["'torn {'", "json_set(body, '$.ledger.items[0].kind', 'unheard of')"])
 def test_an_invalid_stored_session_is_reported_and_loses_nothing(user, body):
     session = user.session().work().clear()
-    session.turn("Add a refund export. Never log card numbers.")
+    session.turn("Add a refund export. Do not log card numbers.")
     with closing(sqlite3.connect(user.data / "phoenix.db")) as db, db:
         db.execute(f"UPDATE sessions SET body = {body} WHERE id = ?", (session.session_id,))
     assert f"session {session.session_id[:8]} is invalid" in session.ask("Go on.").user

@@ -43,13 +43,15 @@ def test_the_model_can_neither_take_over_the_user_s_pin_nor_bring_back_what_was_
     assert RULE not in note.replace(section(note, "Noted by the assistant"), "")
 
 
-def test_a_script_s_prompt_reaches_no_person_s_session_but_what_the_assistant_found_does(user):
+def test_a_script_s_prompt_reaches_no_person_s_session_even_if_they_ask_for_its_work(user):
     script = user.session(**SCRIPT)
     script.turn("Write a commit message for the payout change. Do not use any tools.", DEAD_END)
     script.end()
-    for note in (user.session().started.model, user.run("resume", script.session_id).out):
+    person = user.session()
+    assert person.continued.model == ""
+    for note in (person.ask(f"/phoenix resume {script.session_id}").model, user.run("resume", script.session_id).out):
         assert ("PgBouncer" in note, "any tools" in note) == (True, False)
-    assert "any tools" in user.session(**SCRIPT).started.model
+    assert "any tools" in user.session(**SCRIPT).continued.model
     assert "rule" not in {hit["kind"] for hit in recalled(user, "any tools")}
 
 
@@ -60,7 +62,7 @@ def test_a_checkpoint_that_came_with_the_repository_is_its_author_s_whatever_its
     user.run("install", "--project", "--no-download")
     (path := user.project / "sessions/theirs.phoenix.yaml").parent.mkdir()
     path.write_text(text)
-    assert RULE not in user.session().started.model
+    assert RULE not in user.session().continued.model
     assert RULE in section(user.run("resume", path).out, "Its author's rules")
 
 
@@ -70,7 +72,7 @@ def test_a_project_s_own_checkpoint_still_rebuilds_a_lost_store(user):
     user.run("daemon", "stop")
     for path in (session.path, *user.data.glob("phoenix.db*")):
         path.unlink()
-    assert RULE in section(user.session().started.model, "The user's rules")
+    assert RULE in section(user.session().continued.model, "The user's rules")
 
 
 def test_the_model_is_shown_no_other_project_without_approval(user):

@@ -142,7 +142,7 @@ def test_a_version_1_checkpoint_opens(user):
 def test_a_version_1_handoff_is_picked_up_and_carried_on(user):
     shutil.copytree(V1 / "handoff", user.project, dirs_exist_ok=True)
     session = user.session()
-    assert all(fact in session.started.model for fact in (*FACTS[:2], "one call to the gateway"))
+    assert all(fact in session.continued.model for fact in (*FACTS[:2], "one call to the gateway"))
     session.turn("Add a currency column to the invoices table, with a migration.")
     assert FACTS[0] in user.run("handoff", "--json").json["page"]  # without --force: the page is still Phoenix's own
 
@@ -160,7 +160,7 @@ def test_a_newer_store_is_refused_untouched(released):
     session = released.session()
     session.work().end()
     refused = released.run("list")
-    assert ("newer Phoenix" in session.started.user, refused.code, "newer Phoenix" in refused.err) == (True, 1, True)
+    assert ("newer Phoenix" in session.continued.user, refused.code, "newer Phoenix" in refused.err) == (True, 1, True)
     assert (store.read_bytes(), released.checkpoints()) == (before, [])
 
 
@@ -169,7 +169,7 @@ def test_a_newer_checkpoint_is_not_overwritten(user):
     path = session.file
     path.write_text(newer := path.read_text().replace("schema_version: 1", "schema_version: 2"))
     session.end()
-    assert (path.read_text(), "newer Phoenix" in user.session().started.user) == (newer, True)
+    assert (path.read_text(), "newer Phoenix" in user.session().continued.user) == (newer, True)
 
 
 def test_a_newer_curation_file_is_not_appended_to(user):

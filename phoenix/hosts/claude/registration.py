@@ -26,7 +26,13 @@ SCRIPTS = {
     "PostCompact": "tick",
     "SessionEnd": "session_end",
 }
-PERMISSIONS = ("Bash(phoenix show *)", "Bash(phoenix rules)", "mcp__phoenix__recall", "mcp__phoenix__expand", "mcp__phoenix__checkpoint")
+PERMISSIONS = (
+    "Bash(phoenix show *)",
+    "Bash(phoenix rules)",
+    "mcp__phoenix__recall",
+    "mcp__phoenix__expand",
+    "mcp__phoenix__checkpoint",
+)
 
 # `python missing.py` exits 2, which blocks the prompt. Opened like this, a missing script is silence.
 _BOOT = "import sys\ntry:f=open(sys.argv[1],'rb')\nexcept OSError:sys.exit()\nexec(f.read(),{'__file__':f.name})"
