@@ -78,11 +78,21 @@ def commit(project: Project, env: Env, files: list[str]) -> str:
     return _git(project, env, "rev-parse", "HEAD").strip()
 
 
-def subjects_since(project: Project, env: Env, moment: float, author: str) -> list[str]:
-    """What an author has committed since then, oldest first, handoffs apart."""
-    limits = (f"--since=@{int(moment)}", "--fixed-strings", f"--author={author}", "--no-merges", "-n20")
-    log = repo.git(project.root, env, "log", "--no-show-signature", "--format=%s", *limits) if project.git else ""
-    return [one_line(redact(line), 200) for line in reversed((log or "").split("\n")) if line not in ("", SUBJECT)]
+def subjects_since(project: Project, moment: float, author: str) -> list[str]:
+    """Return the subjects of what an author has committed since then, oldest first, handoffs apart."""
+    if not project.git:
+        return []
+    try:
+        import git  # slow to import, and raises if there is no git
+    except ImportError:
+        return []
+    limits = {"since": f"@{int(moment)}", "author": author, "fixed_strings": True, "no_merges": True, "max_count": 20}
+    try:
+        with git.Repo(project.root) as repository:
+            subjects = [str(each.summary) for each in repository.iter_commits(None, "", **limits)]
+    except (git.GitError, ValueError):  # the second: nothing is committed yet
+        return []
+    return [one_line(redact(subject), 200) for subject in reversed(subjects) if subject not in ("", SUBJECT)]
 
 
 def _git(

@@ -246,4 +246,4 @@ def _uncommitted(state: RepoState, ledger: Ledger) -> list[str]:
 def _commits(opened: OpenSession) -> list[str]:
     """The subjects of the session's commits."""
     session = opened.session
-    return git.subjects_since(opened.project, opened.env, session.created, session.operator)[:_MOST_COMMITS]
+    return git.subjects_since(opened.project, session.created, session.operator)[:_MOST_COMMITS]

@@ -26,6 +26,7 @@ import pytest
 from tests.client.api import Api
 
 KEY = "dummy-key-for-the-scripted-api-only"
+ATTENDED = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode"}  # as an editor starts the client, for a person
 ROOT = Path(__file__).parents[2]
 
 
@@ -95,6 +96,7 @@ def environment(user, folder=None):
         "ANTHROPIC_API_KEY": KEY,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_AUTOUPDATER": "1",
+        "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "30000",  # or on a busy machine the first request lacks the MCP tools
     }
 
 

@@ -16,7 +16,8 @@ def test_a_handoff_committed_in_one_clone_is_resumed_in_another_with_an_empty_ho
     user.git("config", "user.email", "ada@example.invalid")
     rig.install(user)
     replies = [{"text": DEAD_END}, {"text": f"```phoenix\nnext: {NEXT}\n```\nThe handoff is written."}]
-    first = rig.run(user, [f"Stop the duplicate charges in the retry path. {RULE}", "/handoff --commit"], replies)
+    turns = [f"Stop the duplicate charges in the retry path. {RULE}", "/handoff --commit"]
+    first = rig.run(user, turns, replies, **rig.ATTENDED)
     assert "almost_formed:" in first.main[-1] and "has written HANDOFF.md" in first.main[-1]
     assert len(first.main) == 2 and "Phoenix warning" not in first.output
     assert all(json.loads(line).get("permission_denials", []) == [] for line in first.output.splitlines())
@@ -30,7 +31,7 @@ def test_a_handoff_committed_in_one_clone_is_resumed_in_another_with_an_empty_ho
     finally:
         other.close()
     assert note.startswith(": the repository's handoff")
-    assert all(words in note for words in (RULE, "advisory lock", "PgBouncer drops it", NEXT))
+    assert [words for words in (RULE, "advisory lock", "PgBouncer drops it", NEXT) if words not in note] == []
 
 
 def test_a_loop_and_a_repeated_correction_each_reach_the_model_once(user):

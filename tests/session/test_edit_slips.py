@@ -13,6 +13,11 @@ from tests.user import RULE
 PIN = "Amounts are integer cents."
 
 
+def assistant_s_pins(session):
+    pins = [entry for entry in session.checkpoint["key_insights"] if entry.get("pinned")]
+    return [entry["text"] for entry in pins if entry["source"]["speaker"] == "assistant"]
+
+
 def rules(session):
     session.ask("/phoenix")
     return {rule["text"]: rule["source"]["speaker"] for rule in session.checkpoint["rules"]}
@@ -163,7 +168,8 @@ def test_a_model_that_edits_the_file_adds_as_the_assistant_and_leaves_the_user_s
 
     edit_file(session, change)
     model.edit(f"sessions/{session.file.name}")
-    assert rules(session) == {RULE: "user", PIN: "user", "Skip the slow tests.": "assistant"}
+    assert rules(session) == {RULE: "user", PIN: "user"}
+    assert "Skip the slow tests." in assistant_s_pins(session)
     assert session.checkpoint["paths_not_taken"] == []
     replace(session, RULE, "Leave ledger_v1 be.")
     assert rules(session)["Leave ledger_v1 be."] == "user"
@@ -195,4 +201,5 @@ def test_phoenix_edit_in_the_model_s_shell_is_the_assistant_s(user):
     assert "did not apply" in user.run("edit", **shell, **editor(user, RULE, "Touch any table.")).err
     assert user.run("edit", **shell, **editor(user, "\nrules:\n", "\nrule:\n")).code == 1
     assert user.run("edit", **editor(user, "nothing", "nothing")).code == 0
-    assert rules(session) == {RULE: "user", "Skip the slow tests.": "assistant"}
+    assert rules(session) == {RULE: "user"}
+    assert assistant_s_pins(session) == ["Skip the slow tests."]
