@@ -1,0 +1,104 @@
+"""A task's state reaches only the session that continues it."""
+
+import pytest
+
+from tests.user import DEAD_END, PROJECT_RULE, RULE
+
+EXPORT = "Add a CSV export of the invoices, with one row for each invoice line."
+STATE = "The CSV writer streams its rows. Next I'll add the byte order mark for Excel."
+LIMITING = "Add rate limiting to the login endpoint, with a token bucket in Redis."
+
+
+def export(user, **where):
+    session = user.session(**where)
+    session.turn(f"{EXPORT} {RULE} {PROJECT_RULE}", DEAD_END)
+    session.edit("export.py")
+    session.turn("stream the rows", STATE)
+    return session
+
+
+def limiting(session):
+    output = session.ask(LIMITING)
+    session.edit("limits.py")
+    session.assistant("The bucket refills once a second. Next I'll answer with Retry-After.")
+    session.hook("Stop")
+    return output
+
+
+@pytest.mark.parametrize("prompt", ["go on", "morning", "where were we", "now give the CSV export a header row"])
+def test_a_start_gets_the_rules_and_a_prompt_that_continues_gets_the_rest(user, prompt):
+    session = export(user).clear()
+    assert [words in session.started.model for words in (PROJECT_RULE, RULE, "PgBouncer", "byte order")] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+    first = session.ask(prompt)
+    assert [words in first.model for words in (PROJECT_RULE, RULE, "PgBouncer", "byte order")] == [
+        False,
+        True,
+        True,
+        True,
+    ]
+    assert "picked up" in first.user and session.ask("thanks, go on").model == ""
+
+
+def test_another_task_carries_nothing_of_the_old_one_into_its_checkpoint_or_handoff(user):
+    earlier = export(user)
+    earlier.ask("/phoenix checkpoint the Excel people are waiting")
+    session = earlier.clear()
+    first = limiting(session)
+    assert first.model == "" and f"/phoenix resume {earlier.session_id[:8]}" in first.user
+    session.ask("/handoff")
+    files = [
+        session.file,
+        user.project / "HANDOFF.md",
+        *user.project.glob("sessions/*"),
+        *user.project.glob(".claude/*/*.json"),
+    ]
+    text = "".join(path.read_text() for path in files) + session.compaction().model
+    assert [words for words in ("CSV", "Excel", "PgBouncer", "ledger_v1", "export.py") if words in text] == []
+    assert PROJECT_RULE in session.file.read_text() and "Retry-After" in text
+
+
+def test_a_prompt_that_takes_up_older_work_gets_that_and_not_the_newest(user):
+    limiting(session := export(user).clear())
+    session = session.clear()
+    note = session.ask("Back to the CSV export of the invoices: add a header row.").model
+    assert ("byte order" in note, "Retry-After" in note + session.compaction().model) == (True, False)
+
+
+def test_a_later_prompt_can_still_ask_for_the_earlier_work(user):
+    limiting(session := export(user).clear())
+    assert session.ask("go on").model == ""
+    assert "byte order" in session.ask("ok, back to the CSV export of the invoices, where were we?").model
+    note = session.compaction().model
+    assert ("PgBouncer" in note, "token bucket" in note) == (True, True)
+
+
+def test_fresh_as_the_first_prompt_keeps_the_earlier_work_from_the_model(user):
+    session = export(user).clear()
+    told = session.started.model + session.ask("/phoenix fresh").model + session.ask("go on").model
+    assert [words for words in (RULE, "PgBouncer", "byte order", "earlier note") if words in told] == []
+
+
+def test_the_note_comes_with_the_first_step_if_no_hook_saw_the_prompt(user):
+    session = export(user).clear()
+    session.user("Implement it.")
+    session.edit("export.py")
+    assert ["byte order" in session.hook("PostToolBatch").model for _ in range(2)] == [True, False]
+
+
+def test_a_handoff_straight_after_clear_has_the_earlier_work(user):
+    export(user).clear().ask("/handoff")
+    assert "advisory lock" in (user.project / "HANDOFF.md").read_text()
+
+
+def test_a_worktree_that_is_reused_on_a_fresh_branch_is_handed_no_old_task(user):
+    user.git("worktree", "add", "-qb", "export", tree := user.folder / "tree")
+    export(user, folder=tree).end()
+    user.git("checkout", "-qb", "limits", "main", folder=tree)
+    note = user.session(folder=tree).continued.model
+    assert [words in note for words in (PROJECT_RULE, RULE, "byte order")] == [True, False, False]
+    assert "byte order" in user.session(folder=tree).ask("Finish the CSV export of the invoices.").model
