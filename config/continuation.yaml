@@ -13,6 +13,7 @@ routine:
   es: >-
     adelante anterior ayer bien buenas buenos continúa continuar continuemos dale días dónde ejecuta estábamos falta gracias
     hola íbamos paso pendiente quedamos sigamos sigue siguiente tarea trabajo vale vuelve volvamos corre cambios resto resumen
+    cambia crea elimina implementa
   pt: >-
     abre anterior bom continua continuar dia estávamos falta faz mudanças obrigado olá onde ontem paramos passo próximo roda
     segue tarefa trabalho volta voltar alterações resto
@@ -24,11 +25,11 @@ routine:
     schritt stehen uns waren weiter wo zurück
   ru: вернись вернёмся вчера где дальше доброе задача запусти изменения остановились привет продолжай продолжим следующий спасибо утро шаг
 
-# Words that order a piece of work, beside the `request` cue.
+# Words that order a piece of work, beside the `request` cue. They also tell the language, so none may be Italian too.
 orders: >-
   add apply build create design disable enable fix generate implement improve integrate introduce investigate make migrate
   optimize optimise port refactor remove rename replace rewrite set support translate update upgrade write
-  agrega añade arregla cambia corrige crea elimina escribe implementa adiciona adicione corrija cria crie escreva implemente
+  agrega añade arregla corrige escribe adiciona adicione corrija cria crie escreva implemente
   ajoute crée écris implémente supprime baue behebe entferne erstelle füge implementiere schreibe
   добавь исправь напиши почини реализуй сделай создай удали
 

@@ -80,11 +80,11 @@ def _manner(typed: str, length: int) -> dict[str, float]:
     said = words(typed.lower())
     if not said or FAR_LETTER.search(typed):
         return {}
-    shown = cues(sentences(typed.strip()[:300])[0])
     is_order = _has("orders", said[:4])
     is_command = bool(_COMMAND.match(typed))
-    if not (is_order or is_command or "request" in shown or _is_listed_language(said)):
+    if not (is_order or is_command or _is_listed_language(said)):
         return {}
+    shown = cues(sentences(typed.strip()[:300])[0])
     return {
         "command": is_command,
         "order": is_order,

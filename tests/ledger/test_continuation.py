@@ -79,7 +79,7 @@ def test_what_all_the_work_has_in_common_chooses_none_of_the_older(earlier, talk
 
 
 @pytest.mark.parametrize(
-    "prompt", ["vai avanti con il prossimo passo", "jatka siitä mihin jäätiin", "给首页加上深色模式", "続きをどうぞ"]
+    "prompt", ["implementa il prossimo punto", "jatka siitä mihin jäätiin", "给首页加上深色模式", "続きをどうぞ"]
 )
 def test_a_language_without_word_lists_gets_the_likeliest_work(earlier, prompt):
     assert continued(prompt, earlier) == EXPORT
