@@ -44,8 +44,8 @@ def topics(ledger: Ledger) -> Topics:
 
 
 def _is_evidence(item: Item) -> bool:
-    """False for rules and pins, which may go with any task."""
-    return item.kind != "rule" and not item.pinned
+    """False for the project's rules and for pins, which go with any task."""
+    return item.scope != "project" and not item.pinned
 
 
 def continued(prompt: str, earlier: Sequence[Topics]) -> int | None:

@@ -13,6 +13,7 @@ from phoenix.render.instructions import instructions
 from phoenix.session import (
     OpenSession,
     compaction,
+    edits,
     endings,
     gate,
     notes,
@@ -33,6 +34,7 @@ def on_start(opened: OpenSession, hook: Hook) -> str:
     opened.manager.in_background(f"operator {session.id}", partial(saving.name_operator, opened), 0.2)
     with opened.manager.errors.catch("rules"):
         rules.gather(opened.manager, session.project)
+        edits.absorb_rule_edits(opened)
     if hook.source in ("startup", "clear", "fork") and (session.ancestors or session.ledger.turn):
         return starts.resume(opened)  # it has started before
     ways = {"startup": starts.startup, "clear": starts.clear, "compact": starts.compact, "fork": starts.fork}

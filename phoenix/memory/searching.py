@@ -78,6 +78,8 @@ def item_named(manager: SessionManager, env: Env, project: str, session_id: str,
     if session_id:
         sync_transcript(opened := manager.peek(session_id))
         items = pins.forgettable(opened, wanted)
+    with suppress(UserError):
+        indexing.catch_up(manager, project, _CATCH_UP)
     if memory := named(manager, env, project, wanted):
         items = [*items, _as_item(memory)]
     elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):

@@ -121,14 +121,13 @@ class Session(BaseModel):
     @property
     def worked(self) -> bool:
         """Whether the session holds more than a greeting or a passing question."""
-        return self.fresh or self.steps > 0 or self.ledger.turn > 2 or any(map(_shows_work, self.ledger.items))
+        items = [item for item in self.ledger.items if item.scope == "task" or self.title]  # a project's rule alone is none
+        return self.fresh or self.steps > 0 or self.ledger.turn > 2 or any(map(_shows_work, items))
 
 
 def _shows_work(item: Item) -> bool:
     if item.source.session:
         return bool(item.closed) and item.kind == "rule"
-    if item.scope == "project":  # it reaches the next session in any case
-        return False
     return item.kind not in ("goal", "words") or len(item.text.encode()) > 40
 
 

@@ -17,6 +17,7 @@ from phoenix.store import checkpoints
 from phoenix.store.files import set_aside
 from phoenix.text import FILE_LIMIT, count, read_text
 
+_AUTHORS = 10  # a start is waiting
 _CLOCK_STEP = 0.02  # seconds by which a file's time may lag the clock
 
 
@@ -49,6 +50,22 @@ def absorb(opened: OpenSession, *, before_writing: bool = False) -> None:
             kept = f"It is kept as {set_aside(path).name}"
             authorship.settle(opened, writes)
         opened.manager.errors.warn(f"{error} {kept}; the last good state is used.")
+
+
+def absorb_rule_edits(opened: OpenSession) -> None:
+    """Take in hand edits to the checkpoints of the latest sessions that laid down a project rule."""
+    manager = opened.manager
+    authors = dict.fromkeys(rule.item.source.session for rule in opened.project_rules if not rule.lifted)
+    for name in list(authors)[-_AUTHORS:]:
+        for listing in manager.sessions.find(1, id=name):
+            path = Path(listing.file)
+            if name != opened.session.id and path.is_file() and not _is_untouched(path):
+                absorb(manager.peek(name))
+
+
+def _is_untouched(path: Path) -> bool:
+    with path.open("rb") as file:
+        return checkpoints.is_untouched(file.read(FILE_LIMIT))
 
 
 def is_sound(opened: OpenSession) -> bool:

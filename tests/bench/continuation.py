@@ -21,7 +21,8 @@ from phoenix.errors import UserError
 from phoenix.ledger.continuation import Topics, asked_for, continued, topics
 from phoenix.ledger.openings import read_opening
 from phoenix.model import Cursor, KeyFile, Ledger, Prompt, Reply
-from phoenix.transcript import read_whole
+from phoenix.hosts import read_whole
+from phoenix.hosts.claude.host import HOST
 
 SECONDS = defaultdict(list)
 
@@ -49,7 +50,7 @@ def as_typed(prompt):
 def read_session(source, repository):
     """Fold a transcript, and cut it at each prompt that the prompt hook would see."""
     try:
-        events = list(read_whole(source, Cursor()))
+        events = list(read_whole(HOST, source, Cursor()))
     except UserError:  # a transcript of another client
         return None
     ledger, cuts = Ledger(), []

@@ -201,3 +201,11 @@ def test_a_damaged_record_is_reported_and_gathered_again(user):
     record.write_text(record.read_text()[:80])
     started = user.session().started
     assert "rules.json was invalid" in started.user and PROJECT_RULE in started.model
+
+
+def test_a_rule_that_is_edited_in_an_older_checkpoint_is_changed_at_the_next_start(user):
+    author = lay_down(user).end()
+    user.session().work().end()
+    author.file.write_text(author.file.read_text().replace("prod database", "live database"))
+    note = user.session().started.model
+    assert ("live database" in note, "prod database" in note) == (True, False)
