@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from phoenix import repo
 from phoenix.errors import UserError
@@ -86,7 +87,13 @@ def subjects_since(project: Project, moment: float, author: str) -> list[str]:
         import git  # slow to import, and raises if there is no git
     except ImportError:
         return []
-    limits = {"since": f"@{int(moment)}", "author": author, "fixed_strings": True, "no_merges": True, "max_count": 20}
+    limits: dict[str, Any] = {
+        "since": f"@{int(moment)}",
+        "author": author,
+        "fixed_strings": True,
+        "no_merges": True,
+        "max_count": 20,
+    }
     try:
         with git.Repo(project.root) as repository:
             subjects = [str(each.summary) for each in repository.iter_commits(None, "", **limits)]
