@@ -52,6 +52,8 @@ def clear(opened: OpenSession) -> str:
         if not (before.ledger.turn or before.fresh) and before.ancestors:  # from its parent, so that nothing ages
             is_stored = opened.manager.sessions.revision(before.ancestors[-1])
             source = opened.manager.peek(before.ancestors[-1]) if is_stored else source
+        elif before.continuation == "declined" and not before.worked and (last := earlier.latest(opened)):
+            source = opened.manager.peek(last.id)  # it was only a passing question
     return _hand_on(source, opened, handing.amount(opened, "clear"), FULL_NOTE, {})
 
 

@@ -121,7 +121,9 @@ class Session(BaseModel):
     @property
     def worked(self) -> bool:
         """Whether the session holds more than a greeting or a passing question."""
-        items = [item for item in self.ledger.items if item.scope == "task" or self.title]  # a project's rule alone is none
+        items = [
+            item for item in self.ledger.items if item.scope == "task" or self.title
+        ]  # a project's rule alone is none
         return self.fresh or self.steps > 0 or self.ledger.turn > 2 or any(map(_shows_work, items))
 
 

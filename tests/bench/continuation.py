@@ -18,11 +18,11 @@ import yaml
 
 from phoenix import extract
 from phoenix.errors import UserError
+from phoenix.hosts import read_whole
+from phoenix.hosts.claude.host import HOST
 from phoenix.ledger.continuation import Topics, asked_for, continued, topics
 from phoenix.ledger.openings import read_opening
 from phoenix.model import Cursor, KeyFile, Ledger, Prompt, Reply
-from phoenix.hosts import read_whole
-from phoenix.hosts.claude.host import HOST
 
 SECONDS = defaultdict(list)
 

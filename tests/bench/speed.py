@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from contextlib import chdir, contextmanager
+from functools import partial
 from pathlib import Path
 
 from phoenix.hosts.claude import registration
@@ -227,6 +228,14 @@ def store():
                 return type(last)(user, user.project, client, {}), "SessionStart", {"source": "startup"}
 
             medians.append(ratio(f"SessionStart with {others:,} other sessions", 60, prepare))
+
+            def first_prompt(prompt, user=user, client=client):
+                session = user.session(client=client)
+                time.sleep(0.5)  # the user types
+                return session, "UserPromptSubmit", {"prompt": prompt}
+
+            for name, prompt in (("continues", "go on"), ("begins another task", "Add a Welsh cookie banner.")):
+                ratio(f"  a first prompt that {name}", 20, partial(first_prompt, prompt))
     print(f"{'with 5,000 over with none':44}{medians[1] / medians[0]:5.2f}x")
 
 

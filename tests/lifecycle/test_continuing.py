@@ -102,3 +102,9 @@ def test_a_worktree_that_is_reused_on_a_fresh_branch_is_handed_no_old_task(user)
     note = user.session(folder=tree).continued.model
     assert [words in note for words in (PROJECT_RULE, RULE, "byte order")] == [True, False, False]
     assert "byte order" in user.session(folder=tree).ask("Finish the CSV export of the invoices.").model
+
+
+def test_a_passing_question_between_two_clears_does_not_hide_the_work(user):
+    session = export(user).clear()
+    assert session.ask("Write a haiku about Kubernetes").model == ""
+    assert "byte order" in session.clear().continued.model

@@ -14,6 +14,8 @@ from phoenix.memory import indexing, memories
 from phoenix.memory.auto_recall import AutoRecall
 from phoenix.model import LABELS
 from phoenix.rhythm.records import Rhythm
+from phoenix.session import rules
+from phoenix.session.standing import in_force
 from phoenix.store import migrations
 from tests.extract.talk import section
 
@@ -176,3 +178,19 @@ def test_a_newer_curation_file_is_not_appended_to(user):
     user.run("remember", "rule", "One.")
     (path := user.data / "curation.jsonl").write_text(newer := '{"version": 2, "action": "other"}\n')
     assert ("newer Phoenix" in user.run("remember", "rule", "Two.").err, path.read_text()) == (True, newer)
+
+
+def test_the_rules_that_version_1_passed_from_session_to_session_become_the_project_s(user):
+    with closing(stored(user, V1).manager()) as manager:
+        rules.gather(manager, manager.load(SESSION).project)
+        standing = in_force(manager.peek(SESSION)).live()
+    assert [(item.text, item.pinned) for item in standing] == [(FACTS[2], "project"), (FACTS[0], None)]
+    assert standing[1].source.session == SESSION and standing[1].at
+
+
+def test_a_version_1_file_of_rules_opens(user):
+    key = user.manager().project_at(user.project).key
+    (folder := user.data / "projects" / key).mkdir(parents=True)
+    shutil.copy(V1 / "rules.json", folder)
+    found = [(rule["text"], [words["text"] for words in rule["later"]]) for rule in user.run("rules", "--json").json]
+    assert found == [("Always use pnpm.", ["We moved to bun."])]  # the other one was lifted
