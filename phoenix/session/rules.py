@@ -84,6 +84,7 @@ def gather(manager: SessionManager, project: str) -> None:
 def _with_those_of(manager: SessionManager, session: Session, rules: list[ProjectRule]) -> list[ProjectRule]:
     known = {rule.item.id for rule in rules}
     for item in session.ledger.items:
+        item.at = item.at or session.created + (0 if item.source.session else 1)  # that release kept no times
         if item.kind == "rule" and item.id not in known and _was_for_project(manager, item):
             item.scope = "project"
             if item.source.session:

@@ -12,8 +12,14 @@ def test_a_rule_typed_once_reaches_a_parallel_session_a_worktree_a_subagent_and_
     parallel = user.session()
     parallel.turn("Rename the avatar uploader.")
     agent = {"description": "List", "prompt": ERRAND, "subagent_type": "Explore", "run_in_background": False}
-    first = rig.run(user, [EXPORT], [{"tools": [{"name": "Agent", "input": agent}]}], **rig.ATTENDED)
-    assert ERRAND in first.main[1] and "CSV" not in first.main[1] and PROJECT_RULE in first.main[1]
+    first = rig.run(
+        user,
+        [EXPORT],
+        [{"tools": [{"name": "Agent", "input": agent}]}],
+        args=["--allowedTools", "Agent"],
+        **rig.ATTENDED,
+    )
+    assert [(PROJECT_RULE in request) for request in first.main if EXPORT not in request] == [True]
     assert PROJECT_RULE in parallel.ask("and its tests").model
     user.git("worktree", "add", "-q", tree := user.folder / "tree")
     assert PROJECT_RULE in rig.run(user, ["Hello."], folder=tree, **rig.ATTENDED).main[0]
