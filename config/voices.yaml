@@ -89,6 +89,8 @@ voices:
   witness:
     reported: [2.0, the model reported it itself]
     evidence: [0.3, it cites a check or a measurement]
+    second_hand: [-0.7, it is from a subagent's long report]
+    retold: [-2.0, the assistant has summed up the subagent's work since]
     acted_on: [0.4, work followed from it]
     conceded: [0.4, the assistant conceded it]
     after_failure: [0.3, it follows a failed step]

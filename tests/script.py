@@ -77,6 +77,36 @@ class Script:
         details = {"questions": asked, "answers": {question: answer}}
         return self.tool("AskUserQuestion", {"questions": asked}, result, toolUseResult=details)
 
+    def plan(self, text, path="/home/u/.claude/plans/calm-otter.md"):
+        details = {"plan": text, "isAgent": False, "filePath": path}
+        given = {"plan": text, "planFilePath": path}
+        return self.tool("ExitPlanMode", given, "User has approved your plan.", toolUseResult=details)
+
+    def background(self, job, command, description):
+        given = {"command": command, "description": description, "run_in_background": True}
+        return self.tool("Bash", given, f"Running with ID: {job}.", toolUseResult={"backgroundTaskId": job})
+
+    def subagent(self, agent):
+        """Returns the script of a subagent's own transcript, whose rows lie just before this one's next."""
+        script = Script(self.path.with_suffix("") / "subagents" / f"agent-{agent}.jsonl", self.folder)
+        script.clock, self.clock = self.clock, self.clock + 60
+        return script
+
+    def agent(self, agent, report=None, prompt="Look into it.", description="Look into the lock"):
+        """A call of the Agent tool. Without a report, the agent goes on in the background."""
+        content = [{"type": "text", "text": report}]
+        details = {"status": "completed", "content": content} if report else {"status": "async_launched"}
+        given = {"description": description, "prompt": prompt}
+        return self.tool("Agent", given, report or "Launched.", toolUseResult=details | {"agentId": agent})
+
+    def notify(self, job, status="completed", result="", mid_turn=False):
+        facts = f"<task-id>{job}</task-id>\n<status>{status}</status>\n<result>{result}</result>"
+        text = f"<task-notification>\n{facts}\n</task-notification>"
+        if not mid_turn:
+            return self.user(text, origin={"kind": "task-notification"})
+        attachment = {"type": "queued_command", "prompt": text, "commandMode": "task-notification"}
+        return self.row("attachment", attachment=attachment)
+
     def compact(self, summary="The work went on.", trigger="auto"):
         facts = {"trigger": trigger, "preTokens": self.tokens, "postTokens": 3000}
         self.row("system", subtype="compact_boundary", parentUuid=None, compactMetadata=facts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from phoenix.extract import answers, prompts, replies, summaries, threads, work
+from phoenix.extract import answers, delegation, plans, prompts, replies, summaries, threads, work
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import Exchange, Ledger, Prune, Retract
 from phoenix.model import event as events
@@ -23,22 +23,34 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
             case events.Reply():
                 ledger.summary = ""
                 replies.read_reply(writer, event)
+                plans.read_words(writer, event.text)
             case events.Prompt():
                 ledger.turn, ledger.summary, ledger.harvested = ledger.turn + 1, "", False
                 ledger.bar *= _BAR_KEPT
                 prompts.read_prompt(writer, event)
+                plans.read_prompt(writer, event)
             case events.Answer():
                 answers.read_menu_answer(writer, event)
             case events.Report():
                 replies.read_report(writer, event)
             case events.Tasks():
+                plans.read_tasks(writer, event)
                 threads.read_tasks(writer, event)
             case events.Plan():
-                threads.read_plan(writer, event)
+                plans.read_plan(writer, event)
+            case events.Ticks():
+                plans.read_ticks(writer, event)
+            case events.JobStarted():
+                delegation.read_start(writer, event)
+            case events.JobEnded():
+                ledger.jobs.pop(event.id, None)
+            case events.Delegated():
+                delegation.read_work(writer, event)
             case events.Interrupt():
                 ledger.exchange.state = "interrupted"
             case events.Rewind():  # what was done to files stays done
                 writer.apply(Retract(event.since))
+                plans.rewind(writer, event.since)
                 ledger.exchanges = [each for each in ledger.exchanges if each.line < event.since] or [Exchange()]
                 ledger.summary = ""
             case events.Compacted():

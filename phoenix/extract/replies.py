@@ -27,6 +27,8 @@ def read_reply(writer: LedgerWriter, event: Reply) -> None:
         _note_reception(writer, frozenset().union(*(each.cues for each in said[:2])))
     _end_outdated_labels(writer, said, ended)
     _enter_passages(writer, said, ended)
+    if ended and len(said) >= _REMARK:
+        _note_retelling(writer)
     endings.keep_ending(writer, event.text, said, ended)
     exchange.replies, exchange.setback, exchange.refused = exchange.replies + 1, False, None
     exchange.state = "answered" if ended else "working"
@@ -67,6 +69,15 @@ def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
             writer.apply(Annotate(item.id, "conceded"))
         if "announcement" in opening:
             writer.apply(Annotate(item.id, "acted_on"))
+
+
+def _note_retelling(writer: LedgerWriter) -> None:
+    """Mark this exchange's excerpts of subagents, since a full closing reply passes on what mattered in them."""
+    for item in reversed(writer.ledger.items):
+        if item.source.line < writer.ledger.exchange.line or item.source.session:
+            return
+        if item.source.speaker == "subagent" and not item.basis:
+            writer.apply(Annotate(item.id, "retold"))
 
 
 def _end_outdated_labels(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:

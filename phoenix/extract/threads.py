@@ -1,8 +1,7 @@
-"""What is left to do: the client's task list, plans that await approval, and when a stated step is out of date."""
+"""What is left to do: the client's task list, and when a stated step is out of date."""
 
-from phoenix.extract.passages import passages
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model import Annotate, Item, Plan, Step, Tasks
+from phoenix.model import Annotate, Item, Step, Tasks
 
 MOST_TASKS = 40
 
@@ -48,21 +47,3 @@ def read_tasks(writer: LedgerWriter, event: Tasks) -> None:
             ledger.tasks[task.id] = item.id
     ledger.tasks = dict(list(ledger.tasks.items())[-MOST_TASKS:])
     writer.close(writer.get(name) for name in before.values() if name not in ledger.tasks.values())
-
-
-def read_plan(writer: LedgerWriter, event: Plan) -> None:
-    """Keep a plan's title and standing only: the client reloads the plan itself."""
-    waiting = [item for item in writer.labelled("thread") if item.basis == "plan"]
-    writer.close(waiting)
-    title = next((each.text for each in passages(event.text[:2000])), waiting[-1].text if waiting else "")
-    if not title:
-        return
-    if event.state == "rejected":
-        writer.ledger.exchange.refused = writer.quote(title, "assistant")
-    elif event.state == "approved":
-        writer.close(item for item in writer.labelled("decision") if item.basis == "plan")
-        writer.add(writer.draft("decision", title, "assistant", {"plan": 1}, "plan"), merge=False)
-    else:
-        item = writer.draft("thread", title, "assistant", {"plan": 1}, "plan")
-        item.status = "needs-user-input"
-        writer.add(item, merge=False)

@@ -73,15 +73,20 @@ def _test_command(command: str) -> str:
 def note_step(ledger: Ledger, step: Step) -> bool:
     """Record the step's files and test result. True if it went wrong."""
     if step.outcome == "ok":
-        if step.path:
-            _touch(ledger, step.path, _ROLES.get(step.kind, "read"), step.line)
-        elif step.kind == "shell" and _MAY_WRITE.search(step.command):
-            for path, role in _written(step.command, ledger.folder):
-                _touch(ledger, path, role, step.line)
+        note_files(ledger, step)
     if result := test_result(step):
         command = one_line(_test_command(step.command).replace("2>&1", ""), 120)
         ledger.last_test = LastTest(command=command, result=result, line=step.line)
     return step.outcome == "failed" or "failed" in result or "error" in result
+
+
+def note_files(ledger: Ledger, step: Step, *, by_subagent: bool = False) -> None:
+    """Record the files that a successful step read or changed."""
+    if step.path:
+        _touch(ledger, step.path, _ROLES.get(step.kind, "read"), step.line, by_subagent)
+    elif step.kind == "shell" and _MAY_WRITE.search(step.command):
+        for path, role in _written(step.command, ledger.folder):
+            _touch(ledger, path, role, step.line, by_subagent)
 
 
 def may_change_things(step: Step) -> bool:
@@ -89,16 +94,18 @@ def may_change_things(step: Step) -> bool:
     return step.kind in ("edit", "write", "shell", "agent")
 
 
-def _touch(ledger: Ledger, path: str, role: str, line: int) -> None:
+def _touch(ledger: Ledger, path: str, role: str, line: int, by_subagent: bool) -> None:
     if _is_outside_the_work(path, ledger.folder):
         return
     if role != "read" and ledger.last_test:
         ledger.last_test.edits += 1
     if not (known := ledger.files.get(path)):
-        ledger.files[path] = KeyFile(path=path, role=role, line=line)
+        ledger.files[path] = KeyFile(path=path, role=role, line=line, by_subagent=by_subagent)
     elif role == "deleted" and known.role == "created":
         del ledger.files[path]
     else:
+        if role != "read":
+            known.by_subagent = by_subagent and (known.by_subagent or known.role == "read")
         known.line, known.touches, known.role = line, known.touches + 1, _role_after(known.role, role)
     if len(ledger.files) > MOST_FILES:
         others = (each for each in ledger.files.values() if each.path != path)

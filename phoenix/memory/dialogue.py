@@ -7,7 +7,7 @@ from hashlib import blake2s
 from phoenix.attention import spans
 from phoenix.memory.records import PASSAGE_LIMIT, Memory
 from phoenix.memory.wording import type_of, unindexed
-from phoenix.model import Answer, Event, Plan, Prompt, Reply
+from phoenix.model import Answer, Delegated, Event, Plan, Prompt, Reply
 
 _SIZE = PASSAGE_LIMIT - 20
 _MOST = 40  # passages of one message. More are a document or a log, whose middle is passed over.
@@ -45,6 +45,8 @@ def said(event: Event, turn: int) -> list[Memory]:
         speaker, text, about = "user", event.text, f"{event.question} {event.options.get(event.text, '')}".strip()
     elif isinstance(event, Reply) or (isinstance(event, Plan) and event.state == "proposed"):
         speaker, text = "assistant", event.text
+    elif isinstance(event, Delegated):
+        speaker, text = "subagent", event.text
     else:
         return []
     if len(text) > _MOST * _SIZE:

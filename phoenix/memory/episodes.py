@@ -7,7 +7,7 @@ from phoenix.attention import cues, everyday, sentences, term_set
 from phoenix.extract import pasted
 from phoenix.memory import dialogue, fixes
 from phoenix.memory.records import Memory, Progress, Story
-from phoenix.model import Event, Prompt, Reply, Step
+from phoenix.model import Delegated, Event, Prompt, Reply, Step
 from phoenix.text import one_line
 
 _MOST_FILES = 12
@@ -55,6 +55,9 @@ def _follow(progress: Progress, story: Story, event: Event) -> None:
             story.breakthrough, progress.setback = found, False
     elif isinstance(event, Step) and event.edits and event.outcome == "ok":
         story.files = list(dict.fromkeys([*story.files, event.path]))[:_MOST_FILES]
+    elif isinstance(event, Delegated):
+        paths = [step.path for step in event.steps if step.edits]
+        story.files = list(dict.fromkeys([*story.files, *paths]))[:_MOST_FILES]
     elif isinstance(event, Step) and event.outcome == "failed" and (error := fixes.error_of(event)):
         story.struggle, progress.setback = story.struggle or error, True
 

@@ -19,8 +19,12 @@ from phoenix.model.cursor import Cursor
 from phoenix.model.event import (
     Answer,
     Compacted,
+    Delegated,
     Event,
     Interrupt,
+    JobEnded,
+    JobKind,
+    JobStarted,
     Outcome,
     Place,
     Plan,
@@ -34,6 +38,7 @@ from phoenix.model.event import (
     SwitchedOff,
     Task,
     Tasks,
+    Ticks,
     ToolKind,
     Usage,
     Via,
@@ -41,8 +46,8 @@ from phoenix.model.event import (
 )
 from phoenix.model.gauge import Gauge, Point, Window
 from phoenix.model.hook import Hook, HookEvent, Response
-from phoenix.model.item import LABELS, TEXT_LIMIT, Basis, Item, Kind, Quote, Scope, Source, Speaker, Status
-from phoenix.model.ledger import Compaction, Exchange, KeyFile, LastTest, Ledger
+from phoenix.model.item import LABELS, TEXT_LIMIT, Basis, Item, Kind, PlanStep, Quote, Scope, Source, Speaker, Status
+from phoenix.model.ledger import Compaction, Exchange, Job, KeyFile, LastTest, Ledger, PlanProgress
 from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader, Sections
 from phoenix.model.operation import Add, Annotate, Edit, End, Forget, Logged, Operation, Pin, Prune, Retract
 from phoenix.model.repo import Drift, Project, RepoState

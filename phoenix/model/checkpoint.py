@@ -47,6 +47,17 @@ class Later(Part):
     source: Said = Field(default_factory=Said)
 
 
+class PlannedStep(Part):
+    label: str | None = Field(None, description="What the plan calls the step: its number, or as in Phase 2.")
+    text: str
+    done: bool | None = Field(None, description="Set only where that is beyond doubt.")
+
+
+class PlanOutline(Part):
+    file: str | None = None
+    steps: list[PlannedStep] | None = None
+
+
 class Entry(Part):
     id: str | None = None
     text: str = Field(max_length=TEXT_LIMIT)
@@ -63,6 +74,7 @@ class Entry(Part):
     about_source: Said | None = None
     why_source: Said | None = None
     later: list[Later] | None = Field(None, description="Later words of the user that may have changed it.")
+    plan: PlanOutline | None = Field(None, description="The file and the steps of the plan whose title this is.")
 
 
 class Well(Part):
@@ -80,6 +92,7 @@ class Momentum(Part):
 class File(Part):
     path: str
     role: str = "edited"
+    by: str | None = Field(None, description="subagent, if only subagents changed the file.")
 
 
 class TestRun(Part):

@@ -1,11 +1,12 @@
 """What happened in a session, free of the transcript's row format. All text in an event is clean and redacted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Via = Literal["typed", "queued", "rejection", "command", "plan"]
 Outcome = Literal["ok", "failed", "rejected", "interrupted"]
 ToolKind = Literal["read", "edit", "write", "shell", "ask", "plan", "agent", "other"]
+JobKind = Literal["shell", "agent"]
 Where = tuple[int, float, str]  # an event's line, time and row
 Reported = Literal["dead_end", "decision", "forming", "step"]
 
@@ -24,7 +25,8 @@ class Prompt(Event):
     `via`: typed; queued (typed mid-turn); rejection (the reason for refusing the call that `about` names, or a plan if
     that is empty); command
     (the arguments of the slash command that `about` names); plan (an approved plan, which the assistant wrote, sent
-    as the first prompt of a new session). `pastes` are the parts of `text` that the client marked as pasted.
+    as the first prompt of a new session; `about` is its file, if known). `pastes` are the parts of `text` that the
+    client marked as pasted.
     """
 
     text: str
@@ -87,6 +89,41 @@ class Step(Event):
 class Plan(Event):
     text: str
     state: Literal["proposed", "approved", "rejected"]
+    path: str = ""  # of its file, if the client names one
+
+
+@dataclass(slots=True)
+class Ticks(Event):
+    """The lines with a checkbox or a tick that were written to a file, which may be a plan's."""
+
+    path: str
+    text: str
+
+
+@dataclass(slots=True)
+class JobStarted(Event):
+    """A command or a subagent goes on in the background."""
+
+    id: str
+    kind: JobKind
+    text: str  # what it is for
+
+
+@dataclass(slots=True)
+class JobEnded(Event):
+    """A background job has finished or was stopped."""
+
+    id: str
+
+
+@dataclass(slots=True)
+class Delegated(Event):
+    """A subagent's work, at the line where its parent got the report."""
+
+    agent: str
+    text: str  # its final report; empty if it gave none
+    since: float = 0  # the time of its previous report, if it was resumed
+    steps: list[Step] = field(default_factory=list)  # its calls that may have changed files
 
 
 @dataclass(slots=True)

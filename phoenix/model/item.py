@@ -6,13 +6,13 @@ from pydantic import BaseModel, Field
 
 TEXT_LIMIT = 400
 
-Speaker = Literal["user", "assistant", "summary"]
+Speaker = Literal["user", "assistant", "summary", "subagent"]
 Scope = Literal["session", "project", "global"]
 Status = Literal["noted", "deferred", "blocked", "needs-user-input"]
 Kind = Literal[
     "goal",  # the session's first request
     "words",  # an excerpt of the user's words, under no label
-    "insight",  # an excerpt of the assistant's or a summary's words, under no label
+    "insight",  # an excerpt of the assistant's, a subagent's or a summary's words, under no label
     "rule",
     "dead_end",
     "decision",
@@ -63,6 +63,11 @@ class Quote(Record):
     source: Source
 
 
+class PlanStep(Quote):
+    label: str = ""  # what the plan calls it: "2" or "Phase 2". Empty for an entry of a checklist.
+    done: bool = False  # beyond doubt. False says nothing.
+
+
 class Item(Quote):
     id: str
     kind: Kind
@@ -72,6 +77,9 @@ class Item(Quote):
     others: list[Quote] = Field(default_factory=list)  # the options that a decision passed over
     later: list[Quote] = Field(default_factory=list)  # later words of the user that may have changed it
     status: Status | None = None  # of a thread
+    file: str = ""  # of a plan
+    steps: list[PlanStep] = Field(default_factory=list)  # of an approved plan
+    patience: int = 0  # of a plan: for so many more prompts its steps are shown, unless they come up again
     at: float = 0  # when it was said
     prompt: int = 0  # the line of the prompt that began its exchange
     turn: int = 0  # the last human turn in which it came up
@@ -96,7 +104,7 @@ class Item(Quote):
     @property
     def quotes(self) -> list[Quote]:
         """The item, and every quotation that it carries."""
-        return [quote for quote in (self.about, self, self.why, *self.others, *self.later) if quote]
+        return [quote for quote in (self.about, self, self.why, *self.others, *self.later, *self.steps) if quote]
 
     def unlabel(self) -> None:
         """Make the item an excerpt: its words are kept, and nothing is claimed about them."""

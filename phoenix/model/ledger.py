@@ -1,9 +1,10 @@
 """All that is known of a session's content. Code merges it, and no model rewrites it."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from phoenix.model.event import JobKind
 from phoenix.model.item import Item, Quote, Record
 from phoenix.model.operation import Logged
 
@@ -16,6 +17,22 @@ class KeyFile(Record):
     role: str  # created, edited, deleted or read
     line: int = 0
     touches: int = 1
+    by_subagent: bool = False  # only subagents changed it
+
+
+class Job(Quote):
+    """A command or a subagent that runs in the background. Its text says what it is for."""
+
+    kind: JobKind
+
+
+class PlanProgress(NamedTuple):
+    """How far a plan had come before a line changed that."""
+
+    line: int
+    id: str
+    done: list[str]  # digests of the steps
+    patience: int
 
 
 class LastTest(Record):
@@ -76,6 +93,8 @@ class Ledger(Record):
     branch: str = ""
     exchanges: list[Exchange] = Field(default_factory=lambda: [Exchange()])  # the latest few; never empty
     tasks: dict[str, str] = Field(default_factory=dict)  # the client's open tasks: the id of each one's item
+    plan_log: list[PlanProgress] = Field(default_factory=list)  # so that a rewind can undo a tick
+    jobs: dict[str, Job] = Field(default_factory=dict)  # by the client's id. They pass to no other session.
     overflow: int = 0  # rules for which there was no room
     bar: float = 0  # the best score that the last pruning dropped: far lesser words are not worth entering
     harvested: bool = False  # a summary has been taken in, and no work was done since

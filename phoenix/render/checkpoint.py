@@ -5,6 +5,8 @@ from typing import Any
 from phoenix.attention import TIERS, is_permission, score, term_set
 from phoenix.attention.wells import wells_and_rising
 from phoenix.extract.endings import REPLY_LIMIT
+from phoenix.extract.plan_steps import LABEL, MOST_STEPS
+from phoenix.extract.plans import PATIENCE
 from phoenix.extract.upgrade import review_guesses
 from phoenix.ledger.entering import item_id
 from phoenix.ledger.revisions import MOST_LATER
@@ -18,6 +20,7 @@ from phoenix.model import (
     KeyFile,
     LastTest,
     Ledger,
+    PlanStep,
     Quote,
     RepoState,
     Said,
@@ -61,9 +64,7 @@ def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: s
                 well.model_copy(update={"file": well.file and relative(well.file, root)}) for well in wells
             ],
             "momentum": {"rising": rising, "almost_formed": lists.pop("almost_formed")},
-            "key_files": [
-                {"path": relative(file.path, root), "role": file.role} for file in key_files(ledger)[:MOST_FILES]
-            ],
+            "key_files": [_file(file, root) for file in key_files(ledger)[:MOST_FILES]],
             "work": _work(ledger, repo),
             "resurrection_notes": note.rstrip("\n") + "\n" if note else "",
             **lists,
@@ -79,6 +80,10 @@ def _entry_lists(ledger: Ledger, goal: Item | None, latest: dict[str, str]) -> d
         if item is not goal and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
             lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
     return lists
+
+
+def _file(file: KeyFile, root: str) -> dict[str, Any]:
+    return {"path": relative(file.path, root), "role": file.role} | ({"by": "subagent"} if file.by_subagent else {})
 
 
 def _work(ledger: Ledger, repo: RepoState | None) -> dict[str, Any]:
@@ -115,7 +120,15 @@ def _optional_keys(item: Item, standing: str) -> dict[str, Any]:
         "pinned": item.pinned,
         "not_chosen": [other.text for other in item.others],
         "marks": [*(mark for mark in _MARKS if mark in item.signals), *filter(None, (standing, inherited_goal))],
+        "plan": _plan(item) if item.basis == "plan" else None,
     }
+
+
+def _plan(item: Item) -> dict[str, Any]:
+    """Return a plan's file and its steps. Like the note, it leaves out steps that the work has passed by."""
+    steps = item.steps if item.patience or all(step.done for step in item.steps) else []
+    listed = [{"label": step.label or None, "text": step.text, "done": step.done or None} for step in steps]
+    return {key: value for key, value in {"file": item.file, "steps": listed}.items() if value}
 
 
 def ledger_of(checkpoint: Checkpoint) -> Ledger:
@@ -127,6 +140,7 @@ def ledger_of(checkpoint: Checkpoint) -> Ledger:
         for entry in filter(lambda entry: entry.text.strip(), entries):
             marks = entry.marks or []
             item = _item(kind, entry, marks)
+            _add_plan(item, entry)
             _add_signals(item, entry, checkpoint.resurrection_notes)
             items.setdefault(item.id, item)
             if "unfinished" in marks:
@@ -138,7 +152,10 @@ def ledger_of(checkpoint: Checkpoint) -> Ledger:
     ledger = Ledger(
         items=sorted(items.values(), key=lambda item: (not item.source.session, item.source.line)),
         exchanges=[end],
-        files={file.path: KeyFile(path=file.path, role=file.role) for file in checkpoint.key_files},
+        files={
+            file.path: KeyFile(path=file.path, role=file.role, by_subagent=file.by == "subagent")
+            for file in checkpoint.key_files
+        },
         last_test=work.last_test and LastTest(command=work.last_test.command, result=work.last_test.result),
         earlier_cycles=max(checkpoint.cycle - 1, 0),
         branch=work.branch,
@@ -178,6 +195,16 @@ def _item(section: str, entry: Entry, marks: list[str]) -> Item:
             "signals": {mark: 1 for mark in _MARKS if mark in marks},
         }
     )
+
+
+def _add_plan(item: Item, entry: Entry) -> None:
+    if not entry.plan:
+        return
+    item.file, item.patience = one_line(entry.plan.file or "", 300), PATIENCE
+    for step in (entry.plan.steps or [])[:MOST_STEPS]:
+        label = step.label if step.label and LABEL.fullmatch(step.label) else ""  # it stands bare in a note
+        text = one_line(step.text, TEXT_LIMIT)
+        item.steps.append(PlanStep(text=text, source=_source(entry.source), label=label, done=bool(step.done)))
 
 
 def _add_signals(item: Item, entry: Entry, note: str) -> None:

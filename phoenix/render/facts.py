@@ -10,6 +10,8 @@ from phoenix.text import count, one_line
 
 STALE = " Possibly stale."
 
+_JOBS = {"shell": "command", "agent": "subagent"}
+_MOST_JOBS = 6
 _WELL = 0.15  # the least strength of a subject that is named
 
 # Whoever can commit chooses names and results. Only those that cannot pass for a sentence stand bare.
@@ -73,7 +75,8 @@ def _listed(paths: list[str], room: int) -> str:
 def work_lines(ledger: Ledger, repo: RepoState | None, root: str, drift: Drift | None, room: int) -> list[str]:
     """Return a line on the branch and the files, and one on the last test. `room` is for each list of paths."""
     files = [(relative(file.path, root or ledger.folder), file.role) for file in key_files(ledger)]
-    state = _branch_sentences(ledger, repo) + _path_sentences(_file_groups(files, repo), room)
+    delegated = {relative(file.path, root or ledger.folder) for file in ledger.files.values() if file.by_subagent}
+    state = _branch_sentences(ledger, repo) + _path_sentences(_by_author(_file_groups(files, repo), delegated), room)
     lines = [" ".join(state)] if state else []
     return [*lines, _test_line(ledger.last_test, drift)] if ledger.last_test else lines
 
@@ -96,6 +99,15 @@ def _file_groups(files: list[tuple[str, str]], repo: RepoState | None) -> dict[s
     return {"Deleted": gone, "Read": [path for path, role in files if role == "read"]}
 
 
+def _by_author(groups: dict[str, list[str]], delegated: set[str]) -> dict[str, list[str]]:
+    """Part each group into the assistant's files and those that only subagents changed."""
+    own = {name: [path for path in paths if path not in delegated] for name, paths in groups.items()}
+    for name, paths in groups.items():
+        verb, comma, state = name.partition(",")
+        own[f"{verb} by a subagent{comma}{state}"] = [path for path in paths if path in delegated]
+    return own
+
+
 def _gone(files: list[tuple[str, str]], repo: RepoState) -> list[str]:
     # A command may have made a deleted file anew, so only a look at the repository can say that it is gone.
     return [path for path, role in files if role == "deleted" and not repo.seen.get(path)]
@@ -114,6 +126,16 @@ def _test_line(test: LastTest, drift: Drift | None) -> str:
     command = f"`{command}`" if is_plain else _marked(command)
     result = result if _RESULT.fullmatch(result) else _marked(result)
     return f"Last test (tool output{place}): {command}: {result}.{since}"
+
+
+def job_lines(ledger: Ledger) -> list[str]:
+    """Return a line on the background jobs whose end has not been seen. It is only true within their session."""
+    jobs = [
+        f"{_JOBS[job.kind]} {name} {quoted(one_line(job.text, 70))} (L{job.source.line})"
+        for name, job in ledger.jobs.items()
+    ]
+    earlier = f"; and {len(jobs) - _MOST_JOBS} earlier" if len(jobs) > _MOST_JOBS else ""
+    return [f"Running in the background, as last recorded: {'; '.join(jobs[-_MOST_JOBS:])}{earlier}."] if jobs else []
 
 
 def drift_lines(drift: Drift) -> list[str]:

@@ -4,10 +4,13 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
-from phoenix.model import Item, Quote, Source
+from phoenix.model import Item, PlanStep, Quote, Source
+from phoenix.text import one_line
 
 LATER = "Said later, and may change it"
 
+_MOST_STEPS = 8
+_STEPS_ROOM = 440  # characters of their texts, so that a plan fits its share of a small note
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 _BOLD = re.compile(r"(`[^`]{0,200}`)|\*\*(?!/)")
 _SINGLE = str.maketrans(dict.fromkeys('"“”„‟＂', "'"))
@@ -75,7 +78,30 @@ def line_of(item: Item, implied: str = "", user: str = "User") -> str:
         head = "Plan awaiting the user's approval. " if item.kind == "thread" else "Approved plan. "
     elif item.basis == "task":
         head = "Not ticked off in the to-do list. "
-    return head + _message([item], implied, user)
+    return head + _message([item], implied, user) + _file_and_steps(item)
+
+
+def _file_and_steps(plan: Item) -> str:
+    """What follows a plan's title. Nothing is claimed of a step that is not known to be done."""
+    parts = [f" Its file: {quoted(plan.file)}."] if plan.file else []
+    if plan.steps and all(step.done for step in plan.steps):
+        parts.append(" All its steps are done.")
+    elif plan.steps and plan.patience:
+        parts.append(f" Its steps (more may be done than are marked): {_steps(plan.steps)}.")
+    return "".join(parts)
+
+
+def _steps(steps: list[PlanStep]) -> str:
+    """The steps within a fixed room. Of a long plan, those from the last one of the first run of done ones."""
+    first = max(next(n for n, step in enumerate(steps) if not step.done) - 1, 0) if len(steps) > _MOST_STEPS else 0
+    shown = steps[first : first + _MOST_STEPS]
+    limit = min(_STEPS_ROOM // len(shown), 100)
+    parts = [f"{first} done before these"] if first else []
+    for step in shown:
+        words = quoted(one_line(without_markup(step.text), limit))
+        parts.append(f"{step.label} {words}{' (done)' if step.done else ''}".lstrip())
+    later = len(steps) - first - len(shown)
+    return "; ".join([*parts, f"{later} more"] if later else parts)
 
 
 def words_of(item: Item, user: str = "User") -> str:

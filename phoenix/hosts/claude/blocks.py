@@ -1,5 +1,6 @@
 """The shapes that all rows share."""
 
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +26,14 @@ def text_of(content: Any) -> str:
 def identifier(value: object) -> str:
     """The id of a row or a call. Empty if it is one that could not be stored or shown."""
     return value if isinstance(value, str) and value.isascii() and value.isprintable() else ""
+
+
+def seconds(stamp: object) -> float:
+    """A row's time in seconds since the epoch; 0 if it has none."""
+    try:
+        return min(max(datetime.fromisoformat(str(stamp)).timestamp(), 0), 2e11)
+    except (ValueError, OverflowError, OSError):
+        return 0
 
 
 def head(text: str, limit: int) -> str:

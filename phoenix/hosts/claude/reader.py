@@ -9,12 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from phoenix.hosts.claude import rows
+from phoenix.hosts.claude import rows, subagents
+from phoenix.hosts.claude.blocks import name
 from phoenix.hosts.claude.state import state_of
-from phoenix.model import Cursor, Event
+from phoenix.model import Cursor, Delegated, Event, Prompt, Step
 from phoenix.text import digest
 
 ROW_LIMIT = 32 << 20  # a pasted image makes a row of a few megabytes
+_SUBAGENT_LIMIT = 16 << 20  # bytes at the end of a subagent's transcript that are read
 _SEALED = 256
 
 # Most bytes are bookkeeping that names its type first. Passing over it unparsed is the reader's main saving.
@@ -70,7 +72,7 @@ class TranscriptFile:
             for data, size in _lines(file, offset, final):
                 line += 1
                 if not data.startswith(_BOOKKEEPING) or _ROW_START in data:
-                    yield from _events(data, line, offset, cursor)
+                    yield from map(self._completed, _events(data, line, offset, cursor))
                 offset += size
                 if most is not None and offset - start >= most:
                     break
@@ -78,6 +80,15 @@ class TranscriptFile:
                 cursor.offset, cursor.line, cursor.seal = offset, line, _seal(file, offset)
         if final:
             yield from rows.unrecorded(state_of(cursor))
+
+    def _completed(self, event: Event) -> Event:
+        """Add what only other files tell: a subagent's steps, and where a plan that came as a prompt is kept."""
+        if isinstance(event, Prompt) and event.via == "plan":
+            event.about = _plan_file(Path(self._path), event.about)
+        elif isinstance(event, Delegated) and (path := subagents.transcript_of(Path(self._path), event.agent)):
+            with suppress(OSError), path.open("rb") as file:
+                event.steps = _changing_steps(file, event)
+        return event
 
     def has_result(self, cursor: Cursor, call: str) -> bool:
         return call in state_of(cursor).answered
@@ -100,6 +111,22 @@ def _events(data: bytes, line: int, offset: int, cursor: Cursor) -> list[Event]:
         except _MISSHAPEN:
             cursor.skipped += 1
     return found
+
+
+def _plan_file(transcript: Path, slug: str) -> str:
+    """Return the path of the plan with this name, if it is in the client's own folder of plans."""
+    path = transcript.absolute().parent.parent.parent / "plans" / f"{slug}.md"
+    return name(str(path)) if path.stem == slug and os.path.isfile(path) else ""
+
+
+def _changing_steps(file: BinaryIO, report: Delegated) -> list[Step]:
+    calls = subagents.Calls(report)
+    for data, _ in _lines(file, max(file.seek(0, os.SEEK_END) - _SUBAGENT_LIMIT, 0), final=True):
+        if not data.startswith(_BOOKKEEPING) and calls.may_be_in(data):
+            for row in _rows_in(data):
+                with suppress(*_MISSHAPEN):
+                    calls.read(row)
+    return calls.steps
 
 
 def _rows_in(data: bytes) -> list[Any]:

@@ -1,12 +1,11 @@
 """One row to its events. Only the row types named here count: the rest is bookkeeping, or Phoenix's own output."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from phoenix.hosts import private, self_report
 from phoenix.hosts.asking import command, is_only_a_request
-from phoenix.hosts.claude import tools
-from phoenix.hosts.claude.blocks import Row, blocks, head, identifier, text_of
+from phoenix.hosts.claude import jobs, tools
+from phoenix.hosts.claude.blocks import Row, blocks, head, identifier, seconds, text_of
 from phoenix.hosts.claude.speech import SUMMARY_OPENING, between, human_text, prompt_of, prose, spoken, summary_text
 from phoenix.hosts.claude.state import Queued, ReaderState, state_of
 from phoenix.model import Compacted, Cursor, Event, Place, Prompt, Reply, Rewind, Summary, SwitchedOff, Usage, Where
@@ -25,7 +24,7 @@ def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
         return []
     state = state_of(cursor)
     uuid = identifier(row.get("uuid"))
-    where = (line, _seconds(row.get("timestamp")), uuid)
+    where = (line, seconds(row.get("timestamp")), uuid)
     if len(uuid) == 36 and _is_repeated(where, row, state):
         return []
     found = _events_of(where, row, offset, cursor)
@@ -48,10 +47,10 @@ def _events_of(where: Where, row: Row, offset: int, cursor: Cursor) -> list[Even
     kind, state = row["type"], state_of(cursor)
     if kind == "queue-operation":
         _queue(where, row, state)
-        return []
+        return jobs.ended(where, text_of(row.get("content")))
     if kind == "attachment":
-        private.note_words(text_of(row["attachment"].get("prompt")), cursor)
-        return _queued(where, row["attachment"], state)
+        private.note_words(text := text_of(row["attachment"].get("prompt")), cursor)
+        return jobs.notified(where, text, state) + _queued(where, row["attachment"], state)
     if kind == "system":
         return _compacted(where, row.get("compactMetadata") or {}, state)
     found = _assistant(where, row, offset, state) if kind == "assistant" else _user(where, row, cursor)
@@ -92,13 +91,6 @@ def sent_text(row: Row) -> str:
         inner for block in blocks(row["message"].get("content")) for inner in blocks(block.get("content", [block]))
     ]
     return "\n".join(_IMAGE if part.get("type") == "image" else part.get("text", "") for part in parts)
-
-
-def _seconds(stamp: object) -> float:
-    try:
-        return min(max(datetime.fromisoformat(str(stamp)).timestamp(), 0), 2e11)
-    except (ValueError, OverflowError, OSError):
-        return 0
 
 
 def _version(row: Row) -> tuple[int, ...]:
@@ -156,13 +148,18 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
     private.note_words(f"{text} {row.get('userFeedback') or ''}", cursor)
     results = [block for block in content if block.get("type") == "tool_result"]
     found = [event for block in results for event in tools.returned(where, block, row, state)]
+    found += jobs.notified(where, text, state)
     return [*found, *_said(where, row, text, state, has_results=bool(results))] if text else found
 
 
 def _said(where: Where, row: Row, text: str, state: ReaderState, *, has_results: bool) -> Iterator[Event]:
-    if row.get("isMeta") or not _from_a_person(row):
+    if row.get("isMeta") or not (_from_a_person(row) or "planContent" in row):
         return
     event = spoken(where, text)
+    if isinstance(event, Prompt) and event.via == "plan":
+        event.about = identifier(row.get("slug"))  # the reader makes a path of it
+    elif not _from_a_person(row):
+        return
     if not has_results:
         yield from _begin_turn(where, row, text, event, state)
     if isinstance(event, Prompt):

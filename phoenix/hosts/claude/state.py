@@ -18,6 +18,7 @@ class Call:
     before: str = ""
     after: str = ""
     excerpt: str = ""
+    text: str = ""  # of an edit: its ticks. Of a command: what it is for. Of a plan: the plan.
     questions: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
@@ -43,6 +44,7 @@ class ReaderState:
     queue: list[Queued] = field(default_factory=list)
     taken: list[Queued] = field(default_factory=list)  # out of the queue, and in no row of their own so far
     attaches: bool = False  # whether this client gives such prompts a row
+    agents: dict[str, float] = field(default_factory=dict)  # the latest subagents, and when each last reported
 
 
 def state_of(cursor: Cursor) -> ReaderState:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from phoenix.hosts.claude import jobs
 from phoenix.hosts.claude.blocks import Row, ends, head, identifier, name, text_of
 from phoenix.hosts.claude.speech import INTERRUPTED, human_text, prompt_of, prose
 from phoenix.hosts.claude.state import Call, ReaderState
-from phoenix.model import Answer, Event, Outcome, Plan, Step, Task, Tasks, ToolKind, Where
+from phoenix.model import Answer, Event, Outcome, Plan, Step, Task, Tasks, Ticks, ToolKind, Where
 from phoenix.text import digest, keep_latest, one_line
 
 KINDS: dict[str, ToolKind] = {
@@ -24,6 +25,7 @@ KINDS: dict[str, ToolKind] = {
     "Agent": "agent",
     "Task": "agent",
 }
+_PLAN_LIMIT = 30_000  # characters
 _REFUSED = ("The user doesn't want to", "User chose to stay in plan mode")
 _SAID = re.compile(r"(?:the user said|following reason for the rejection):\s*")
 _NOT_THEIR_WORDS = ("The user wants to clarify these questions", "The user has indicated they have provided enough")
@@ -33,6 +35,8 @@ _BARE_REASON_VERSION = re.compile(r"2\.0\.\d$")
 _TOOL_ERROR = re.compile(
     r"<|\[|Error|E[A-Z]{3,}|File |String |Found |No changes|Permission|Claude |\w+ (?:operation|hook)"
 )
+_TICKED_LINE = re.compile(r"^.{0,200}?(?:\[[ xX]\]|✅).*", re.MULTILINE)
+_PLAN_FILE = re.compile(r"^Your plan has been saved to: (.+)", re.MULTILINE)
 
 
 def called(where: Where, block: Row, state: ReaderState) -> list[Event]:
@@ -44,6 +48,7 @@ def called(where: Where, block: Row, state: ReaderState) -> list[Event]:
     kind = KINDS.get(tool, "other")
     if kind == "shell":
         call.command = ends(given.get("command") or "", 1000, 400)
+        call.text = head(given.get("description") or "", 120) if given.get("run_in_background") else ""
     elif kind == "read":
         call.before = digest(f"{given.get('offset')}+{given.get('limit')}")
     elif call.path:
@@ -59,11 +64,15 @@ def _note_edit(call: Call, edits: list[Row]) -> None:
     new = "\n".join(edit.get("new_string") or edit.get("content") or edit.get("new_source") or "" for edit in edits)
     call.before = digest("\n".join(edit.get("old_string") or "" for edit in edits)) if "Edit" in call.tool else ""
     call.after, call.excerpt = digest(new), head(new, 300)
+    if call.path.endswith(".md") and ("[" in new or "✅" in new):
+        call.text = head("\n".join(_TICKED_LINE.findall(new[:100_000])), 4000)
 
 
 def _other_call(where: Where, call: Call, given: Row) -> list[Event]:
     if KINDS.get(call.tool) == "plan":
-        return [Plan(*where, prose(given.get("plan") or ""), "proposed")]
+        plan = prose(given.get("plan") or "")
+        call.text = plan[:_PLAN_LIMIT]  # older clients do not repeat it in the result
+        return [Plan(*where, plan, "proposed", name(given.get("planFilePath") or ""))]
     if call.tool == "TodoWrite":
         todos = enumerate(given["todos"])
         return [Tasks(*where, [Task(str(n), head(t["content"], 400), head(t["status"], 20)) for n, t in todos], True)]
@@ -88,12 +97,20 @@ def returned(where: Where, block: Row, row: Row, state: ReaderState) -> list[Eve
     step = _step(where, call, outcome, text)
     events: list[Event] = [step]
     if step.kind == "plan" and outcome != "failed":
-        events.append(Plan(*where, prose(details.get("plan") or ""), "approved" if outcome == "ok" else "rejected"))
+        events.append(_judged_plan(where, call, details, text, approved=outcome == "ok"))
     elif outcome == "ok":
         events += _new_task_or_answers(where, call, details, text)
+        events += jobs.in_result(step, call, details, state)
+        events += [Ticks(*where, call.path, call.text)] if step.edits and call.text else []
     if reason:
         events.append(prompt_of(where, reason, "rejection", "" if step.kind == "plan" else one_line(step.label, 120)))
     return events
+
+
+def _judged_plan(where: Where, call: Call, details: Row, text: str, *, approved: bool) -> Plan:
+    saved = _PLAN_FILE.search(text[:1000])
+    path = name(details.get("filePath") or (saved[1] if saved else ""))
+    return Plan(*where, prose(details.get("plan") or "") or call.text, "approved" if approved else "rejected", path)
 
 
 def _step(where: Where, call: Call, outcome: Outcome, text: str) -> Step:
