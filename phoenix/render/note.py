@@ -9,7 +9,7 @@ from phoenix.ledger.inheritance import without_permissions
 from phoenix.ledger.limits import crowding
 from phoenix.model import STARTUP_NOTE, Drift, Item, Ledger, Note, Occasion
 from phoenix.render import excerpts
-from phoenix.render.facts import STALE, drift_lines, names_any, subjects_line, work_lines
+from phoenix.render.facts import STALE, drift_lines, job_lines, names_any, subjects_line, work_lines
 from phoenix.render.page import Page
 from phoenix.render.quoting import Dialogue, line_number, line_of, shown_words, words_of
 from phoenix.render.reply import abridged
@@ -205,6 +205,8 @@ class _NoteWriter:
     def _facts(self) -> None:
         ledger, occasion, page = self.ledger, self.occasion, self.page
         spare = page.room // 2
+        for text in job_lines(ledger) if occasion.reader == "same" else ():
+            page.put(FACTS, text)
         for text in work_lines(ledger, occasion.repo, occasion.root, occasion.drift, occasion.budget // 50):
             page.put(FACTS, text, spare=spare)
         if text := subjects_line(ledger, 4):
