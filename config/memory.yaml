@@ -3,7 +3,7 @@
 # Days in which the confidence of each type halves, unless it is said again.
 half_life: {correction: 540, decision: 270, failure: 270, discovery: 180, bugfix: 120, feature: 90, refactor: 60}
 confidence:
-  start: {pin: 0.9, user: 0.7, assistant: 0.6, dialogue: 0.5}
+  start: {pin: 0.9, user: 0.7, assistant: 0.6, subagent: 0.5, dialogue: 0.5}
   gain: 0.55   # the share of the remaining doubt that a restatement removes
   wisdom: 0.8  # above this, what arose in two projects is proposed as wisdom
   same: 0.75   # two items with this share of their terms in common say the same

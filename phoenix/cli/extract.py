@@ -11,6 +11,7 @@ from phoenix import app, extract, repo, settings, yamlio
 from phoenix.cli import values
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.hosts import read_whole
+from phoenix.ledger.branches import on_branch
 from phoenix.model import FULL_NOTE, Context, Cursor, Gauge, Ledger, Occasion
 from phoenix.monitor import pressure
 from phoenix.render.checkpoint import checkpoint
@@ -40,6 +41,7 @@ def run(args: Namespace) -> None:
         extract.advance(ledger, batch)
         pressure.advance(gauge, batch)
         first, last = first or batch[0].at, batch[-1].at or last
+    ledger = on_branch(ledger, None, ledger.folder)
     if cursor.skipped:
         warn(f"skipped {count(cursor.skipped, 'torn or invalid row')}.")
     text = _note(ledger, args.budget)

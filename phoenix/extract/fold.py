@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from phoenix.extract import answers, delegation, plans, prompts, replies, summaries, threads, work
+from phoenix.ledger import branches
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import Exchange, Ledger, Prune, Retract
 from phoenix.model import event as events
@@ -58,9 +59,15 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
             case events.Summary():
                 summaries.read_summary(writer, event)
             case events.Place():
-                ledger.folder, ledger.branch = event.folder, event.branch
+                _read_place(ledger, event)
         if len(ledger.items) > size:
             writer.apply(Prune())
+
+
+def _read_place(ledger: Ledger, place: events.Place) -> None:
+    if place.branch not in ("", "HEAD", ledger.branch) and ledger.branch != "HEAD":
+        branches.leave(ledger, ledger.branch)
+    ledger.folder, ledger.branch = place.folder, place.branch
 
 
 def _read_step(writer: LedgerWriter, step: events.Step) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from phoenix.ledger import branches
 from phoenix.model import KeyFile, LastTest, Ledger, Step
 from phoenix.text import one_line
 
@@ -74,6 +75,7 @@ def note_step(ledger: Ledger, step: Step) -> bool:
     """Record the step's files and test result. True if it went wrong."""
     if step.outcome == "ok":
         note_files(ledger, step)
+        branches.follow_command(ledger, step.command if step.kind == "shell" else "")
     if result := test_result(step):
         command = one_line(_test_command(step.command).replace("2>&1", ""), 120)
         ledger.last_test = LastTest(command=command, result=result, line=step.line)
@@ -106,6 +108,7 @@ def _touch(ledger: Ledger, path: str, role: str, line: int, by_subagent: bool) -
     else:
         if role != "read":
             known.by_subagent = by_subagent and (known.by_subagent or known.role == "read")
+        known.branch = known.branch if role == "read" else ""
         known.line, known.touches, known.role = line, known.touches + 1, _role_after(known.role, role)
     if len(ledger.files) > MOST_FILES:
         others = (each for each in ledger.files.values() if each.path != path)

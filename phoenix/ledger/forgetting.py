@@ -109,6 +109,7 @@ def remove(ledger: Ledger, index: ItemIndex, forget: Forget) -> None:
     if forget.marks:
         items = list(filter(None, map(scrubbed, items)))
         ledger.exchanges = _scrubbed(ledger.exchanges, forget.marks)
+        ledger.jobs = _scrubbed(ledger.jobs, forget.marks)
     if ledger.last_test and shows_forgotten(forget.marks, ledger.last_test.command):
         ledger.last_test = None
     index.replace_items(items)

@@ -1,5 +1,6 @@
 """Hands an earlier session's work to a new one."""
 
+from phoenix.ledger import branches
 from phoenix.ledger.inheritance import inherit
 from phoenix.model import FULL_NOTE, Ledger, Note, Sections
 from phoenix.session import OpenSession, edits, gate, notes, saving, standing, sync_transcript
@@ -21,7 +22,11 @@ def bequest(source: OpenSession, opened: OpenSession) -> Ledger:
     edits.absorb(source)
     if not opened.session.repo:
         saving.look_at_repo(opened)
-    return source.bequest(to_a_person=opened.session.attended)
+    ledger, then, now = source.bequest(to_a_person=opened.session.attended), source.session.repo, opened.session.repo
+    if then and now and then.branch != now.branch:
+        branches.leave(ledger, then.branch)
+        ledger.last_test = None
+    return ledger
 
 
 def adopt(source: OpenSession, opened: OpenSession, ledger: Ledger) -> None:
@@ -46,6 +51,7 @@ def take_over(source: OpenSession, opened: OpenSession, budget: int = FULL_NOTE,
     session, earlier = opened.session, source.session
     adopt(source, opened, inherited := bequest(source, opened))
     ledger = standing.without_told(session, opened.with_standing(inherited))
+    ledger = branches.on_branch(ledger, session.repo, session.folder)
     found = notes.handed_on(source, opened, ledger, notes.drift_since(source, opened), budget, more)
     told = [seen.id for seen in session.rules_seen if seen.state == "told"]
     gate.open_cycle(session, session.gate.cycle or 1, [*told, *found.shown])

@@ -18,6 +18,7 @@ class KeyFile(Record):
     line: int = 0
     touches: int = 1
     by_subagent: bool = False  # only subagents changed it
+    branch: str = ""  # the one that it was changed on, once the work has left that
 
 
 class Job(Quote):

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from phoenix import projects, settings
 from phoenix.errors import UserError
 from phoenix.hosts import Host, Transcript
+from phoenix.ledger.branches import on_branch
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.project_rules import with_rules
@@ -91,7 +92,8 @@ class OpenSession:
 
     def view(self) -> Ledger:
         """Return the ledger with the project's rules, and the user's pins and corrections: what every output shows."""
-        return self._without_excluded(self.with_standing(self.session.ledger))
+        session = self.session
+        return on_branch(self._without_excluded(self.with_standing(session.ledger)), session.repo, session.folder)
 
     def with_standing(self, ledger: Ledger) -> Ledger:
         """Return any ledger with what stands for this session: the project's rules, the pins and the corrections."""

@@ -138,14 +138,15 @@ def forget(manager: SessionManager, project: str, item: Item, named_by: str = ""
 
 
 def forgettable(opened: OpenSession, wanted: str) -> list[Item]:
-    """Return the session's items, and if none has the wanted words, the command of its last test."""
+    """Return the session's items, and if none has the wanted words, its plan's steps, jobs and last test."""
     ledger = opened.view()
-    if not (test := ledger.last_test) or _with_words(ledger.items, one_line(wanted).casefold()):
+    if _with_words(ledger.items, one_line(wanted).casefold()):
         return ledger.items
-    command = Item(
-        id=new_id("command", test.command, ""), kind="insight", text=test.command, source=Source(speaker="assistant")
-    )
-    return [*ledger.items, command]
+    texts = [step.text for item in ledger.live() for step in item.steps] + [job.text for job in ledger.jobs.values()]
+    texts += [ledger.last_test.command] if ledger.last_test else []
+    source = Source(speaker="assistant")
+    others = [Item(id=new_id("command", text, ""), kind="insight", text=text, source=source) for text in texts]
+    return [*ledger.items, *others]
 
 
 def hold_again(opened: OpenSession, prompt: Prompt) -> None:

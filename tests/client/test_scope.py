@@ -16,7 +16,7 @@ def test_a_rule_typed_once_reaches_a_parallel_session_a_worktree_a_subagent_and_
         user,
         [EXPORT],
         [{"tools": [{"name": "Agent", "input": agent}]}],
-        args=["--allowedTools", "Agent"],
+        args=["--permission-mode", "default"],
         **rig.ATTENDED,
     )
     assert [(PROJECT_RULE in request) for request in first.main if EXPORT not in request] == [True]

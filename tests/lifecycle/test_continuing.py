@@ -108,3 +108,30 @@ def test_a_passing_question_between_two_clears_does_not_hide_the_work(user):
     session = export(user).clear()
     assert session.ask("Write a haiku about Kubernetes").model == ""
     assert "byte order" in session.clear().continued.model
+
+
+def test_a_branch_s_changed_files_stay_with_that_branch(user):
+    user.git("checkout", "-qb", "export")
+    session = export(user)
+    user.commit("export.py", "rows = []\n")
+    session.end()
+    user.git("checkout", "-q", "main")
+    for _ in range(2):
+        session = user.session()
+        assert "PgBouncer" in session.continued.model
+        session.turn("go on", "I have read the notes on the CSV export of the invoices.")
+        session.bash("ls")
+        assert "export.py" not in session.continued.model + session.end().file.read_text()
+    user.git("checkout", "-q", "export")
+    assert "Changed: export.py" in user.session().continued.model
+
+
+@pytest.mark.parametrize(("command", "is_listed"), [("git switch old", False), ("git switch -c old", True)])
+def test_within_a_session_files_follow_only_a_new_branch(user, command, is_listed):
+    session = export(user)
+    user.commit("export.py", "rows = []\n")
+    user.git("checkout", "-qb", "old")
+    session.bash(command)
+    session.branch = "old"
+    session.turn("go on")
+    assert ("export.py" in session.end().file.read_text()) == is_listed
