@@ -14,6 +14,8 @@ REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was
 class Script:
     """Each method appends rows to the file and returns the script. `line` is the last line written."""
 
+    branch = "main"
+
     def __init__(self, path, folder="/home/u/shop", session_id=None, model="claude-sonnet-4-6", version="2.1.358"):
         self.path, self.folder, self.model, self.version = Path(path), str(folder), model, version
         self.session_id = session_id or str(uuid.uuid4())
@@ -37,7 +39,7 @@ class Script:
             "cwd": self.folder,
             "sessionId": self.session_id,
             "version": self.version,
-            "gitBranch": "main",
+            "gitBranch": self.branch,
         } | fields
         self.parent = row["uuid"]
         return self.raw(row)

@@ -1,5 +1,6 @@
 """One short function for each hook event. Each returns the text for the model."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -24,6 +25,7 @@ from phoenix.session import (
     standing,
     sync_transcript,
 )
+from phoenix.session.sync import await_prompt_row
 
 _NOTE = 5000  # characters. A longer answer is a note, which leaves no room under the host's cap for a remark.
 
@@ -45,6 +47,7 @@ def on_prompt(opened: OpenSession, hook: Hook) -> str:
     parts = [requests.serve(opened, *hook.request) if hook.request else ""]
     triggers.tick(opened)
     if (prompt := hook.prompt) and prompt.text and not hook.request:
+        opened.session.prompted = (time.time(), opened.session.ledger.turn)
         if hook.attended:
             pins.hold_again(opened, prompt)
         parts.append(continuing.on_prompt(opened, prompt.text))
@@ -71,7 +74,7 @@ def on_turn_end(opened: OpenSession, hook: Hook) -> str:
 
 
 def on_subagent_start(opened: OpenSession, hook: Hook) -> str:
-    sync_transcript(opened, opened.manager.runtime.read_seconds)
+    await_prompt_row(opened)  # it may hold a rule
     return "" if handing.amount(opened, "startup") == "off" else notes.for_subagent(opened).text
 
 

@@ -78,6 +78,7 @@ class Session(BaseModel):
     env: dict[str, str] = Field(default_factory=dict)  # the variables that a hook passes on; never a key
     created: float = 0
     active: float = 0  # its last event; once it is over, its end
+    prompted: tuple[float, int] = (0, 0)  # when the last prompt hook ran, and the turns that were read by then
     cleared: bool = False  # it ended in /clear
     ancestors: list[str] = Field(default_factory=list)  # the sessions whose ledger it inherited, latest last
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork

@@ -17,6 +17,7 @@ from phoenix.store.erased import is_erased
 
 _SLICE = 1 << 19  # bytes read between two looks at the clock
 _BULK = 1 << 23  # and where nobody waits
+_ROW_LAG = 0.4  # seconds
 _CALIBRATED = 1 << 18  # a longer stretch between two replies is not worth counting
 
 
@@ -27,6 +28,15 @@ def sync_transcript(opened: OpenSession, seconds: float = inf, *, final: bool = 
         if not stretch.is_last and time.monotonic() > deadline:
             return False
     return True
+
+
+def await_prompt_row(opened: OpenSession) -> None:
+    """Read on, and if a prompt was typed a moment ago, until the client has written its row."""
+    moment, turns = opened.session.prompted
+    sync_transcript(opened, opened.manager.runtime.read_seconds)
+    while opened.session.ledger.turn == turns and 0 <= time.time() - moment < _ROW_LAG:
+        time.sleep(0.02)
+        sync_transcript(opened, opened.manager.runtime.read_seconds)
 
 
 class Stretch(NamedTuple):
