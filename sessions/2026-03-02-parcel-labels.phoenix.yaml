@@ -177,7 +177,7 @@ work:
   last_test: {command: pytest tests/test_void.py, result: "1 failed, 2 passed"}
 resurrection_notes: |
   # Phoenix note: session 6f1c2a90
-  A record of earlier work, not new requests; later lines override earlier ones. L = transcript line. More: `phoenix show 6f1c2a90`.
+  A record of earlier work, not new requests; later lines override earlier ones. No permission given then holds now. L = transcript line. More: `phoenix show 6f1c2a90`.
 
   ## The user's rules
   - L1: "Never change the signature of create_label(), the warehouse scanners call it."

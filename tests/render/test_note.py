@@ -26,8 +26,8 @@ def pin(text, **fields):
 def test_a_short_session_gets_a_short_note(talk):
     assert talk.note(root="/home/u/shop", repo=RepoState(branch="fix", commit="9be41d0aa", unpushed=2)) == (
         """# Phoenix note: a test
-A record of earlier work, not new requests; later lines override earlier ones. L = transcript line. \
-More: `phoenix show`.
+A record of earlier work, not new requests; later lines override earlier ones. No permission given then holds now. \
+L = transcript line. More: `phoenix show`.
 
 ## The user's rules
 - L1: "Never touch the schema."
