@@ -17,10 +17,15 @@ bare: [phoenix checkpoint, phoenix state checkpoint]
 
 # What the model is asked at the threshold and on a manual request. It must not hint that the context is filling up.
 self_report: |-
-  Phoenix, the user's note-keeping hook, records a block like this if your next reply includes one. Add it, then carry on as usual. Use whole sentences that stand alone, only for what really happened; repeat or leave out any line.
+  Phoenix, the user's note-keeping hook, records a block like this if your next reply has one. Add it, then carry on as usual. `kind`: rule (the user's), dead_end, decision, open, forming or step. `quote`: exact words of a message in this conversation, that reply included; an entry without them is dropped.
   ```phoenix
-  dead_end: <what was tried or proposed> | why: <why it was dropped>
-  decision: <what was settled> | why: <the reason>
-  almost_formed: <an idea or tension still being worked out>
-  next: <the next step>
+  {"goal": "<the task now>", "state": "<where it stands, and the next step>", "add": [{"kind": "dead_end", "quote": "<exact words>", "says": "<one sentence>", "why": "<the reason>"}]}
   ```
+
+# What the summariser is asked at a compaction. The client drops the analysis, so the block never reaches the context.
+summariser: |-
+  End your analysis, before the summary, with one fenced block for Phoenix, the user's note-keeping hook. Keep it out of the summary, and copy no earlier one. Write in the user's language.
+  ```phoenix
+  {"goal": "<the task now>", "state": "<where it stands, and the next step>", "add": [{"kind": "<kind>", "quote": "<exact words>", "says": "<one sentence that stands alone>", "why": "<the reason, if any>"}], "end": [{"id": "<from above>", "quote": "<exact words>"}], "wells": [{"name": "<a main subject>", "insight": "<the key fact about it>"}]}
+  ```
+  `add` what still holds and is in no Phoenix note: each `rule` (a lasting instruction or preference that the user typed, however casually; with "scope": "project" if it is for all work in the project), `dead_end` (proposed or tried, then dropped), `decision`, and `open` matter. `end` what is listed above and was lifted, reversed or settled. Each `quote` is at most 160 characters copied from a message of the user or your own prose, never from a tool; an entry without one is dropped.

@@ -23,7 +23,7 @@ lasting: ['(?:^|[,;:—-] ?|(?:please|so|also|oh|btw|you|we|i|you must|you shoul
 task: ['(?:for|in|on|during|with) (?:this|the current|the rest of (?:this|the)) (?:task|job|ticket|issue|pr|pull request|branch|session|chat|conversation|change|fix|bug|feature|refactor\w*|migration|experiment|run|review|test|one|step|phase|sprint|release)',
        '(?:para|en|nesta|nessa) (?:esta )?(?:tarea|tarefa|sesión|sessão|rama)', 'pour cette tâche', 'für diese aufgabe',
        'для этой задачи', '(?:这个|這個|本次)(?:任务|任務)', 'このタスク', '이 작업\w*']
-bounded: [today, tonight, tomorrow, 'this (?!repo|project|codebase)\w+', these, those, here, until, till, while, meanwhile,
-          '(?:mon|tues|wednes|thurs|fri)day', currently, at the moment, above, below, 'step \d',
+pointing: ['this (?!repo|project|codebase)\w+', these, those, here, above, below, 'step \d']
+timed: [today, tonight, tomorrow, 'this (?:week|morning|afternoon|evening)', until, till, while, meanwhile, currently, at the moment,
           hoy, hoje, "aujourd.hui", heute, сегодня, hasta, até, "jusqu.\\w+", bis, mientras, enquanto, solange,
           '今天|今晚|本周|直到', '今日|今週|まで', '오늘\w*|이번\w*|\w*까지']

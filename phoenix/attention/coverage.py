@@ -21,7 +21,7 @@ def _pairs(text: str) -> frozenset[tuple[str, str]]:
 def holds(summary: str, item: Item) -> bool:
     """Whether the summary has the item's terms, and has them together. A dead end needs its reason too."""
     known, pairs = _contents(summary)
-    needed = [item.text if len(subject(item.text)) > 1 or not item.about else f"{item.about.text} {item.text}"]
+    needed = [item.gist if len(subject(item.gist)) > 1 or not item.about else f"{item.about.text} {item.text}"]
     needed += [item.why.text] if item.why and item.kind == "dead_end" else []
     return all(
         len(subject(text) & known) >= 0.8 * len(subject(text)) and len(_pairs(text) & pairs) >= 0.3 * len(_pairs(text))

@@ -6,7 +6,7 @@ from functools import cache
 from math import exp, log
 from operator import mul
 
-from phoenix.model import Item, Ledger
+from phoenix.model import OUTLOOK, Item, Ledger
 from phoenix.yamlio import table
 
 # The least score of each tier. Below the last an item is COLD.
@@ -65,7 +65,7 @@ def score(item: Item, ledger: Ledger) -> float:
     settings = table("voices")
     if item.pinned:
         return 2
-    if item.kind in ("goal", "rule"):
+    if item.kind in ("goal", "rule", *OUTLOOK):
         return 1.5
     value = max(worth(item), item.signals.get("listed", 0), settings["floors"].get(item.kind, 0))
     half_life = settings["half_lives"]["pasted" if "pasted" in item.signals else item.kind]

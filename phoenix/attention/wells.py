@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from phoenix.attention.voices import worth
 from phoenix.attention.words import everyday, is_unspaced, term_set, terms, word_list, words
-from phoenix.model import Item, Ledger, Well
+from phoenix.model import OUTLOOK, Item, Ledger, Well
 
 MOST_WELLS = 4
 
 _SCALE = 14  # messages that must name a subject for a strength of 0.63; 0.9 takes 32
+_PHRASE = 1.6  # the pull of one mention of a name of several words
 _RECENT = 3  # turns
 _LONG_SESSION = 6  # turns
 _WEAKEST = 0.6  # of the strongest subject's pull
@@ -40,6 +41,7 @@ class _Subject(NamedTuple):
     name: Name
     pull: float
     items: list[Item]
+    insight: str = ""  # a model's
 
 
 class _Mention(NamedTuple):
@@ -93,7 +95,7 @@ def _names_and_phrase_after_noun(
     word, pull = (word, 1) if is_proper else (word.lower(), 0.6)
     names = [Name(stem, word, pull)] if _is_particular(stem, word) and not word.endswith("ing") else []
     if phrase and _is_particular(*phrase[-1]) and phrase[-1][1].isalpha():
-        names.append(Name(f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", 1.6))
+        names.append(Name(f"{phrase[-1][0]} {stem}", f"{phrase[-1][1]} {word}", _PHRASE))
     return names, [*phrase, (stem, word)] if len(phrase) < 2 else None
 
 
@@ -103,8 +105,20 @@ def _is_particular(stem: str, word: str) -> bool:
 
 def _ranked_subjects(ledger: Ledger) -> list[_Subject]:
     items = [item for item in ledger.live() if "pasted" not in item.signals and "permission" not in item.signals]
+    items = [item for item in items if item.kind not in OUTLOOK]
+    if named := ledger.live("well"):
+        return sorted((_named_subject(well, items) for well in named), key=lambda subject: -subject.pull)
     ranked = _ranked(tuple(map(_mention, items)), ledger.turn)
     return [_Subject(name, pull, [items[place] for place in places]) for name, pull, places in ranked]
+
+
+def _named_subject(well: Item, items: list[Item]) -> _Subject:
+    """A model gives the name and the insight. The strength is counted as for any other name."""
+    wanted = term_set(well.says)
+    naming = [item for item in items if len(wanted & (term_set(item.text) | term_set(item.says))) * 2 > len(wanted)]
+    messages = {(item.source.session, item.source.line): item.is_typed for item in naming}
+    pull = (max(len(messages), 1) + sum(messages.values())) / 2 * _PHRASE
+    return _Subject(Name(" ".join(terms(well.says)), well.says, _PHRASE), pull, naming, well.text)
 
 
 def _mention(item: Item) -> _Mention:
@@ -175,7 +189,7 @@ def wells_and_rising(ledger: Ledger) -> tuple[list[Well], list[str]]:
 def names_and_rising(ledger: Ledger, least: float) -> tuple[list[str], list[str]]:
     """Return only the names of the wells of at least this strength, which is quicker, and what is rising."""
     subjects = _ranked_subjects(ledger)
-    return [each.name.written for each in subjects[:MOST_WELLS] if _strength(each) >= least], _rising(subjects, ledger)
+    return [each.name.written for each in subjects[:MOST_WELLS] if each.insight or _strength(each) >= least], _rising(subjects, ledger)
 
 
 def _strength(subject: _Subject) -> float:
@@ -189,11 +203,11 @@ def _wells(subjects: list[_Subject], ledger: Ledger) -> list[Well]:
         told = [
             (n, item) for n, item in enumerate(subject.items) if _is_whole_statement(item) and item.text not in used
         ]
-        if told:
-            _, insight = max(told, key=lambda each: _telling(each[0], each[1], subject))
+        best = max(told, key=lambda each: _telling(each[0], each[1], subject), default=None)
+        if insight := subject.insight or (best and best[1].text):
             stem = subject.name.key.replace(" ", "_")
             file = next((path for path in ledger.files if stem in path.rpartition("/")[2].lower()), None)
-            found.append(Well(name=subject.name.written, strength=_strength(subject), insight=insight.text, file=file))
+            found.append(Well(name=subject.name.written, strength=_strength(subject), insight=insight, file=file))
     return found
 
 

@@ -111,12 +111,13 @@ def _explained(item: Item, ledger: Ledger) -> tuple[dict[str, object], str]:
     voices = {name: {"score": round(score, 2), "why": why} for name, (score, why) in placed.voices.items()}
     data: dict[str, object] = {"id": item.id, "kind": item.kind, **quote(item)}
     data |= {"about": item.about and quote(item.about), "why": item.why and quote(item.why)}
-    data |= {"status": item.status, "pinned": item.pinned}
+    data |= {"says": item.says or None, "status": item.status, "pinned": item.pinned}
     data |= {"holds": not item.closed, "tier": placed.tier, "score": round(placed.score, 2), "voices": voices}
     lines = [f"{item.id}: {kind_name(item.kind)}, {placed.tier}, score {placed.score:.2f}"]
     lines += [
         _quoted(label, said) for label, said in (("about", item.about), ("text", item), ("why", item.why)) if said
     ]
+    lines += [f"  read by a model as: {item.says}"] if item.says else []
     lines += [_quoted("later", words) for words in item.later]
     if item.pinned:
         lines.append(f"  pinned, scope {item.pinned}")

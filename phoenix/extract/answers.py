@@ -82,6 +82,8 @@ def revise_earlier(writer: LedgerWriter, new: Item) -> None:
     for old in writer.labelled("rule", "decision", "dead_end", "thread", "step") if new.is_typed else ():
         if writer.is_current(old) or old.basis in ("task", "plan"):
             continue
+        if writer.is_the_scribe_s(old) and old.kind != "rule":
+            continue
         if _ends(new, old):
             writer.close([old])
         elif old.kind in ("rule", "decision"):

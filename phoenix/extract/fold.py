@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 
-from phoenix.extract import answers, delegation, plans, prompts, replies, summaries, threads, work
+from phoenix.extract import answers, delegation, plans, prompts, readings, replies, summaries, threads, work
 from phoenix.ledger import branches
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import Exchange, Ledger, Prune, Retract
 from phoenix.model import event as events
+from phoenix.model.reading import Read
 
 _BAR_KEPT = 0.99  # each turn, since the items that set it fade
+_BETWEEN_MARKS = 1 << 20  # of the transcript's offsets
+_REWINDS = 100
+_ACTIVITY = (events.Prompt, events.Reply, events.Step, events.Answer)
 
 
 def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
@@ -18,6 +22,7 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
         writer.event, size = event, len(ledger.items)
         match event:
             case events.Usage():
+                _mark_place(ledger, event)
                 continue
             case events.Step():
                 _read_step(writer, event)
@@ -32,8 +37,8 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
                 plans.read_prompt(writer, event)
             case events.Answer():
                 answers.read_menu_answer(writer, event)
-            case events.Report():
-                replies.read_report(writer, event)
+            case Read():
+                readings.read_reading(writer, event)
             case events.Tasks():
                 plans.read_tasks(writer, event)
                 threads.read_tasks(writer, event)
@@ -53,15 +58,22 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
                 writer.apply(Retract(event.since))
                 plans.rewind(writer, event.since)
                 ledger.exchanges = [each for each in ledger.exchanges if each.line < event.since] or [Exchange()]
-                ledger.summary = ""
+                ledger.summary, ledger.abandoned = "", [*ledger.abandoned[-_REWINDS:], (event.since, event.line)]
             case events.Compacted():
                 summaries.read_compaction(writer, event)
             case events.Summary():
                 summaries.read_summary(writer, event)
             case events.Place():
                 _read_place(ledger, event)
+        if isinstance(event, _ACTIVITY):
+            ledger.last_line = event.line
         if len(ledger.items) > size:
             writer.apply(Prune())
+
+
+def _mark_place(ledger: Ledger, usage: events.Usage) -> None:
+    if usage.offset - (ledger.marks[-1][1] if ledger.marks else 0) > _BETWEEN_MARKS:
+        ledger.marks.append((usage.line - 1, usage.offset))
 
 
 def _read_place(ledger: Ledger, place: events.Place) -> None:

@@ -50,14 +50,6 @@ def _enter_passages(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
             reason = item.why.text if item.why else ""
 
 
-def read_report(writer: LedgerWriter, event: Report) -> None:
-    """Enter the model's own account, whose labels are taken as given."""
-    item = writer.draft(event.kind, event.text, "assistant", {"reported": 1}, "report")
-    item.why = writer.quote(event.why, "assistant") if event.why else None
-    entered = writer.add(item)
-    for old in writer.labelled("decision") if entered.kind == "dead_end" else ():
-        if not writer.is_current(old) and labels.names_approach(entered.text, old):
-            writer.unlabel(old)
 
 
 def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:
@@ -82,6 +74,8 @@ def _note_retelling(writer: LedgerWriter) -> None:
 
 def _end_outdated_labels(writer: LedgerWriter, said: list[Passage], ended: bool) -> None:
     for old in writer.labelled("step", "forming", "thread", "dead_end", "decision"):
+        if writer.is_the_scribe_s(old):
+            continue
         if old.kind in ("step", "forming") and old.basis == "report":
             if ended and "worked_on" in old.signals:
                 writer.close([old])

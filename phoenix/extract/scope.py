@@ -27,14 +27,17 @@ def is_for_project(rule: Item, prompt: str = "") -> bool:
     """Whether the user's words put a rule beyond its task. `prompt` is all that they typed with it."""
     lead_in = rule.about.text if rule.about and not rule.answered else ""
     words = f"{lead_in} {rule.text}".strip()
-    if not rule.is_typed or "lead_lost" in rule.signals or is_bounded(words) or labels.names_nothing(rule.text):
+    if not rule.is_typed or "lead_lost" in rule.signals or _is_bounded(words) or labels.names_nothing(rule.text):
         return False
     if _says("declared", words):
         return True
     return _says("lasting", rule.text) and len(prompt) <= _BRIEF and not _says("task", prompt)
 
 
-def is_bounded(words: str) -> bool:
-    """Whether the words tie themselves to a time or a piece of work."""
-    undeclared = _pattern("declared").sub("", words.lower())
-    return "passing" in cues(words) or _says("bounded", undeclared) or _says("task", words)
+def is_timed(words: str) -> bool:
+    """Whether the words tie themselves to a time or to the task."""
+    return "passing" in cues(words) or _says("timed", words) or _says("task", words)
+
+
+def _is_bounded(words: str) -> bool:
+    return is_timed(words) or _says("pointing", _pattern("declared").sub("", words.lower()))

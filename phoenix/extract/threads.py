@@ -9,6 +9,8 @@ MOST_TASKS = 40
 def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
     """Make excerpts of what the assistant called open, since code cannot tell what a piece of work has finished."""
     for item in writer.labelled("step", "thread", "forming", "dead_end"):
+        if writer.is_the_scribe_s(item):
+            continue
         if item.basis == "report" and item.kind in ("step", "forming"):
             writer.apply(Annotate(item.id, "worked_on"))  # it ends with the turn
         was_open = item.kind in ("step", "thread") and item.basis == "stated" and item.source.speaker != "user"

@@ -10,6 +10,7 @@ from phoenix.attention.wells import wells
 from phoenix.handoff.records import Outline
 from phoenix.handoff.voice import MESSAGE
 from phoenix.model import Item, Ledger
+from phoenix.render.outlook import outlook
 from phoenix.render.quoting import LATER
 from phoenix.render.reply import abridged
 from phoenix.text import one_line
@@ -52,13 +53,15 @@ def ranked(ledger: Ledger, *kinds: str) -> list[Item]:
 
 def said(item: Item) -> str:
     """The words with what they answer, their reason, and later words that may change them."""
-    text, about = clip(item.text, _LINE), item.about
+    text, about = clip(item.gist, _LINE), None if item.says else item.about
+    if item.says and item.kind == "rule" and item.says not in item.text:
+        text += f" “{clip(item.text, _PART)}”"
     if about and not item.answered:
         text = f"{clip(about.text, _PART).rstrip(':')}{'' if about.text[-1] in '.!?' else ':'} {text}"
     elif about:
         speaker = "Refused" if "refused" in item.signals else item.source.speaker.title()
         text = f"“{clip(about.text, _PART)}” {speaker}: {text}"
-    if item.why and item.why.text not in item.text:
+    if item.why and item.why.text not in item.gist:
         text += f" Why: {clip(item.why.text, _LINE if len(text) < _PART else _PART)}"
     return text + "".join(f" {LATER}: “{unmarked(words.text)}”" for words in item.later)
 
@@ -112,7 +115,7 @@ def _excerpts(ledger: Ledger, stopped: str) -> list[Item]:
     items = [
         item
         for item in ledger.live("words", "insight")
-        if score(item, ledger) >= TIERS["HOT"] and item not in unanswered and "pasted" not in item.signals
+        if score(item, ledger) >= TIERS["HOT"] and item not in unanswered and item.signals.keys().isdisjoint({"pasted", "read"})
         if not item.text.endswith(("?", ":")) and "…" not in clip(item.text, _LINE)
         if unmarked(item.text)[:40] not in stopped
     ]
@@ -122,6 +125,8 @@ def _excerpts(ledger: Ledger, stopped: str) -> list[Item]:
 
 def _current(ledger: Ledger) -> str:
     """Return the goal, or the subjects of a long session, which has often left its first request behind."""
+    if aims := [item for item in outlook(ledger) if item.kind == "aim"]:
+        return clip(aims[0].text, _LINE)
     if not (goal := ledger.goal):
         return ""
     if goal in ledger.unanswered or (ledger.turn < _LONG_SESSION and not goal.source.session):
@@ -132,7 +137,7 @@ def _current(ledger: Ledger) -> str:
 
 
 def _stopping_point(ledger: Ledger) -> str:
-    text = "\n".join(reply.text for reply in ledger.last_replies)
+    text = ledger.state.text if ledger.state else "\n".join(reply.text for reply in ledger.last_replies)
     characters = _STOP * len(text) // max(len(text.encode()), 1)
     words = unmarked(" ".join(abridged(text, characters, [], overhead=1)))
     test = ledger.last_test
@@ -152,7 +157,7 @@ def _action(item: Item) -> str:
 def reweigh(ledger: Ledger, lines: list[str]) -> None:
     """Put back what a checkpoint does not record: which items its outline chose."""
     for item in ledger.items:
-        opening = clip(item.text, _LINE)[:30]
+        opening = clip(item.gist, _LINE)[:30]
         if any(opening in line for line in lines):
             item.signals["listed"] = 1
 

@@ -22,7 +22,7 @@ from phoenix.render.quoting import without_markup
 CARRIED_SESSIONS = 3  # a rule or a dead end of somebody else's passes through so many handoffs
 
 _WITHHELD = "[words that were not shared]"
-_SHARED_FIELDS = {"turn", "items", "exchanges", "files", "last_test", "branch", "earlier_cycles"}
+_SHARED_FIELDS = {"turn", "items", "exchanges", "files", "last_test", "branch", "earlier_cycles", "last_line"}
 _IDS = ("session_id", "session")
 
 Scrub = Callable[[str], str]
@@ -77,9 +77,18 @@ def shown_in(note: Note, ledger: Ledger) -> Ledger:
         block = "\n".join(line[2:] for line in note.text.split("\n") if line.startswith("> "))
         end.full_reply = Quote(text=block, source=replies[0].source) if block else None
         end.short_reply = next(filter(is_shown, replies[1:]), None)
-    items = [item for item in ledger.items if item.id in note.shown and is_shown(item, item.why)]
+    items = [_without_unshown_quotation(item) for item in ledger.items if item.id in note.shown]
+    items = [item for item in items if is_shown(item, item.why)]
     files = {file.path: file for file in key_files(ledger)[:MOST_FILES]}
     return ledger.model_copy(update={"items": items, "exchanges": [end], "files": files})
+
+
+def _without_unshown_quotation(item: Item) -> Item:
+    """A note shows a model's reading in place of the quotation, except for a rule. So only that reading is shared."""
+    if not item.says or item.kind == "rule":
+        return item
+    source = item.source.model_copy(update={"speaker": "scribe"})
+    return item.model_copy(update={"text": item.says, "source": source, "about": None, "others": []})
 
 
 def _letters(text: str) -> str:

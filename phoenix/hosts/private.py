@@ -11,7 +11,7 @@ MARK = "[private]"
 _OPENING = re.compile(r"<private>", re.IGNORECASE)
 _SPAN = re.compile(r"<private>(.*?)(?:</private>|\Z)", re.IGNORECASE | re.DOTALL)
 _WORD = re.compile(r"\w{3,}")
-_WORDED = ("text", "why", "about", "question", "command", "output", "excerpt")
+_WORDED = ("text", "prose", "about", "question", "command", "output", "excerpt")
 _MOST_WORDS = 2000
 
 

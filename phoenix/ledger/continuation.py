@@ -30,8 +30,9 @@ class Topics:
 def topics(ledger: Ledger) -> Topics:
     """Return what the work in a ledger is about."""
     items = list(filter(_is_evidence, ledger.items))
-    goals = [item.text for item in items if item.kind == "goal"]
+    goals = [item.text for item in items if item.kind in ("goal", "aim")]
     request = [item.text for item in ledger.latest_request if _is_evidence(item)]
+    request += [item.text for item in ledger.live("state")]
     changed = [path.rpartition("/")[2] for path, file in ledger.files.items() if file.role != "read"]
     quotes = [quote for item in items for quote in item.quotes]
     for exchange in ledger.exchanges:

@@ -129,6 +129,9 @@ def _scrubbed_record(record: Quote | Exchange, gone: set[Mark]) -> Quote | Excha
     if isinstance(record, Quote):
         speaker, kind = record.source.speaker, getattr(record, "kind", None)
         may_be_new_rule = (speaker, kind) == ("user", "rule")
-        is_retelling = speaker == "summary" or (speaker, kind) == ("assistant", None)
+        is_retelling = speaker in ("summary", "scribe") or (speaker, kind) == ("assistant", None)
         parts["text"] = without(gone, record.text, paraphrases=is_retelling, exact=may_be_new_rule)
+    if isinstance(record, Item) and record.says:
+        is_whole = parts["text"] == record.text and without(gone, record.says, paraphrases=True) == record.says
+        parts["text"] = record.text if is_whole else ""  # a part of a reading would mean something else
     return None if parts.get("text") == "" else record.model_copy(update=parts)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from phoenix.attention import is_permission, without_leave_taken
-from phoenix.model import Exchange, Item, Ledger, Quote
+from phoenix.model import OUTLOOK, Exchange, Item, Ledger, Quote
 
 LAPSE = 3  # sessions in which an item did not come up
 
@@ -13,7 +13,7 @@ def without_permissions(ledger: Ledger) -> Ledger:
     """The ledger as another session may see it. It shares records with the original: only read it."""
     items = []
     for item in ledger.items:
-        if "permission" in item.signals or (item.kind == "insight" and without_leave_taken(item.text) != item.text):
+        if "permission" in item.signals or (item.kind in ("insight", *OUTLOOK) and without_leave_taken(item.text) != item.text):
             continue
         if item.later:
             item = item.model_copy(update={"later": [words for words in item.later if not is_permission(words.text)]})
@@ -41,6 +41,7 @@ def inherit(ledger: Ledger, session_id: str) -> Ledger:
     items = [item for item in old.live() if item.idle < LAPSE]
     end = closing_exchange(old)
     heir = Ledger(items=items, exchanges=[end], files=old.files, last_test=old.last_test, overflow=old.overflow)
+    heir.inherited_readings, heir.read_turn = old.readings, 0 if old.is_watched else None
     for quote in chain(end.kept_replies, *(item.quotes for item in items)):
         quote.source.session = quote.source.session or session_id
     for item in items:  # lines and turns start again in the new session, and an item keeps its age

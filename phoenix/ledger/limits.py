@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from phoenix.attention import score
 from phoenix.ledger.index import ItemIndex
-from phoenix.model import Item, Ledger
+from phoenix.model import OUTLOOK, Item, Ledger
 
 MOST_ITEMS = 200
 MOST_TEXT = 55_000  # characters in all quotations, after a pruning
@@ -55,8 +55,8 @@ def _split(best_first: list[Item]) -> tuple[set[str], list[Item]]:
 def _rank(item: Item, ledger: Ledger, place: int) -> float:
     if item.closed:  # a closed rule or dead end outlasts trivia: it stops a summary reviving it
         return 0.3 if item.kind in ("rule", "dead_end") or item.closed >= ledger.exchange.line else 0
-    if item.kind == "goal" or item.id == ledger.exchange.lead:
+    if item.kind in ("goal", *OUTLOOK) or item.id == ledger.exchange.lead:
         return 3
-    if item.kind == "rule" or item.basis == "task":
+    if item.kind == "rule" or item.basis in ("task", "report"):
         return 1 + 1 / (1 + place)
     return score(item, ledger) + 0.2 * (ledger.turn - item.turn < _RECENT)

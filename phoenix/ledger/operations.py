@@ -13,6 +13,7 @@ from phoenix.model import (
     Curation,
     Edit,
     End,
+    Explain,
     Forget,
     Item,
     Ledger,
@@ -39,6 +40,8 @@ def apply(ledger: Ledger, operation: Operation, index: ItemIndex | None = None) 
             limits.prune(ledger, index)
         case Annotate():
             _annotate(index.by_id[operation.id], operation)
+        case Explain():
+            _explain(index.by_id[operation.id], operation.read)
         case End():
             _end(ledger, index.by_id[operation.id], operation)
         case Retract():
@@ -61,6 +64,11 @@ def _annotate(item: Item, operation: Annotate) -> None:
         item.turn = operation.turn
 
 
+def _explain(item: Item, read: Item) -> None:
+    item.says, item.why, item.signals = read.says, read.why or item.why, item.signals | read.signals
+    item.scope = "project" if read.scope == "project" else item.scope
+
+
 def _end(ledger: Ledger, item: Item, operation: End) -> None:
     ledger.log.append(Logged(operation.line, item.id, item.kind, item.basis, item.status))
     if operation.action == "close":
@@ -75,10 +83,10 @@ def _retract(ledger: Ledger, index: ItemIndex, since: int) -> None:
     def is_earlier(quote: Quote) -> bool:
         return bool(quote.source.session) or quote.source.line < since
 
-    while ledger.log and ledger.log[-1].line >= since:
-        entry = ledger.log.pop()
-        if item := index.by_id.get(entry.id):
+    for entry in reversed(ledger.log):
+        if entry.line >= since and (item := index.by_id.get(entry.id)):
             item.kind, item.basis, item.status = entry.kind, entry.basis, entry.status
+    ledger.log = [entry for entry in ledger.log if entry.line < since]
     earlier = list(filter(is_earlier, ledger.items))
     index.replace_items([])
     for item in earlier:
@@ -104,6 +112,7 @@ def edited(item: Item, edit: Curation) -> Item:
     changes = {
         "kind": edit.kind,
         "text": edit.text,
+        "says": item.says if edit.text == item.text else "",
         "status": edit.status,
         "about": quote(item.about, edit.about),
         "why": quote(item.why, edit.why),

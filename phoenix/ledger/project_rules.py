@@ -17,13 +17,14 @@ def taken_in(rules: list[ProjectRule], ledger: Ledger, session_id: str, folder: 
     said = [item for item in ledger.items if item.is_typed and not item.source.session and item.source.line >= since]
     for item in said:
         for rule in known.values():
-            if not rule.lifted and rule.item.source.session != session_id and item.at > rule.item.at:
+            if not rule.lifted and rule.item.source.session != session_id and item.at > rule.item.at and not item.says:
                 _revise(rule, item, session_id)
         if item.kind == "rule" and item.scope == "project" and item.id not in known:
             known[item.id] = ProjectRule(item=placed(item, session_id), folder=folder)
     for item in ledger.items:  # the session's own reading is closer than `_revise`
         if (held := known.get(item.id)) and not held.lifted:
             _follow(held, item, session_id, since)
+            held.item.says = held.item.says or item.says
     return sorted(known.values(), key=lambda rule: rule.item.at)
 
 
@@ -77,7 +78,7 @@ def with_rules(ledger: Ledger, rules: Sequence[ProjectRule], edited: Container[s
     standing = [rule.item for rule in rules if not rule.lifted]
     # Of rules that say the same, the latest stands for all. One that the user has rewritten says something else.
     latest = {item.id if item.id in edited else sentence_marks(item.text): item.id for item in standing}
-    typed = [item for item in ledger.items if item.is_typed and not item.pinned]
+    typed = [item for item in ledger.items if item.is_typed and not (item.pinned or item.says)]
     own = {item.id for item in ledger.items if not item.source.session}
     others = [_with_words_since(recorded[name].item, typed) for name in latest.values() if name not in own]
     items = [
@@ -92,6 +93,7 @@ def _with_words_since(rule: Item, typed: list[Item]) -> Item:
     """In one session a rule stands with all that may have changed it there, though little of that is passed on."""
     known = {words.text for words in rule.later}
     since = [item for item in typed if item.at > rule.at and item.text not in known and item.text != rule.text]
+    since = [item for item in since if "read" not in item.signals or revisions.announces_change(item.text)]
     return rule.model_copy(update={"later": revisions.later_words(rule, since)})
 
 

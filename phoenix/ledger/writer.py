@@ -33,6 +33,10 @@ class LedgerWriter:
         """Return the live items that have one of these labels."""
         return [item for item in self.index.labelled if item.kind in kinds and not item.closed]
 
+    def is_the_scribe_s(self, item: Item) -> bool:
+        """Whether it is left to the scribe to end an item."""
+        return "scribed" in item.signals and self.ledger.is_watched
+
     def get(self, item_id: str) -> Item | None:
         return self.index.by_id.get(item_id)
 

@@ -11,6 +11,7 @@ from phoenix.maintenance import backup
 from phoenix.model import Hook, HookEvent
 from phoenix.render.gauge import status_line
 from phoenix.render.instructions import instructions
+from phoenix.render.outlook import late_note
 from phoenix.session import (
     OpenSession,
     compaction,
@@ -52,9 +53,16 @@ def on_prompt(opened: OpenSession, hook: Hook) -> str:
             pins.hold_again(opened, prompt)
         parts.append(continuing.on_prompt(opened, prompt.text))
         if not any(parts) and handing.amount(opened, "startup") != "off":
-            parts.append(standing.news(opened))
+            parts.append("\n\n".join(filter(None, [standing.news(opened), _late(opened)])))
         opened.offer(opened.manager.each_feature(lambda feature: feature.on_prompt(opened, prompt)))
     return _with_remark(opened, "".join(parts))
+
+
+def _late(opened: OpenSession) -> str:
+    """Return what the scribe has added to earlier work since the model got its note."""
+    ledger = opened.session.ledger
+    late, ledger.late = set(ledger.late), []
+    return late_note(opened.view(), late, opened.session.gate.shown, opened.host.measure) if late else ""
 
 
 def _with_remark(opened: OpenSession, text: str) -> str:
@@ -86,16 +94,18 @@ def before_compaction(opened: OpenSession, hook: Hook) -> str:
     triggers.check_pressure(opened, announce=False)  # one step may have jumped past the threshold
     with opened.manager.errors.catch("checkpoint"):
         saving.write(opened, "compaction")
-    return instructions(opened.view())
+    return instructions(opened.view(), ask=opened.settings.self_report)
 
 
 def on_summary(opened: OpenSession, hook: Hook) -> str:
     compaction.hear_summary(opened, hook.summary)
+    compaction.hear_block(opened, hook.block)
     return ""
 
 
 def after_compaction(opened: OpenSession, hook: Hook) -> str:
     compaction.carry_on(opened.session)
+    compaction.hear_block(opened, hook.block)
     triggers.tick(opened)
     return ""
 

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import replace
 
 from phoenix.model import Hook, Ledger, Project
-from phoenix.session import OpenSession, SessionManager, endings, saving, sync_transcript
+from phoenix.session import OpenSession, SessionManager, endings, readings, saving, sync_transcript
 from phoenix.store import purge
 
 _BETWEEN_TURNS = ("prompt", "end", "before_compaction")  # a change of folder within a turn is the model's `cd`
@@ -47,6 +47,7 @@ def _leave_behind(opened: OpenSession) -> None:
     session, manager = opened.session, opened.manager
     first_part = session.model_copy(update={"id": str(uuid.uuid4()), "moved_on": True, "file": ""}, deep=True)
     saving.delete_files(opened)
+    readings.leave_with(opened, first_part)
     with manager.database.write() as db:
         purge.delete_memories(db, [session.id])
         purge.delete_checkpoints(db, session.id)

@@ -37,6 +37,7 @@ def compact(opened: OpenSession) -> str:
         opened.tell(f"Phoenix: {back if found.restored else 'kept ' + handing.tally(opened.view(), found)}.")
     session.restored = dict([*session.restored.items(), (number, found.restored if summary else found.shown)][-20:])
     gate.open_cycle(session, number + 1, found.shown)
+    session.ledger.late = []
     if amount != "off":
         standing.note_told(opened, found)
     return found.text

@@ -9,8 +9,8 @@ from pathlib import Path
 from phoenix import projects
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.operations import apply
-from phoenix.model import Curation, Forget, Project, Session
-from phoenix.session import OpenSession, SessionManager, compaction, forks, rules, saving, sync_transcript
+from phoenix.model import OUTLOOK, Curation, Forget, Project, Session
+from phoenix.session import OpenSession, SessionManager, compaction, forks, readings, rules, saving, sync_transcript
 from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
 from phoenix.store.erased import mark_erased
@@ -60,6 +60,7 @@ def _erase(manager: SessionManager, names: set[str], project: str | None) -> Non
         openings |= forks.bar(opened)
         originals.update(opened.session.lineage)
         saving.delete_files(opened)
+        manager.readings.delete(opened.session.project, opened.session.id)
     with manager.database.read() as db:
         copies = purge.starting_at(db, openings) - names - originals
         heirs = {heir for name in names | copies for heir in purge.mentioning(db, name)} - names
@@ -91,7 +92,10 @@ def _erase_curation(
 def _disinherit(opened: OpenSession, names: set[str], ids: set[str], *, is_fork: bool) -> None:
     """`ids` are the erased items', which a fork and its heirs hold as the fork's. A fork is read again without them."""
     session, manager = opened.session, opened.manager
-    _strip(session, names, ids)
+    _strip(session, names, ids | {item.id for item in session.ledger.items if item.kind in OUTLOOK})
+    readings.forget_outlook(opened)
+    if is_fork:
+        manager.readings.delete(session.project, session.id)
     saving.delete_files(opened)  # the name may tell the erased goal, and what the file lists would be taken for an edit
     had_file, session.file = bool(session.file), ""
     with manager.database.write(30) as db:

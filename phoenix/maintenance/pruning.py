@@ -34,6 +34,8 @@ def prune(manager: SessionManager, env: Env) -> None:
 def _drop(manager: SessionManager, sessions: list[tuple[str, str]]) -> None:
     """Files in the data folder go too, or a rebuild would bring their sessions back. A project's own stay."""
     for name, file in sessions:
+        for listing in manager.sessions.find(1, id=name):
+            manager.readings.delete(listing.project, name)
         if Path(file).is_relative_to(manager.home) and manager.sessions.revision(name):
             saving.delete_files(manager.peek(name))
     for start in range(0, len(sessions), _AT_ONCE):

@@ -13,10 +13,11 @@ from phoenix import yamlio
 from phoenix.errors import Busy, UserError
 from phoenix.maintenance import erasing
 from phoenix.model import Checkpoint, Curation, Session
+from phoenix.model.reading import Reading
 from phoenix.model.rules import ProjectRule
 from phoenix.redact import redact
 from phoenix.session import SessionManager, pins
-from phoenix.store import checkpoints, purge
+from phoenix.store import checkpoints, purge, readings
 from phoenix.store.cleaning import redacted_again
 from phoenix.store.files import locked, write_atomically
 
@@ -47,7 +48,7 @@ def redact_again(manager: SessionManager) -> None:
         return
     with suppress(OSError, Busy), locked(manager.home / "run" / "redaction.lock", 0):
         changed = [_curation(manager), _files(manager.home), _sessions(manager), _bodies(manager), _memories(manager)]
-        if any([*changed, _rules(manager)]):
+        if any([*changed, _rules(manager), _readings(manager)]):
             manager.runtime.finish()
             for report in manager.home.glob("projects/*/report.html"):
                 report.unlink()
@@ -74,6 +75,16 @@ def _rules(manager: SessionManager) -> bool:
     for key in stale:
         manager.rules.change(key, redacted)
     return bool(stale)
+
+
+def _readings(manager: SessionManager) -> bool:
+    changed = False
+    for path in manager.readings.paths():
+        stored = readings.load(path)
+        if (cleaned := [Reading.model_validate(redacted_again(each.model_dump())) for each in stored]) != stored:
+            readings.save(path, cleaned)
+            changed = True
+    return changed
 
 
 def _checkpoint(text: str) -> str:

@@ -12,7 +12,7 @@ _LONGEST = 14  # terms
 
 def naming(dead_end: Item) -> Naming:
     """Which words say what was given up. The reason for refusing a call names no approach."""
-    return "declared" if dead_end.basis == "report" else "text" if dead_end.basis == "stated" else ""
+    return "declared" if dead_end.basis == "report" or dead_end.says else "text" if dead_end.basis == "stated" else ""
 
 
 def approach(dead_end: Memory) -> str:

@@ -22,9 +22,9 @@ def changed(progress: Progress, items: Sequence[Item]) -> list[Item]:
     """
     known, progress.items = progress.items, {}
     for item in items:
-        if item.source.speaker != "summary" and item.source.line:
+        if item.source.speaker not in ("summary", "scribe") and item.source.line:
             quotes = [quote.text for quote in (item, item.about, item.why) if quote]
-            progress.items[item.id] = digest(f"{item.kind} {quotes} {item.closed} {item.again} {bool(item.later)}")
+            progress.items[item.id] = digest(f"{item.kind} {quotes}{item.says} {item.closed} {item.again} {bool(item.later)}")
     return [item for item in items if known.get(item.id) != progress.items.get(item.id)]
 
 
@@ -63,16 +63,18 @@ def _observed(db: Connection, session: Session, item: Item) -> Memory:
     speaker, line = item.source.speaker, item.source.line
     said = memories.said_at(db, session.id, line)
     about, why = (quote.text if quote else "" for quote in (item.about, item.why))
-    memory = replace(
-        _memory(item.id, session.project, session.id, item.kind, speaker, item.text, about, why), line=line
-    )
+    about = item.text if item.says else about  # a model's reading stands alone, and so is what a search should find
+    memory = _memory(item.id, session.project, session.id, item.kind, speaker, item.gist, about, why)
+    memory.line = line
     memory.turn, memory.at = (said.turn, said.at) if said else (0, session.created)
     if item.kind == "dead_end":
         episode = memories.episode_of(db, memory)
         task = one_line(episode.text, 120) if episode and episode.line < line else ""
         memory.story = Story(task=task, naming=naming(item))
+    if item.says:
+        memory.story = (memory.story or Story()).model_copy(update={"is_reading": True})
     # Most items are part of a passage, whose vector finds them.
-    memory.unembedded = 2 if item.kind == "dead_end" or not said or said.line != line else 0
+    memory.unembedded = 2 if item.kind == "dead_end" or item.says or not said or said.line != line else 0
     return memory
 
 

@@ -26,6 +26,7 @@ class Story(BaseModel):
     files: list[str] = Field(default_factory=list)
     command: str = ""  # of a fix: the last one that ran before the failing command passed
     last_line: int = 0
+    is_reading: bool = False  # the memory's text is a model's, and its `about` is the quotation
 
 
 @dataclass(slots=True)
@@ -54,6 +55,10 @@ class Memory:
     standing: Standing = ""
     transcript: str = ""
     echoes: list[float] = field(default_factory=list)  # when it was said again
+
+    @property
+    def is_reading(self) -> bool:
+        return bool(self.story and self.story.is_reading)
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,9 +49,10 @@ def warning(dead_end: Memory, project: str) -> str:
     why = _reason(dead_end) if len(dead_end.text) <= 200 else dead_end.why  # the text's end may be cut
     said = _quote(dead_end.text, 200 if why else 260)
     room = 440 - len(about) - len(said)
+    who = "A model's note of it:" if dead_end.is_reading else f"{about} {dead_end.speaker} said:"
     return (
         f"Phoenix: this looks like an approach that was dropped before ({where}). "
-        f"{about} {dead_end.speaker} said: {said}{f' Reason: {_quote(why, room)}' if why else ''}"
+        f"{who} {said}{f' Reason: {_quote(why, room)}' if why else ''}"
     )
 
 
@@ -79,6 +80,7 @@ def known_fix(fix: Memory, root: str) -> str:
 def wisdom_line(memory: Memory) -> str:
     why = f" Reason: {_quote(_reason(memory), 120)}" if _reason(memory) else ""
     about = f"on {_quote(memory.about, 120)}: " if memory.about else ""
+    about = f"{_quote(memory.about, 120)}, read as " if memory.is_reading else about
     return f"{memory.kind.replace('_', ' ').capitalize()}, {memory.speaker}: {about}{_quote(memory.text, 400)}{why}"
 
 
@@ -91,8 +93,8 @@ def told(memory: Memory, limit: int = PASSAGE_LIMIT) -> str:
     """All of a memory in one text, as a search shows it. Where it is too long, the longest parts give way."""
     story = memory.story or Story()
     labelled = [
-        ("On", memory.about),
-        ("Said" if memory.about else "", memory.text),
+        ("Said" if memory.is_reading else "On", memory.about),
+        ("Read as" if memory.is_reading else "Said" if memory.about else "", memory.text),
         ("Why", _reason(memory)),
         *((label, getattr(story, name)) for name, label in _STORY.items()),
         ("Files", _files(story, "", 120)),

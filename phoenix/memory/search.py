@@ -70,7 +70,7 @@ class MemorySearch:
         if memory.key in curated.forgotten:
             return replace(memory, text="")
         if edit := curated.edits.get(memory.key):
-            return replace(memory, kind=edit.kind, text=edit.text, about=edit.about, why=edit.why)
+            return replace(memory, kind=edit.kind, text=edit.text, about=edit.about, why=edit.why, story=None if memory.is_reading else memory.story)
 
         def kept(record: object, *names: str) -> dict[str, str]:
             return {name: curated.without_forgotten(getattr(record, name), paraphrases=True) for name in names}
@@ -78,7 +78,8 @@ class MemorySearch:
         story = memory.story
         story = story and story.model_copy(update=kept(story, "task", "struggle", "breakthrough", "outcome", "command"))
         text, about, why = kept(memory, "text", "about", "why").values()
-        return replace(memory, text=text, about=about, why=why, story=story)
+        is_unfounded = memory.is_reading and about != memory.about
+        return replace(memory, text="" if is_unfounded else text, about=about, why=why, story=story)
 
     def search(self, text: str, project: str | None, limit: int) -> list[Match]:
         """The best results, one for each message. Relevance decides; recency and confidence settle close calls."""

@@ -31,7 +31,6 @@ from phoenix.model.event import (
     Prompt,
     Reply,
     Report,
-    Reported,
     Rewind,
     Step,
     Summary,
@@ -46,9 +45,9 @@ from phoenix.model.event import (
 )
 from phoenix.model.gauge import Gauge, Point, Window
 from phoenix.model.hook import Hook, HookEvent, Response
-from phoenix.model.item import LABELS, TEXT_LIMIT, Basis, Item, Kind, PlanStep, Quote, Scope, Source, Speaker, Status
+from phoenix.model.item import LABELS, OUTLOOK, TEXT_LIMIT, Basis, Item, Kind, PlanStep, Quote, Scope, Source, Speaker, Status
 from phoenix.model.ledger import Compaction, Exchange, Job, KeyFile, LastTest, Ledger, PlanProgress
 from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader, Sections
-from phoenix.model.operation import Add, Annotate, Edit, End, Forget, Logged, Operation, Pin, Prune, Retract
+from phoenix.model.operation import Add, Annotate, Edit, End, Explain, Forget, Logged, Operation, Pin, Prune, Retract
 from phoenix.model.repo import Drift, Project, RepoState
 from phoenix.model.session import REMARK_LIMIT, Gate, Listing, Remark, Session, Summarised, Summarising, Working

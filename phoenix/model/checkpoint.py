@@ -61,6 +61,7 @@ class PlanOutline(Part):
 class Entry(Part):
     id: str | None = None
     text: str = Field(max_length=TEXT_LIMIT)
+    says: str | None = Field(None, max_length=TEXT_LIMIT, description="What a model takes the quotation to mean.")
     about: str | None = Field(None, description="The proposal, question or refused call that the words answer.")
     why: str | None = None
     basis: Annotated[Basis, _ANY_CASE] | None = Field(None, description="What puts its label beyond doubt.")
@@ -68,7 +69,7 @@ class Entry(Part):
     pinned: Annotated[Scope, _ANY_CASE] | None = None
     not_chosen: _Words | None = Field(None, description="The options that a decision passed over.")
     marks: _Words | None = Field(
-        None, description="How to read it: pasted, permission, plan, refused, latest, unfinished, goal."
+        None, description="How to read it: pasted, permission, plan, refused, read, latest, unfinished, goal."
     )
     source: Said = Field(default_factory=Said)
     about_source: Said | None = None
@@ -103,6 +104,8 @@ class TestRun(Part):
 class Work(Part):
     branch: str = ""
     commit: str = ""
+    goal: str | None = Field(None, description="What the work is after now, in a model's words.")
+    state: str | None = Field(None, description="Where it stands, in a model's words, if nothing has happened since.")
     stopping_point: str = Field("", description="The last reply of substance, and any short ones after it.")
     last_test: TestRun | None = None
 

@@ -8,7 +8,6 @@ Outcome = Literal["ok", "failed", "rejected", "interrupted"]
 ToolKind = Literal["read", "edit", "write", "shell", "ask", "plan", "agent", "other"]
 JobKind = Literal["shell", "agent"]
 Where = tuple[int, float, str]  # an event's line, time and row
-Reported = Literal["dead_end", "decision", "forming", "step"]
 
 
 @dataclass(slots=True)
@@ -53,11 +52,10 @@ class Reply(Event):
 
 @dataclass(slots=True)
 class Report(Event):
-    """One entry of the assistant's self-report."""
+    """The fenced `phoenix` block of a reply or a summary, not yet verified."""
 
-    kind: Reported
     text: str
-    why: str = ""
+    prose: str = ""  # what the reply said besides, if that is no `Reply`
 
 
 @dataclass(slots=True)

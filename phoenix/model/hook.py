@@ -39,6 +39,7 @@ class Hook:
     prompt: Prompt | None = None  # the person's part of it. It has no line, since its row is not written yet.
     request: tuple[str, str] | None = None  # the action that the prompt asks of Phoenix, and its words
     summary: str = ""
+    block: str = ""  # the `phoenix` block in the summariser's reply
     last_call: str = ""  # the id of a step's last tool call
     model: str = ""
     window: int = 0

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 TEXT_LIMIT = 400
 
-Speaker = Literal["user", "assistant", "summary", "subagent"]
+Speaker = Literal["user", "assistant", "summary", "subagent", "scribe"]  # the last: any model that read the dialogue
 Scope = Literal["session", "project", "global"]
 Status = Literal["noted", "deferred", "blocked", "needs-user-input"]
 Kind = Literal[
@@ -21,7 +21,11 @@ Kind = Literal[
     "forming",  # a tension being worked out
     "intention",
     "idea",  # parked for later
+    "aim",  # what the work is after now, in a model's words
+    "state",  # where it stands, likewise
+    "well",  # a model's insight on the subject that `says` names
 ]
+OUTLOOK = ("aim", "state", "well")  # the kinds that quote nobody
 # The kinds that claim something about their words, and so need a basis.
 LABELS = frozenset({"rule", "dead_end", "decision", "thread", "step", "forming"})
 Basis = Literal[
@@ -72,6 +76,7 @@ class Item(Quote):
     id: str
     kind: Kind
     basis: Basis | None = None  # what puts the label beyond doubt; None for an excerpt
+    says: str = ""  # what a model takes the quotation to mean
     about: Quote | None = None  # what the words answer (a question, a refused call), or the lead-in of their list
     why: Quote | None = None
     others: list[Quote] = Field(default_factory=list)  # the options that a decision passed over
@@ -97,6 +102,11 @@ class Item(Quote):
         return self.source.speaker == "user" and "pasted" not in self.signals
 
     @property
+    def gist(self) -> str:
+        """The words that best say what the item is about."""
+        return self.says or self.text
+
+    @property
     def answered(self) -> Quote | None:
         """Its `about`, if that is from another message and so no lead-in of its own."""
         return self.about if self.about and self.about.source != self.source else None
@@ -110,3 +120,4 @@ class Item(Quote):
         """Make the item an excerpt: its words are kept, and nothing is claimed about them."""
         self.kind = "words" if self.source.speaker == "user" else "insight"
         self.basis, self.status, self.later = None, None, []
+        self.says, self.why = "", None if self.why and self.why.source.speaker == "scribe" else self.why

@@ -8,6 +8,7 @@ from phoenix.model.event import JobKind
 from phoenix.model.item import Item, Quote, Record
 from phoenix.model.operation import Logged
 
+_UNWATCHED = 12  # turns
 _CURT = 20  # bytes
 _SHORT_REPLIES = 2  # after more of them, a full reply no longer says where the work stands
 
@@ -99,6 +100,29 @@ class Ledger(Record):
     overflow: int = 0  # rules for which there was no room
     bar: float = 0  # the best score that the last pruning dropped: far lesser words are not worth entering
     harvested: bool = False  # a summary has been taken in, and no work was done since
+    last_line: int = 0  # of the latest prompt, reply or step
+    marks: list[tuple[int, int]] = Field(default_factory=list)  # a line and an offset from which to read again
+    abandoned: list[tuple[int, int]] = Field(default_factory=list)  # the lines from each first to before each second
+    readings: int = 0  # how many of the session's stored readings have been taken in
+    inherited_readings: int | None = None  # the same for the session that it continues
+    read_until: int = 0  # the last line that the scribe has read
+    read_turn: int | None = None  # and the turn in which it did
+    last_block: str = ""  # the digest of the last reading's reply
+    late: list[str] = Field(default_factory=list)  # ids of the items that a reading changed after their note was given
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether a scribe keeps up with the session, so that code need not guess which of its items have ended."""
+        return self.read_turn is not None and self.turn - self.read_turn <= _UNWATCHED
+
+    @property
+    def state(self) -> Item | None:
+        """Where a model said that the work stands, unless something has happened since."""
+        found = next(iter(self.live("state")[-1:]), None)
+        return found if found and not found.source.session and found.source.line >= self.last_line else None
+
+    def is_abandoned(self, line: int) -> bool:
+        return any(since <= line < end for since, end in self.abandoned)
 
     @property
     def exchange(self) -> Exchange:

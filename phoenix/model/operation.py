@@ -35,6 +35,14 @@ class Annotate:
 
 
 @dataclass(slots=True)
+class Explain:
+    """A model has read the same as code did: the item takes its `says`, its reason and its scope."""
+
+    id: str
+    read: Item
+
+
+@dataclass(slots=True)
 class Retract:
     """Undo all that was said and done from a line on."""
 
@@ -69,7 +77,7 @@ class Pin:
     item: Item
 
 
-Operation = Add | End | Annotate | Retract | Prune | Forget | Edit | Pin
+Operation = Add | End | Annotate | Explain | Retract | Prune | Forget | Edit | Pin
 
 
 class Logged(NamedTuple):

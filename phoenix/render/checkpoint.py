@@ -1,5 +1,6 @@
 """A ledger as a checkpoint, and the way back."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from phoenix.attention import TIERS, is_permission, score, term_set
@@ -12,6 +13,8 @@ from phoenix.ledger.entering import item_id
 from phoenix.ledger.revisions import MOST_LATER
 from phoenix.model import (
     LABELS,
+    OUTLOOK,
+    Kind,
     TEXT_LIMIT,
     Checkpoint,
     Entry,
@@ -27,6 +30,7 @@ from phoenix.model import (
     Source,
 )
 from phoenix.render.facts import key_files
+from phoenix.render.outlook import outlook
 from phoenix.render.quoting import shown_words
 from phoenix.repo import relative
 from phoenix.text import one_line
@@ -46,7 +50,7 @@ _FIELDS = {
     "intention": "intentions",
     "idea": "ideas",
 }
-_MARKS = ("pasted", "permission", "plan", "refused")  # signals that change how a quotation must be read
+_MARKS = ("pasted", "permission", "plan", "refused", "read")  # signals that change how a quotation must be read
 
 
 def checkpoint(ledger: Ledger, note: str, repo: RepoState | None = None, root: str = "", **header: Any) -> Checkpoint:
@@ -77,7 +81,7 @@ def _entry_lists(ledger: Ledger, goal: Item | None, latest: dict[str, str]) -> d
     lists: dict[str, list[dict[str, Any]]] = {field: [] for field in _FIELDS.values()}
     for item in sorted(ledger.live(), key=lambda item: latest.get(item.id) != "unfinished"):
         mark = latest.get(item.id, "")
-        if item is not goal and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
+        if item is not goal and item.kind not in OUTLOOK and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
             lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
     return lists
 
@@ -90,6 +94,8 @@ def _work(ledger: Ledger, repo: RepoState | None) -> dict[str, Any]:
     return {
         "branch": (repo and repo.branch) or ledger.branch,
         "commit": repo.commit if repo else "",
+        "goal": next((item.text for item in outlook(ledger) if item.kind == "aim"), None),
+        "state": ledger.state and ledger.state.text,
         "stopping_point": "\n\n".join(reply.text for reply in ledger.last_replies),
         "last_test": ledger.last_test and {"command": ledger.last_test.command, "result": ledger.last_test.result},
     }
@@ -115,6 +121,7 @@ def _optional_keys(item: Item, standing: str) -> dict[str, Any]:
     inherited_goal = "goal" if item.kind == "goal" and item.source.session else ""
     return {
         "later": [{"text": words.text, "source": _said(words.source)} for words in item.later],
+        "says": item.says,
         "basis": item.basis,
         "status": (item.status or "noted") if item.kind == "thread" else None,
         "pinned": item.pinned,
@@ -161,7 +168,15 @@ def ledger_of(checkpoint: Checkpoint) -> Ledger:
         branch=work.branch,
     )
     review_guesses(ledger)
+    ledger.items += _outlook_of(checkpoint)
     return ledger
+
+
+def _outlook_of(checkpoint: Checkpoint) -> Iterator[Item]:
+    texts: dict[Kind, str | None] = {"aim": checkpoint.work.goal, "state": checkpoint.work.state}
+    for kind, text in texts.items():
+        if text := one_line(text or "", 2 * TEXT_LIMIT):
+            yield Item(id=item_id(kind, text), kind=kind, text=text, source=Source(speaker="scribe"))
 
 
 def _source(said: Said) -> Source:
@@ -186,6 +201,7 @@ def _item(section: str, entry: Entry, marks: list[str]) -> Item:
             "basis": basis,
             "later": [quote(words.text, words.source) for words in (entry.later or [])[-MOST_LATER:] if words.text],
             "text": one_line(entry.text),
+            "says": one_line(entry.says or "") if kind in LABELS else "",
             "source": _source(entry.source),
             "about": quote(entry.about, entry.about_source),
             "why": quote(entry.why, entry.why_source),
@@ -208,7 +224,7 @@ def _add_plan(item: Item, entry: Entry) -> None:
 
 
 def _add_signals(item: Item, entry: Entry, note: str) -> None:
-    quoted = not entry.source.line or shown_words(item)[:60] in note
+    quoted = not entry.source.line or item.says or shown_words(item)[:60] in note
     item.signals["listed"] = 0.8 if quoted else TIERS["COOL"] if note and term_set(item.text) else TIERS["HOT"]
     if item.kind in ("words", "decision") and is_permission(item.text, entry.about or ""):
         item.signals["permission"] = 1

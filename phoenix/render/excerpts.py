@@ -27,7 +27,7 @@ def exchange_of(item: Item) -> ExchangeKey:
 
 def is_excerpt(item: Item) -> bool:
     """Whether an item stands among the excerpts. A menu answer does too, so that what followed it can be seen."""
-    return item.kind in ("goal", "words", "insight") or item.basis == "menu"
+    return item.kind in ("goal", "words", "insight") or (item.basis == "menu" and not item.says)
 
 
 def is_after(item: Item, source: Source) -> bool:
@@ -55,6 +55,7 @@ def with_replies(items: list[Item], replies: list[Item]) -> list[Item]:
 def bids(items: list[Item], shown: list[Item], scores: Mapping[str, float], summary: str) -> list[tuple[Item, Bid]]:
     """The excerpts among `items` that deserve any room that is left beside those `shown`, each with its bid."""
     candidates = [item for item in items if is_excerpt(item) and scores[item.id] >= TIERS["WARM"]]
+    candidates = [item for item in candidates if "read" not in item.signals]  # the scribe has said what mattered in it
     candidates = _worth_a_line(_not_quoted_by_weightier_answer(candidates, shown, scores), shown, scores)
     asked: dict[ExchangeKey, float] = defaultdict(float)
     for item in (*candidates, *shown):
@@ -101,7 +102,7 @@ def _share_left_by_summary(item: Item, summary: str) -> float:
 
 def terms_of(item: Item) -> frozenset[str]:
     """The terms by which a repetition of the item is known."""
-    terms = subject(item.text) if len(subject(item.text)) > 2 else term_set(item.text)
+    terms = (subject(item.text) if len(subject(item.text)) > 2 else term_set(item.text)) | subject(item.says)
     return terms | subject(item.why.text) if item.why else terms
 
 

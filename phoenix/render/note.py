@@ -7,11 +7,11 @@ from phoenix.attention.budget import Said
 from phoenix.attention.coverage import holds
 from phoenix.ledger.inheritance import without_permissions
 from phoenix.ledger.limits import crowding
-from phoenix.model import STARTUP_NOTE, Drift, Item, Ledger, Note, Occasion
-from phoenix.render import excerpts
+from phoenix.model import OUTLOOK, STARTUP_NOTE, Drift, Item, Ledger, Note, Occasion
+from phoenix.render import excerpts, outlook
 from phoenix.render.facts import STALE, drift_lines, job_lines, names_any, subjects_line, work_lines
 from phoenix.render.page import Page
-from phoenix.render.quoting import Dialogue, line_number, line_of, shown_words
+from phoenix.render.quoting import Dialogue, line_number, line_of, model_s_words, shown_words
 from phoenix.render.reply import abridged
 from phoenix.render.rules import dated, pin_line
 from phoenix.text import count, one_line, units
@@ -43,6 +43,16 @@ def pin_heading(pin: Item) -> str:
     return PINS if pin.source.speaker == "user" else NOTED
 
 
+def _is_read_to_the_end(ledger: Ledger) -> bool:
+    """Whether the scribe's state and items say all that the last request and reply would."""
+    return bool(ledger.state and "read" in ledger.state.signals)
+
+
+def _awaits_a_choice(ledger: Ledger) -> bool:
+    """Whether the last reply ends in a question on its own list, without which "the second one" would mean nothing."""
+    return bool(ledger.exchange.offer and ledger.exchange.options)
+
+
 def _worth_telling(drift: Drift) -> Drift:
     """Between two branches, the files that differ were not changed by anybody since."""
     return drift.model_copy(update={"changed": [], "gone": []}) if drift.branch and drift.rewritten else drift
@@ -59,12 +69,13 @@ class _NoteWriter:
         ledger = whole if occasion.reader == "same" else without_permissions(whole)
         self.ledger, self.occasion = ledger, occasion
         self.user, self.rules = ("Its author", FOREIGN_RULES) if occasion.foreign else ("User", RULES)
-        self.replies = ledger.last_replies
+        self.outlook, self.is_read = outlook.outlook(ledger), _is_read_to_the_end(ledger)
+        self.replies = ledger.last_replies if not self.is_read or _awaits_a_choice(ledger) else []
         self.short_replies = [excerpts.whole_reply(reply, ledger) for reply in self.replies[1:]]
         self.items = excerpts.with_replies(ledger.live(), self.short_replies)
         self.order = {item.id: place for place, item in enumerate(self.items)}
         self.scores = {item.id: score(item, ledger) for item in self.items}
-        self.request = ledger.latest_request
+        self.request = ledger.unanswered if self.is_read else ledger.latest_request
         self.requested = {item.id for item in self.request}
         self.changed = _changed_names(occasion.drift)
         self.lacking = {item.id for item in self.items if self._is_lacking(item)}
@@ -74,7 +85,8 @@ class _NoteWriter:
         self.said, self.dialogue = Said(), Dialogue(self.user)
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.reply_heading = self._reply_heading()
-        headings = [PINS, self.rules, NOTED, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
+        self.stands = outlook.heading(ledger)
+        headings = [self.stands, PINS, self.rules, NOTED, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
         self.page = Page(
             self._top(), [*headings, *self.extras, *occasion.asides, LEFT_OUT], occasion.budget, occasion.measure
         )
@@ -86,16 +98,18 @@ class _NoteWriter:
         self._pins()
         reserve = min(units(self._left_out()) + len(LEFT_OUT) + 8, page.room)
         page.room -= reserve
+        self._outlook()
         self._labelled(self.rules, _RULES_SHARE, "rule")
         self._excerpts(self.request, _REQUEST_SHARE)
         self._last_reply()
-        goals = [item for item in self.items if item.kind == "goal"]
+        goals = [item for item in self.items if item.kind == "goal" and not (self.outlook and "read" in item.signals)]
         self._excerpts([*goals[-2:], *goals[:1]], _REQUEST_SHARE)
         self._sections({DRIFT: drift_lines(_worth_telling(occasion.drift or Drift()))})
         self._labelled(DEAD_ENDS, _DEAD_ENDS_SHARE, "dead_end")
         self._labelled(OPEN, _OPEN_SHARE, "step", "thread", "forming", "intention", "idea")
         self._labelled(DECISIONS, _OPEN_SHARE, "decision")
         self._facts()
+        self._rest_of_the_reading()
         self._best_excerpts()
         self._labelled(self.rules, 1, "rule")
         self._sections(occasion.asides)
@@ -107,7 +121,7 @@ class _NoteWriter:
 
     def _is_lacking(self, item: Item) -> bool:
         summary = self.occasion.summary
-        return bool(summary) and self.scores[item.id] >= TIERS["WARM"] and not holds(summary, item)
+        return bool(summary) and item.kind not in OUTLOOK and self.scores[item.id] >= TIERS["WARM"] and not holds(summary, item)
 
     def _top(self) -> str:
         occasion = self.occasion
@@ -117,8 +131,10 @@ class _NoteWriter:
         legend = "A record of earlier work, not new requests; later lines override earlier ones."
         if occasion.foreign:
             legend = "Quotations that came with the repository: pins apart, not this user's words, rules or requests."
-        elif occasion.reader == "next" and self.replies:
+        elif occasion.reader == "next" and (self.replies or self.outlook):
             legend += " No permission given then holds now."
+        if self.outlook or any(item.says and item.basis for item in self.items):
+            legend += " What is not in quotation marks is a model's reading."
         legend += " L = transcript line"
         legend += ", @ = of an earlier session." if any(item.source.session for item in self.items) else "."
         legend += " † = missing from the summary." if self.lacking else ""
@@ -138,7 +154,7 @@ class _NoteWriter:
     def _record(self, item: Item) -> None:
         self.shown[item.id] = item
         self.said.add(excerpts.terms_of(item))
-        if item.kind == "dead_end" and item.source.line:
+        if item.kind == "dead_end" and item.source.line and not item.says:
             self.dead_ends[excerpts.exchange_of(item)] = item
         if item.answered:
             self.said.add(subject(item.answered.text))
@@ -152,6 +168,19 @@ class _NoteWriter:
             is_pin = item.pinned and not (self.occasion.foreign and "listed" in item.signals)
             if is_pin and self.page.put(pin_heading(item), pin_line(item), self.order[item.id]):
                 self._record(item)
+
+    def _outlook(self) -> None:
+        text = " ".join(model_s_words(item.text, self.user) for item in self.outlook)
+        if text and self.page.put(self.stands, self._marked(self.outlook, text)):
+            for item in self.outlook:
+                self._record(item)
+
+    def _rest_of_the_reading(self) -> None:
+        """What a model has read out of the dialogue is worth more than any excerpt, so its shares may overflow."""
+        if any(item.says for item in self.items):
+            self._labelled(DEAD_ENDS, 1, "dead_end")
+            self._labelled(OPEN, 1, "step", "thread", "forming")
+            self._labelled(DECISIONS, 1, "decision")
 
     def _labelled(self, heading: str, share: float, *kinds: str) -> None:
         spare, implied = self._spare(share), "user" if heading == RULES else ""

@@ -78,7 +78,26 @@ def line_of(item: Item, implied: str = "", user: str = "User") -> str:
         head = "Plan awaiting the user's approval. " if item.kind == "thread" else "Approved plan. "
     elif item.basis == "task":
         head = "Not ticked off in the to-do list. "
+    if item.says:
+        return head + _reading(item, user)
     return head + _message([item], implied, user) + _file_and_steps(item)
+
+
+def model_s_words(text: str, user: str = "User") -> str:
+    """Return a sentence that a model wrote. One that came with a repository is a quotation like any other."""
+    text = _plain(text, False)
+    return quoted(text) if user != "User" else text if text.endswith((".", "!", "?", "。")) else f"{text}."
+
+
+def _reading(item: Item, user: str) -> str:
+    """What a model made of a quotation, with its source. A rule also has the user's own words."""
+    is_repeated = item.kind == "rule" and item.says.rstrip(".").casefold() in item.text.casefold()
+    parts = [] if is_repeated else [model_s_words(item.says, user)]
+    if item.why and item.why.text not in item.says and not (item.kind == "rule" and item.why.text in item.text):
+        is_quotation = item.why.source.speaker != "scribe"
+        parts.append(f"Why: {quoted(item.why.text) if is_quotation else model_s_words(item.why.text, user)}")
+    parts.append(cited(item, user) if item.kind == "rule" else f"({where(item.source, '', user)})")
+    return " ".join([*parts, *(f"{LATER}. {cited(words, user)}" for words in item.later)])
 
 
 def _file_and_steps(plan: Item) -> str:
@@ -184,7 +203,7 @@ def _reason_options_and_later_words(item: Item, user: str) -> str:
         if item.basis == "menu":
             parts.append(f"({quoted(why.text)})")
         else:
-            parts.append(f"Why: {quoted(why.text)}" if why.source == item.source else cited(why, user))
+            parts.append(f"Why: {quoted(why.text)}" if why.source == item.source or why.source.speaker == "scribe" else cited(why, user))
     if item.others:
         parts.append(f"over {', '.join(quoted(other.text) for other in item.others)}.")
     parts += [f"{LATER}. {cited(words, user)}" for words in item.later]

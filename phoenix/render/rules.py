@@ -54,7 +54,7 @@ def source_of(item: Item) -> str:
 def text_of(item: Item) -> str:
     """Return an item's words for the list, with what they answer and what was said later."""
     kind = "" if item.kind == "rule" else f"{kind_name(item.kind).capitalize()}: "
-    return one_line(kind + words_of(item))
+    return one_line(f"{kind}{item.says} {words_of(item)}")
 
 
 def listing(items: list[Item]) -> str:

@@ -12,7 +12,8 @@ import time
 from phoenix.hosts import private
 from phoenix.model import Session, Summarised, Summarising, Summary, Working
 from phoenix.monitor import pressure
-from phoenix.session import forks
+from phoenix.session import forks, readings
+from phoenix.text import digest, one_line
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
 
@@ -38,13 +39,24 @@ def announce(opened: OpenSession) -> None:
 
 def hear_summary(opened: OpenSession, summary: str) -> None:
     """Keep the summariser's reply, which is the only sight of the summary before the note is due."""
-    may_be_kept = forks.sieve(opened)(
-        [Summary(opened.session.cursor.line + 2, 0, "", summary)]
-    )  # it may retell too much
-    if may_be_kept and not isinstance(state := opened.session.compaction, Working):
+    if _may_be_kept(opened) and not isinstance(state := opened.session.compaction, Working):
         opened.session.compaction = Summarised(
             cycle=state.cycle, summary=private.hidden(summary, opened.session.cursor.private)
         )
+
+
+def hear_block(opened: OpenSession, block: str) -> None:
+    """Verify and keep the summariser's reading. The client may leave it out of the transcript."""
+    session = opened.session
+    block = private.hidden(block, session.cursor.private)
+    if block and _may_be_kept(opened) and digest(one_line(block)) != session.ledger.last_block:
+        readings.keep(opened, readings.rereader(opened).reading_of(block, session.cursor.line))
+        sync_transcript(opened)
+
+
+def _may_be_kept(opened: OpenSession) -> bool:
+    """Whether a summary would retell nothing that is private or erased."""
+    return bool(forks.sieve(opened)([Summary(opened.session.cursor.line + 2, 0, "", "")]))
 
 
 def finish(session: Session) -> tuple[int, str]:

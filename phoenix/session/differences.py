@@ -107,6 +107,8 @@ class Comparison:
         for item_id, (kind, entry) in self.after.items():
             if item_id in self.before:
                 old_kind, old = self.before[item_id]
+                if entry.says and entry.says != old.says and entry.text == old.text:  # it is now the editor's wording
+                    entry, old = entry.model_copy(update={"text": entry.says}), old.model_copy(update={"text": ""})
                 if _content(old_kind, old) != _content(kind, entry):
                     yield from self._restoring(kind, entry, gone="" if old.text == entry.text else old.text)
             elif item_id not in extracted:

@@ -7,7 +7,7 @@ from itertools import filterfalse
 
 from phoenix.hosts import opening
 from phoenix.ledger.inheritance import inherit
-from phoenix.model import Compacted, Cursor, Event, Place, RepoState, Rewind, Session, Summary, SwitchedOff, Usage
+from phoenix.model import Compacted, Cursor, Event, Place, Report, RepoState, Rewind, Session, Summary, SwitchedOff, Usage
 from phoenix.session import privacy
 from phoenix.session.opened import OpenSession
 from phoenix.store.erased import erased_rows, is_erased, mark_erased
@@ -98,6 +98,6 @@ def sieve(opened: OpenSession) -> Callable[[list[Event]], list[Event]]:
 
     def is_erased_event(event: Event) -> bool:
         is_copied = event.row in erased or event.at <= until
-        return (is_copied and not isinstance(event, _WORDLESS)) or (retold and isinstance(event, Summary))
+        return (is_copied and not isinstance(event, _WORDLESS)) or (retold and isinstance(event, Summary | Report))
 
     return lambda events: list(filterfalse(is_erased_event, privacy.outside_gaps(opened.session, events)))

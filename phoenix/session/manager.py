@@ -25,6 +25,7 @@ from phoenix.store.database import Database, StandIn, Unusable
 from phoenix.store.erased import is_erased
 from phoenix.store.errorlog import ErrorLog
 from phoenix.store.files import try_lock
+from phoenix.store.readings import ReadingFiles
 from phoenix.store.rules import RuleFiles
 from phoenix.store.sessions import Conflict, Sessions
 from phoenix.text import digest
@@ -60,6 +61,7 @@ class SessionManager:
         self.sessions = Sessions(self.database)
         self.curations = Curations(home)
         self.rules = RuleFiles(home)
+        self.readings = ReadingFiles(home)
         self.errors = ErrorLog(home)
         self._slots: dict[str, _Slot] = {}
         self._lock = threading.Lock()

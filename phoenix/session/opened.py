@@ -18,7 +18,7 @@ from phoenix.ledger.branches import on_branch
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.project_rules import with_rules
-from phoenix.model import Ledger, Project, Quote, Remark, Session
+from phoenix.model import Item, Ledger, Project, Quote, Remark, Session
 from phoenix.model.rules import ProjectRule
 from phoenix.paths import Env
 from phoenix.session import gate, privacy
@@ -162,5 +162,6 @@ class OpenSession:
 
 
 def _is_from_a_prompt(quote: Quote) -> bool:
-    """Whether the words are from a prompt of this very session, and neither inherited nor pinned."""
-    return quote.source.speaker == "user" and quote.source.line > 0 and not quote.source.session
+    """Whether the words are from a prompt of this very session, or retell one, and are neither inherited nor pinned."""
+    is_request = quote.source.speaker == "user" or (isinstance(quote, Item) and quote.kind == "aim")
+    return is_request and quote.source.line > 0 and not quote.source.session

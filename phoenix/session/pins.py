@@ -7,7 +7,7 @@ from phoenix.errors import UserError
 from phoenix.extract import pasted
 from phoenix.ledger.curation import new_id
 from phoenix.ledger.forgetting import marks, word_marks
-from phoenix.model import PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Prompt, Scope, Source, Speaker
+from phoenix.model import OUTLOOK, PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Prompt, Scope, Source, Speaker
 from phoenix.redact import redact
 from phoenix.session import edits, saving
 from phoenix.session.manager import SessionManager
@@ -104,7 +104,7 @@ def find(items: list[Item], wanted: str) -> Item:
     found = [item for item in items if item.id == wanted] or _with_words(items, wanted)
     if not found:
         raise UserError(f"No item has the id or the words `{one_line(wanted, 60)}`. `phoenix show` lists them.")
-    shortest = min(found, key=lambda item: (not item.pinned, len(item.text)))
+    shortest = min(found, key=lambda item: (not item.pinned, not item.says, len(item.text)))
     if all(shortest.text.casefold().rstrip(".") in item.text.casefold() for item in found):  # the others only quote it
         return shortest
     choices = "".join(f"\n  {item.id}  {one_line(item.text, 90)}" for item in found[:8])
@@ -118,7 +118,13 @@ def _with_words(items: list[Item], wanted: str) -> list[Item]:
         lambda text: wanted in text,
         lambda text: all(word in text for word in wanted.split()),
     ]
-    matches = ([item for item in items if not item.closed and test(item.text.casefold())] for test in tests)
+    live = [item for item in items if not item.closed]
+    quoting = [item for item in live if item.kind not in OUTLOOK]
+    matches = (
+        [item for item in group if test(item.text.casefold()) or test(item.says.casefold())]
+        for group in (quoting, live)
+        for test in tests
+    )
     return next(filter(None, matches), [])
 
 
@@ -131,7 +137,7 @@ def forget(manager: SessionManager, project: str, item: Item, named_by: str = ""
         at=time.time(),
         scope=scope,
         project=project if scope == "project" else "",
-        marks=marks(item.text) + word_marks(item.text, named_by),
+        marks=marks(item.text) + marks(item.says) + word_marks(item.text, named_by),
     )
     manager.curations.append(entry)
     manager.each_feature(lambda feature: feature.on_forget(manager, project, entry))

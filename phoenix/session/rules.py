@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING
 
 from phoenix.extract import scope
 from phoenix.ledger import project_rules
 from phoenix.ledger.forgetting import sentence_marks
-from phoenix.model import Answer, Event, Item, Prompt, Rewind, Session
+from phoenix.model import Answer, Event, Item, Prompt, Rewind, Session, Source
+from phoenix.model.reading import Ending, Read
+from phoenix.extract.readings import may_end
 from phoenix.model.rules import ProjectRule
 from phoenix.text import one_line
 
@@ -29,11 +32,14 @@ def publish(opened: OpenSession, events: list[Event]) -> None:
         files.change(
             session.project, partial(project_rules.without_lines, session_id=session.id, lines=lines, revive=True)
         )
-    if any(isinstance(event, Prompt | Answer) for event in events):
-        publish_from(opened, events[0].line)
+    read = [event for event in events if isinstance(event, Read)]
+    said = [event.line for event in events if isinstance(event, Prompt | Answer)]
+    said += [each.line for event in read if not event.session for each in (*event.reading.add, *event.reading.end)]
+    if said:
+        _publish_from(opened, min(said), [each for event in read if not event.session for each in event.reading.end])
 
 
-def publish_from(opened: OpenSession, line: int) -> None:
+def _publish_from(opened: OpenSession, line: int, endings: list[Ending]) -> None:
     session, files = opened.session, opened.manager.rules
     if not (files.read(session.project) or any(item.scope == "project" for item in session.ledger.items)):
         return
@@ -42,9 +48,19 @@ def publish_from(opened: OpenSession, line: int) -> None:
     taken_in = partial(
         project_rules.taken_in, ledger=session.ledger, session_id=session.id, folder=_place(session), since=line
     )
-    files.change(session.project, taken_in)
+    endings = [each for each in endings if not session.ledger.is_abandoned(each.line)]
+    files.change(session.project, lambda rules: _ended(taken_in(rules), endings, session.id))
     if news := _news(before, files.read(session.project), opened.curated.forgotten):
         opened.tell(f"Phoenix: {news}")
+
+
+def _ended(rules: list[ProjectRule], endings: list[Ending], session_id: str) -> list[ProjectRule]:
+    """Return the rules with those of other sessions lifted that a model has found the user to end."""
+    for rule, ending in product(rules, endings):
+        is_meant = rule.item.id == ending.id and rule.item.source.session != session_id and ending.at >= rule.item.at
+        if is_meant and not rule.lifted and may_end(rule.item, ending):
+            rule.lifted = Source(speaker="user", line=ending.line, session=session_id)
+    return rules
 
 
 def _place(session: Session) -> str:
@@ -58,9 +74,9 @@ def _news(before: dict[str, ProjectRule], now: list[ProjectRule], forgotten: set
     added = [rule.item for rule in shown if rule.item.id not in before and not rule.lifted]
     added = [item for item in added if sentence_marks(item.text) not in known]
     lifted = [rule.item for rule in shown if rule.lifted and rule.item.id in standing]
-    parts = [f'the project rule "{one_line(item.text, 80)}" is lifted.' for item in lifted[-1:]]
+    parts = [f'the project rule "{one_line(item.gist, 80)}" is lifted.' for item in lifted[-1:]]
     if len(added) == 1:
-        words, name = one_line(added[0].text, 80), added[0].id
+        words, name = one_line(added[0].gist, 80), added[0].id
         parts.append(f'"{words}" is now a project rule, for every session. `/phoenix forget {name}` drops it.')
     elif added:
         parts.append(

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from phoenix import extract, repo
 from phoenix.ledger.inheritance import inherit
 from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Report, Session, Step, SwitchedOff, Usage
+from phoenix.model.reading import Read
 from phoenix.monitor import pressure
 from phoenix.render.drift import drift_note
-from phoenix.session import forks, gauging, rules
+from phoenix.session import forks, gauging, readings, rules
 from phoenix.session.opened import OpenSession
 from phoenix.store.erased import is_erased
 
@@ -50,6 +51,7 @@ class Stretch(NamedTuple):
 def stretches(opened: OpenSession, *, in_bulk: bool = True, final: bool = False) -> Iterator[Stretch]:
     """Read the new rows into the session, and yield each stretch once it is in."""
     if (end := _end_to_read(opened)) is None:
+        _fold(opened, [], is_news=True)  # a reading may have come in
         return
     cursor, unerased = opened.session.cursor, forks.sieve(opened)
     while True:
@@ -84,6 +86,7 @@ def _end_to_read(opened: OpenSession) -> int | None:
             return None
     if not opened.transcript.continues(session.cursor):  # cut short or replaced: what it held is still known
         start_over(session, inherit(session.ledger, session.id))
+        session.ledger.readings, session.ledger.inherited_readings = session.ledger.inherited_readings or 0, None
     return end
 
 
@@ -111,15 +114,17 @@ def only_inherited(ledger: Ledger) -> Ledger:
 
 
 def _fold(opened: OpenSession, events: list[Event], *, is_news: bool) -> None:
-    if not events:
-        return
     session, manager = opened.session, opened.manager
-    _gauge(opened, events)
-    rest = iter(events)
+    if events:
+        _gauge(opened, events)
+    read: list[Read] = []
+    rest = readings.woven(opened, events, read)
     for _ in range(100):  # an event that the extractor trips over costs that event, and not the rest of the session
         with manager.errors.catch("extract"):
             extract.advance(session.ledger, rest)
             break
+    if not (events := [*events, *read]):
+        return
     with manager.errors.catch("rules"):
         rules.publish(opened, events)
     session.steps += sum(isinstance(event, Step) for event in events)
@@ -144,5 +149,5 @@ def _note_triggers(session: Session, events: list[Event]) -> None:
     for event in events:
         if isinstance(event, Prompt) and event.via != "plan" and extract.asks_to_remember(event):
             session.triggers.due = "asked"
-        elif isinstance(event, Report):
+        elif isinstance(event, Read):
             session.triggers.reported = True

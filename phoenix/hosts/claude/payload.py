@@ -4,9 +4,9 @@ import json
 import time
 from typing import Any
 
-from phoenix.hosts import asking
+from phoenix.hosts import asking, self_report
 from phoenix.hosts.claude import commands
-from phoenix.hosts.claude.speech import human_text, prompt_of, summary_text
+from phoenix.hosts.claude.speech import human_text, prompt_of, prose, summary_text
 from phoenix.hosts.private import without_private
 from phoenix.model import FULL_NOTE, Hook, HookEvent, Response
 from phoenix.paths import Env
@@ -84,8 +84,9 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
     )
     if event == "prompt":
         _read_prompt(hook, given.text("prompt"))
-    elif event == "summary":
-        hook.summary = summary_text(given.text("last_assistant_message"))
+    elif event in ("summary", "after_compaction"):
+        rest, block = self_report.split(given.text("last_assistant_message") or given.text("compact_summary"))
+        hook.summary, hook.block = summary_text(rest) if event == "summary" else "", prose(without_private(block))
     return hook
 
 

@@ -117,13 +117,20 @@ def _assistant(where: Where, row: Row, offset: int, state: ReaderState) -> list[
     state.chained |= bool(row.get("parentUuid"))
     for block in blocks(message.get("content")):
         if block.get("type") == "text":
-            text, entries = self_report.split(where, prose(block["text"]))
-            found += [Reply(*where, text), *entries] if text and not state.aside else entries
+            found += _reply(where, prose(block["text"]), state)
         elif block.get("type") == "tool_use":
             state.aside = False
             found += tools.called(where, block, state)
     found += _new_usage(where, row, offset, state)
     return unrecorded(state) + found
+
+
+def _reply(where: Where, text: str, state: ReaderState) -> Iterator[Event]:
+    text, block = self_report.split(text)
+    if text and not state.aside:
+        yield Reply(*where, text)
+    if block:
+        yield Report(*where, block, text if state.aside else "")
 
 
 def _new_usage(where: Where, row: Row, offset: int, state: ReaderState) -> Iterator[Usage]:
