@@ -34,6 +34,16 @@ pods: true
 # What holds across projects reaches other projects once you accept it (`ask`), at once (`auto`) or never (`off`).
 wisdom: ask
 
+# A model that reads the dialogue in the background: `off`, `client` (your own client, with its small model) or
+# `command`. `phoenix scribe on` tries it first, and says what is sent to whom.
+scribe: "off"
+# For `command`: a command line that takes the request on standard input and prints the reply.
+scribe_command: ""
+# For `client`: the model. Empty: the client's small one.
+scribe_model: ""
+# The most tokens that are sent to the scribe in a day, by all sessions together.
+scribe_daily_tokens: 500000
+
 # Folders whose sessions are never read. Such as [~/clients, "~/work/*/private", "**/secret"].
 exclude: []
 # Days for which unpinned memory is kept.

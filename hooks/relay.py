@@ -4,7 +4,8 @@ This runs at every step of the model, so it imports only what costs nothing: `os
 than double its time. Whatever happens, it exits 0.
 
 The request is NUL-separated: the role, this folder, the variables in `passed_on`, an empty field, the payload.
-The daemon answers at once with QUICK or SLOW, and then with the reply between BEGIN and END.
+The daemon answers at once with QUICK or SLOW, and then with the reply between BEGIN and END. The reply to a hook
+starts with the workers that it is to start (see `with_workers`), since only the hook has the user's login.
 """
 
 import sys
@@ -18,6 +19,7 @@ FOLDER = __file__[: -len("relay.py") - 1]
 SOCKET = "daemon.sock"
 MESSAGE_LIMIT = 16 << 20
 QUICK, SLOW, BEGIN, END = b"q", b"s", b"\x02phoenix\x02", b"\x03"
+_END_OF_WORKER, _END_OF_WORKERS = b"\x01", b"\x04"
 
 # Seconds. A tick that gets no sign of life still has time to do its work here within one second.
 _SIGN_OF_LIFE, _QUICK_REPLY, _SLOW_REPLY, _LAST_REPLY = 0.15, 0.7, 20.0, 5.0
@@ -41,7 +43,7 @@ OF_HOSTS = (
 _OWN = (
     " HOME DISABLE OPERATOR DOMAIN PROFILE CHECKPOINT_AT WINDOW SELF_REPORT ON_STARTUP ON_CLEAR ON_COMPACT ON_RESUME"
     " ON_FORK HEADLESS_NOTES RHYTHM_NOTE AUTO_RECALL REMINDERS PODS WISDOM EXCLUDE KEEP_DAYS STORE_LIMIT_MB MODEL_DIR"
-    " DAEMON IDLE_MINUTES"
+    " DAEMON IDLE_MINUTES SCRIBE SCRIBE_COMMAND SCRIBE_MODEL SCRIBE_DAILY_TOKENS"
 )
 
 
@@ -97,6 +99,51 @@ def ask(role: str, env: "dict[str, str]", payload: bytes, timeout: float = _SIGN
         return b"" if pace == QUICK and isinstance(error, TimeoutError) else None  # it is at work: don't wait
     finally:
         line.close()
+
+
+def with_workers(output: bytes, workers: "list[list[str]]") -> bytes:
+    """Return the daemon's reply to a hook. The command lines come first, so that no output can pass for one."""
+    lines = ["\0".join(command).encode("utf-8", "surrogateescape") + _END_OF_WORKER for command in workers]
+    return b"".join(lines) + _END_OF_WORKERS + output
+
+
+def _after_starting_workers(reply: bytes) -> bytes:
+    """Start the workers that the daemon's reply names, and return the hook's output."""
+    workers, _, output = reply.partition(_END_OF_WORKERS)
+    for line in workers.split(_END_OF_WORKER)[:-1]:
+        start_detached(line.decode("utf-8", "surrogateescape").split("\0"), environment())
+    return output
+
+
+def start_detached(command: "list[str]", env: "dict[str, str]") -> None:
+    """Start a process that outlives the hook and the client, and holds none of their pipes. This never raises."""
+    try:
+        if sys.platform == "win32":
+            from subprocess import CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, DEVNULL, Popen
+
+            flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW
+            Popen(command, env=env, cwd="/", stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=flags)
+        elif child := system.fork():
+            system.waitpid(child, 0)
+        else:
+            _become_orphan(command, env)
+    except OSError:
+        pass  # its work stays due
+
+
+def _become_orphan(command: "list[str]", env: "dict[str, str]") -> None:
+    """Fork again and run the command. A client kills a timed-out hook's descendants, but cannot find an orphan."""
+    try:
+        system.setsid()
+        if not system.fork():
+            nothing = system.open("/dev/null", system.O_RDWR)
+            for stream in (0, 1, 2):
+                system.dup2(nothing, stream)
+            system.closerange(3, 4096)
+            system.chdir("/")
+            system.execve(command[0], command, env)
+    finally:
+        system._exit(0)
 
 
 def reach_package() -> None:
@@ -169,14 +216,14 @@ def reply_to(role: str) -> bytes:
             pass
         return b""
     if (reply := ask(role, env, payload)) is not None:
-        return reply
+        return _after_starting_workers(reply)
     import gc
 
     gc.disable()  # the process is short-lived, and collecting during imports costs a tenth of its time
     reach_package()
     from phoenix.daemon.fallback import handle_here
 
-    return handle_here(role, env, payload)
+    return handle_here(role, environment(), payload)
 
 
 def run(role: str) -> None:

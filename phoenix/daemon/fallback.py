@@ -5,15 +5,18 @@ from contextlib import closing, suppress
 from phoenix import app, lifecycle, settings
 from phoenix.daemon import control
 from phoenix.model import Hook
-from phoenix.paths import Env
+from phoenix.paths import Env, relay
 from phoenix.text import clean
 
 
-def handle_here(role: str, env: Env, body: bytes) -> bytes:
-    env = {name: clean(value) for name, value in env.items()}
+def handle_here(role: str, environ: Env, body: bytes) -> bytes:
+    """Return a hook's output. `environ` is the hook's whole environment, which only its workers get."""
+    env = {name: clean(value) for name, value in relay.passed_on(environ).items()}
     with closing(app.session_manager(env)) as manager:
         hook = lifecycle.parse(manager, role, body, env)
-        reply = lifecycle.handle(manager, hook)
+        reply, workers = lifecycle.handle(manager, hook)
+    for command in workers:
+        relay.start_detached(command, environ)
     if hook and _wants_daemon(hook):
         with suppress(OSError):
             control.launch(env)

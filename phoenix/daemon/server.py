@@ -128,8 +128,8 @@ class Daemon:
     def _handle(self, line: socket.socket, hook: Hook | None) -> None:
         line.sendall(relay.QUICK if hook and hook.is_tick else relay.SLOW)  # fails if the hook has given up on us
         known = len(self.manager.held())
-        reply = lifecycle.handle(self.manager, hook)
-        line.sendall(relay.BEGIN + reply.encode("utf-8", "replace") + relay.END)
+        reply, workers = lifecycle.handle(self.manager, hook)
+        line.sendall(relay.BEGIN + relay.with_workers(reply.encode("utf-8", "replace"), workers) + relay.END)
         self.events, self._last_event = self.events + 1, time.monotonic()
         self.manager.in_background("round", self._round, _ROUND if len(self.manager.held()) == known else 0.1)
 

@@ -33,9 +33,12 @@ def parse(manager: SessionManager, role: str, payload: bytes, env: Env) -> Hook 
     return next(filter(None, (host.parse(role, data, env) for host in manager.hosts)), None)
 
 
-def handle(manager: SessionManager, hook: Hook | None) -> str:
-    """Return what the hook prints."""
-    return manager.host(hook.host).reply(hook, respond(manager, hook)) if hook else ""
+def handle(manager: SessionManager, hook: Hook | None) -> tuple[str, list[list[str]]]:
+    """Return what the hook prints, and the workers that it starts."""
+    if not hook:
+        return "", []
+    response = respond(manager, hook)
+    return manager.host(hook.host).reply(hook, response), response.workers
 
 
 def respond(manager: SessionManager, hook: Hook) -> Response:
@@ -81,6 +84,8 @@ def _in_session(manager: SessionManager, hook: Hook) -> Response:
         response = Response(HANDLERS[hook.event](opened, hook) if is_served else "")
         if hook.event in _SPOKEN_AT:
             response.to_user, opened.session.messages = opened.session.messages, []
+        if hook.event != "status_line":  # a worker needs the environment of a hook
+            response.workers = opened.workers
     return response
 
 

@@ -55,3 +55,4 @@ class Hook:
 class Response:
     to_model: str = ""
     to_user: list[str] = field(default_factory=list)
+    workers: list[list[str]] = field(default_factory=list)  # command lines that the hook's own process starts

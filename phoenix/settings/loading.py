@@ -30,11 +30,12 @@ _PROJECT_LOWERS = (
 _LEVELS = [False, "off", "changes", "pointer", "ask", "auto", "full", True]
 
 _VARIABLES = {f"PHOENIX_{name.upper()}": name for name in NAMES}
-_FILE_LIMIT = 1 << 16
+FILE_LIMIT = 1 << 16
 _MOST_KEYS = 100
 _MOST_PROBLEMS = 8
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _FOLDER = re.compile(r"(?<![\w/])(?:~|\$\{?\w+\}?|%\w+%|[A-Za-z]:)?[/\\][\w.*]")
+_NO_SCRIBE = "Until it is mended the scribe is off."
 _STOPPED = "Until it is mended Phoenix reads no session, since it cannot tell which folders are excluded."
 
 
@@ -57,12 +58,17 @@ def _load(files: tuple[tuple[Path, str], ...], variables: tuple[tuple[str, str],
     return loader.settings()
 
 
+class _NotForProjects(UserError):
+    """A setting that was understood, but that only the user may make."""
+
+
 @dataclass
 class _Loader:
     env: Env
     values: dict[str, Any]
     problems: list[str] = field(default_factory=list)
     stops: list[str] = field(default_factory=list)  # the problems that leave `exclude` in doubt
+    bars_scribe: bool = False  # a project has turned it off, or one of its settings is in doubt
 
     def settings(self) -> Settings:
         problems = [*(f"{problem} {_STOPPED}" for problem in self.stops), *self.problems]
@@ -71,10 +77,12 @@ class _Loader:
                 f"The settings have more problems: {len(problems) - _MOST_PROBLEMS} not shown."
             ]
         everything = {"exclude": (os.path.abspath(os.sep),), "reads_nothing": True} if self.stops else {}
-        return Settings(**self.values | everything, problems=tuple(map(clean, problems)))
+        no_scribe = {"scribe": "off"} if self.bars_scribe or self.stops else {}
+        return Settings(**self.values | everything | no_scribe, problems=tuple(map(clean, problems)))
 
-    def _report(self, problem: str, *, stops: bool) -> None:
-        (self.stops if stops else self.problems).append(problem)
+    def _report(self, problem: str, *, stops: bool, bars_scribe: bool) -> None:
+        self.bars_scribe |= bars_scribe
+        (self.stops if stops else self.problems).append(f"{problem} {_NO_SCRIBE}" if bars_scribe else problem)
 
     def read_variable(self, variable: str, text: str) -> None:
         name = _VARIABLES[variable]
@@ -85,18 +93,18 @@ class _Loader:
             else:
                 self.values[name] = self._checked(name, text)
         except UserError as error:
-            self._report(f"{variable}: `{name}`: {error}", stops=name == "exclude")
+            self._report(f"{variable}: `{name}`: {error}", stops=name == "exclude", bars_scribe=_is_of_scribe(name))
 
     def read_file(self, file: Path, *, is_project: bool) -> None:
         try:
-            document = yamlio.Document(read_text(file, _FILE_LIMIT), file)
-            pairs = _pairs(document)
+            document = yamlio.Document(read_text(file, FILE_LIMIT), file)
+            pairs = pairs_of(document)
         except (UserError, OSError) as error:
-            self._report(str(error), stops=_file_may_exclude(file, is_project))
+            self._report(str(error), stops=_file_may_exclude(file, is_project), bars_scribe=_names_scribe(file))
             return
-        given = Counter(_name(key) for key, _ in pairs)
+        given = Counter(key_name(key) for key, _ in pairs)
         for key, value in pairs:
-            name = _name(key)
+            name = key_name(key)
             try:
                 if given[name] > 1 and name != "exclude":
                     raise UserError("it is given twice, so neither value applies. Keep one.")
@@ -110,15 +118,22 @@ class _Loader:
                 typed = "\n".join(
                     document.lines[key.start_mark.line : value.end_mark.line + bool(value.end_mark.column)]
                 )
-                self._report(f"{document.place(key)}: {problem}", stops=_entry_may_exclude(name, typed, is_project))
+                self._report(
+                    f"{document.place(key)}: {problem}",
+                    stops=_entry_may_exclude(name, typed, is_project),
+                    bars_scribe=_is_of_scribe(name) and not isinstance(error, _NotForProjects),
+                )
 
     def _apply(self, document: yamlio.Document, name: str, node: Node, is_project: bool) -> None:
         if name not in NAMES:
             raise UserError("there is no such setting.")
         if yamlio.is_blank(node) or (name == "exclude" and node.value == []):
             return
+        if is_project and name == "scribe":
+            self._bar_scribe(_text(document, name, node))
+            return
         if is_project and name not in (*_PROJECT_SETS, *_PROJECT_LOWERS):
-            raise UserError("a project cannot set it; put it in your own file.")
+            raise _NotForProjects("a project cannot set it; put it in your own file.")
         if name == "exclude":
             self._exclude_all_in(document, node)
             return
@@ -126,6 +141,12 @@ class _Loader:
         if is_project and name in _PROJECT_LOWERS and _LEVELS.index(value) > _LEVELS.index(self.values[name]):
             raise UserError("a project can only turn it down; put it in your own file.")
         self.values[name] = value
+
+    def _bar_scribe(self, text: str) -> None:
+        """Apply a project's `scribe`. Its `off` also holds against the user's variable."""
+        if self._checked("scribe", text) != "off":
+            raise _NotForProjects("a project can only turn it off. `phoenix scribe on` switches it on for you.")
+        self.bars_scribe = True
 
     def _exclude_all_in(self, document: yamlio.Document, node: Node) -> None:
         if isinstance(node, MappingNode):
@@ -143,7 +164,8 @@ class _Loader:
 
     def _checked(self, name: str, text: str) -> Any:
         text = text.strip()
-        if len(text) > 1 and text[0] in folders.QUOTES and text[-1] in folders.QUOTES:
+        is_quoted = len(text) > 1 and text[0] in folders.QUOTES and text[-1] in folders.QUOTES
+        if is_quoted and name != "scribe_command":  # whose quotes are the shell's
             text = text[1:-1]
         if name == "model_dir":
             return text and os.path.realpath(user_home(self.env) / folders.expanded(text, self.env))
@@ -153,7 +175,7 @@ class _Loader:
             raise UserError(f"{error.errors()[0]['msg']}.") from None
 
 
-def _pairs(document: yamlio.Document) -> list[tuple[Node, Node]]:
+def pairs_of(document: yamlio.Document) -> list[tuple[Node, Node]]:
     root = document.root
     if root is None or yamlio.is_blank(root):
         return []
@@ -164,7 +186,7 @@ def _pairs(document: yamlio.Document) -> list[tuple[Node, Node]]:
     return list(root.value)
 
 
-def _name(key: Node) -> str:
+def key_name(key: Node) -> str:
     return re.sub(r"[- ]", "_", one_line(key.value, 60).lower()) if isinstance(key, ScalarNode) else "?"
 
 
@@ -182,11 +204,23 @@ def _nearest(name: str) -> str:
     return get_close_matches(name, NAMES, 1, 0)[0]
 
 
+def _is_of_scribe(name: str) -> bool:
+    return "scrib" in name and "scrib" in _nearest(name)
+
+
+def _names_scribe(file: Path) -> bool:
+    """Whether a file that cannot be read as settings may have been meant to turn the scribe off, or to limit it."""
+    try:
+        return bool(re.search(r"(?i)\bscribe", _COMMENT.sub("", read_text(file))))
+    except (UserError, OSError):
+        return False
+
+
 def _entry_may_exclude(name: str, typed: str, is_project: bool) -> bool:
     """Whether a setting that was refused may have been meant to keep folders out."""
     if name in NAMES:
         return _may_exclude(typed, by_word_only=True)
-    return _may_exclude(typed, by_word_only=is_project or _nearest(name) == "model_dir")
+    return _may_exclude(typed, by_word_only=is_project or _nearest(name) in ("model_dir", "scribe_command"))
 
 
 def _file_may_exclude(file: Path, is_project: bool) -> bool:
@@ -195,11 +229,11 @@ def _file_may_exclude(file: Path, is_project: bool) -> bool:
         if not file.is_file():
             return False
         with file.open("rb") as data:
-            start = data.read(_FILE_LIMIT + 1)
+            start = data.read(FILE_LIMIT + 1)
     except OSError:
         return not is_project
     text = start.replace(b"\0", b"").decode("latin-1").replace("\r", "\n")
-    return (len(start) > _FILE_LIMIT and not is_project) or _may_exclude(text, by_word_only=is_project)
+    return (len(start) > FILE_LIMIT and not is_project) or _may_exclude(text, by_word_only=is_project)
 
 
 def _may_exclude(text: str, *, by_word_only: bool) -> bool:

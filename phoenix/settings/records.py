@@ -35,6 +35,10 @@ class Settings(BaseModel):
     reminders: bool
     pods: bool
     wisdom: Literal["off", "ask", "auto"]
+    scribe: Literal["off", "client", "command"]
+    scribe_command: str = Field(max_length=4000)
+    scribe_model: str = Field(max_length=300)
+    scribe_daily_tokens: int = Field(ge=0)
     exclude: tuple[str, ...]
     keep_days: int = Field(ge=1)
     store_limit_mb: int = Field(ge=1)

@@ -25,6 +25,8 @@ def converted(name: str, text: str) -> object:
         return text
     if name == "window":
         return _tokens(word)
+    if name == "scribe_daily_tokens":
+        return _scaled(word, "a number of tokens, such as 500000 or 500k")
     if name == "checkpoint_at":
         return _percent(word)
     if kind is int:
@@ -36,10 +38,14 @@ def converted(name: str, text: str) -> object:
 
 def _tokens(word: str) -> int:
     wanted = "a number of tokens, such as 200000 or 200k"
-    tokens = size(word.replace(" ", "")) if _SCALED.fullmatch(word) else _whole(word, wanted)
+    tokens = _scaled(word, wanted)
     if 0 < tokens < _LEAST_WINDOW:
         raise _unclear(word, wanted)
     return tokens
+
+
+def _scaled(word: str, wanted: str) -> int:
+    return size(word.replace(" ", "")) if _SCALED.fullmatch(word) else _whole(word, wanted)
 
 
 def _percent(word: str) -> float:
