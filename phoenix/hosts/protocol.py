@@ -76,6 +76,37 @@ class BootFile:
     problem: str = ""  # why it could not be read
 
 
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What came of one request to a model."""
+
+    text: str = ""
+    tokens_sent: int = 0  # 0 if nobody counted them
+    tokens_received: int = 0
+    problem: str = ""  # why there is no text, and what to do. It quotes nothing, so it may be kept.
+    detail: str = ""  # the program's own words for that, which may quote the request
+    is_lasting: bool = False  # no more may be sent until the user has seen to the problem
+
+
+class TextCall(Protocol):
+    """A program that takes one request on standard input, and prints a model's reply."""
+
+    name: str  # for messages
+    command: list[str] | str  # a string is for the shell
+    environ: Env
+    seconds: float  # that a request may take
+    terms: str  # who gets a request and who pays for it, in a few sentences
+
+    def most_tokens(self, estimate: int) -> int:
+        """Return how many tokens to allow for a request of this estimated size."""
+
+    def framed(self, request: str) -> str:
+        """Return what the program gets on standard input."""
+
+    def answer(self, status: int, output: str) -> Answer:
+        """Return what the program's exit status and output mean."""
+
+
 class Host(Protocol):
     name: str
     title: str  # as people know it
@@ -99,6 +130,12 @@ class Host(Protocol):
 
     def surroundings(self, environ: Env) -> tuple[str, str]:
         """Return the session and the project folder that a shell or an MCP server was started for, as far as known."""
+
+    def own_environment(self, environ: Env) -> Env:
+        """Return a hook's or a shell's environment without what a project's files put there. Raises `UserError`."""
+
+    def text_call(self, environ: Env, model: str) -> TextCall:
+        """Return the user's own client as a plain call of a model, by default its small one. Raises `UserError`."""
 
     def transcripts_in(self, folder: Path) -> list[Path]:
         """Return the sessions' transcripts under a folder."""

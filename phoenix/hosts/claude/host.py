@@ -7,7 +7,7 @@ from phoenix.hosts import Sample
 from phoenix.hosts.claude import config, limits, payload, window
 from phoenix.hosts.claude.reader import TranscriptFile
 from phoenix.hosts.claude.sample import Writer
-from phoenix.hosts.protocol import BootFile, Host, Installer, Transcript
+from phoenix.hosts.protocol import BootFile, Host, Installer, TextCall, Transcript
 from phoenix.model import Gauge, Hook, Project, Window
 from phoenix.paths import Env
 from phoenix.text import units
@@ -34,6 +34,16 @@ class ClaudeCode:
 
     def surroundings(self, environ: Env) -> tuple[str, str]:
         return environ.get("CLAUDE_CODE_SESSION_ID", ""), environ.get("CLAUDE_PROJECT_DIR", "")
+
+    def own_environment(self, environ: Env) -> Env:
+        from phoenix.hosts.claude import environment
+
+        return environment.own(environ)
+
+    def text_call(self, environ: Env, model: str) -> TextCall:
+        from phoenix.hosts.claude.headless import Headless
+
+        return Headless(environ, model)
 
     def transcripts_in(self, folder: Path) -> list[Path]:
         """A subagent's own file is left out: what it found is in its parent's."""
