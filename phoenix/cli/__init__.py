@@ -18,6 +18,7 @@ _GROUPS = {
         "doctor": "check the installation end to end",
         "demo": "play a sample session through three compactions",
         "download": "fetch the token vocabulary and the embedding model",
+        "scribe": "let a model read the dialogue, and see what that costs",
     },
     "looking": {
         "status": "show the context pressure and health of live sessions",

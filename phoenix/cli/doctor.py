@@ -18,11 +18,12 @@ from phoenix.maintenance import importing, rebuilding
 from phoenix.memory import model
 from phoenix.monitor import tokens
 from phoenix.paths import Env, data_home, relay
+from phoenix.scribe import asking, spending
 from phoenix.session import privacy
 from phoenix.store.database import Damaged
 from phoenix.store.erased import is_erased
 from phoenix.store.errorlog import ErrorLog
-from phoenix.text import count
+from phoenix.text import ago, count
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -130,6 +131,23 @@ def _recall(env: Env) -> str:
     return "by keywords and by meaning"
 
 
+def _scribe(env: Env) -> str:
+    """Check all that can be checked without a request."""
+    home = data_home(env)
+    chosen = settings.load(env, projects.project_at(Path.cwd(), home).root)
+    if chosen.scribe == "off":
+        return "off; `phoenix scribe on` lets a model read the dialogue"
+    spent = spending.read(home)
+    summary = f"{chosen.scribe}; today {spent.today.summary()}"
+    try:
+        asking.Scribe(chosen, app.hosts()[0], dict(os.environ), home).check()
+    except asking.ScribeFailure as failure:
+        raise Shortfall(f"{summary}. {failure}") from None
+    if spent.failures_in_a_row and spent.last_failure:
+        raise Shortfall(f"{summary}. It failed {ago(spent.last_failure.at)}: {spent.last_failure.cause}")
+    return summary
+
+
 def _command(env: Env) -> str:
     if not (found := shutil.which("phoenix", path=env.get("PATH", ""))):
         raise Shortfall("`phoenix` is not on the PATH. After `make install`, add ~/.local/bin to it.")
@@ -152,6 +170,7 @@ _CHECKS: dict[str, Callable[[Env], str]] = {
     "git": _git,
     "vocabulary": _vocabulary,
     "recall": _recall,
+    "scribe": _scribe,
     "command": _command,
     "warnings": _failures,
 }

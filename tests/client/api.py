@@ -1,7 +1,7 @@
 """A scripted Messages API on loopback.
 
-A script has a list of replies for each lane: `main`, and `compact` for the summariser. A reply may give `text`,
-`tools` ([{name, input}]) and `tokens`, the context size to report.
+A script has a list of replies for each lane: `main`, `compact` for the summariser, and `scribe`. A reply may give
+`text`, `tools` ([{name, input}]), `tokens` (the context size to report), `stop` (its reason), or an error's `status`.
 """
 
 import json
@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 _UNSCRIPTED = {
     "main": {"text": "ok"},
     "compact": {"text": "<analysis>Brief.</analysis>\n<summary>Some work was done.</summary>"},
+    "scribe": {"text": "{}"},
     "side": {"text": '{"title": "A session"}'},
 }
 
@@ -32,12 +33,15 @@ class Api(ThreadingHTTPServer):
     def handle_error(self, request, address):
         """The client hangs up when it is killed."""
 
-    def answer(self, body):
+    def answer(self, body, headers):
         last = text_of([m for m in body["messages"] if m["role"] == "user"][-1]["content"])
         summarising = "create a detailed summary" in last or "<summary> block" in last
         lane = "compact" if summarising else "main" if body.get("tools") else "side"
+        lane = "scribe" if "the scribe of Phoenix" in text_of(body.get("system", "")) else lane
         text = "\n".join(text_of(message["content"]) for message in body["messages"])
-        self.requests.append({"lane": lane, "text": text, "tools": [tool["name"] for tool in body.get("tools", ())]})
+        tools = [tool["name"] for tool in body.get("tools", ())]
+        login = headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer ")
+        self.requests.append({"lane": lane, "text": text, "tools": tools, "model": body["model"], "login": login})
         return self.script[lane].pop(0) if self.script.get(lane) else _UNSCRIPTED[lane]
 
 
@@ -50,7 +54,7 @@ def _message(reply, model):
         "role": "assistant",
         "model": model,
         "content": content or [{"type": "text", "text": "ok"}],
-        "stop_reason": "tool_use" if reply.get("tools") else "end_turn",
+        "stop_reason": reply.get("stop") or ("tool_use" if reply.get("tools") else "end_turn"),
         "usage": {"input_tokens": reply.get("tokens", 1000) - 10, "output_tokens": 10},
     }
 
@@ -75,13 +79,17 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
         kind, data = "application/json", json.dumps({"input_tokens": 1000})
-        if self.path.partition("?")[0] == "/v1/messages":
-            message = _message(self.server.answer(body), body["model"])
+        reply = self.server.answer(body, self.headers) if self.path.partition("?")[0] == "/v1/messages" else None
+        status = (reply or {}).get("status", 200)
+        if status != 200:
+            data = json.dumps({"type": "error", "error": {"type": "api_error", "message": reply.get("text", "No.")}})
+        elif reply is not None:
+            message = _message(reply, body["model"])
             data = json.dumps(message)
             if body.get("stream"):
                 kind = "text/event-stream"
                 data = "".join(f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in _stream(message))
-        self.send_response(200)
+        self.send_response(status)
         self.send_header("content-type", kind)
         self.send_header("content-length", str(len(data)))
         self.end_headers()

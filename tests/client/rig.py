@@ -23,7 +23,9 @@ from pathlib import Path
 
 import pytest
 
+from phoenix.paths import data_home
 from tests.client.api import Api
+from tests.scribe.processes import workers_of
 
 KEY = "dummy-key-for-the-scripted-api-only"
 ROOT = Path(__file__).parents[2]
@@ -55,7 +57,7 @@ def _isolation():
 
 @dataclass
 class Run:
-    requests: list  # each with its lane, the text of its messages, and its tools
+    requests: list  # each with its lane, the text of its messages, its tools, its model and its login
     output: str  # all that the client printed
     code: int
 
@@ -64,17 +66,25 @@ class Run:
         return [request["text"] for request in self.requests if request["lane"] == "main"]
 
     @property
+    def scribe(self):
+        return [request for request in self.requests if request["lane"] == "scribe"]
+
+    @property
     def after_compactions(self):
         """The first request after each summary."""
-        lanes = [request for request in self.requests if request["lane"] != "side"]
+        lanes = [request for request in self.requests if request["lane"] in ("main", "compact")]
         return [b["text"] for a, b in itertools.pairwise(lanes) if (a["lane"], b["lane"]) == ("compact", "main")]
+
+
+def put_on_path(user):
+    if not (link := user.folder / "bin" / "claude").exists():
+        link.symlink_to(binary())
 
 
 def install(user, *options):
     """Install Phoenix, daemon and all, for a user whose `claude` is the client under test."""
     user.env.pop("PHOENIX_DAEMON", None)
-    if not (link := user.folder / "bin" / "claude").exists():
-        link.symlink_to(binary())
+    put_on_path(user)
     result = user.run("install", "--no-download", *options)
     assert result.code == 0, result.err
 
@@ -82,7 +92,8 @@ def install(user, *options):
 def environment(user, folder=None):
     state = user.home / ".claude.json"
     known = json.loads(state.read_text()) if state.exists() else {}
-    known |= {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []}}
+    known["hasCompletedOnboarding"] = True
+    known.setdefault("customApiKeyResponses", {"approved": [KEY[-20:]], "rejected": []})
     known.setdefault("projects", {}).setdefault(str(folder or user.project), {})["hasTrustDialogAccepted"] = True
     state.write_text(json.dumps(known))
     (temporary := user.folder / "tmp").mkdir(exist_ok=True)
@@ -98,19 +109,49 @@ def environment(user, folder=None):
     }
 
 
-def run(user, turns=(), main=(), *, compact=(), model="claude-sonnet-4-6", args=(), folder=None, kill=False, **env):
-    """One headless client. Each turn is sent once the one before has its result; `kill` ends it with SIGKILL."""
+def run(
+    user,
+    turns=(),
+    main=(),
+    *,
+    compact=(),
+    scribe=(),
+    model="claude-sonnet-4-6",
+    args=(),
+    folder=None,
+    kill=False,
+    **env,
+):
+    """One headless client. Each turn is sent once the one before has its result; `kill` ends it with SIGKILL.
+
+    After each turn, and after the client's end, the scribe is let finish whatever is due.
+    """
     stream = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
     words = ["-p", *stream, *(["--model", model] if model else []), *args] if turns else list(args)
     job = {
         "command": [binary(), *words],
         "folder": str(folder or user.project),
         "env": environment(user, folder) | env,
-        "script": {"main": list(main), "compact": list(compact)},
+        "script": {"main": list(main), "compact": list(compact), "scribe": list(scribe)},
         "turns": list(turns),
         "kill": kill,
     }
     return _isolated(job)
+
+
+def run_python(user, words, scribe=(), **env):
+    """Run Python beside the scripted API, with the client under test as `claude`. None unsets a variable."""
+    put_on_path(user)
+    return _isolated(
+        {
+            "command": [sys.executable, "-I", *words],
+            "folder": str(user.project),
+            "env": {name: value for name, value in (environment(user) | env).items() if value is not None},
+            "script": {"scribe": list(scribe)},
+            "turns": [],
+            "kill": False,
+        }
+    )
 
 
 def run_in_terminal(user, keys, main=(), *, compact=(), model="claude-sonnet-4-6"):
@@ -163,6 +204,20 @@ def _type(command, client, folder, env, keys):
     return "\f".join(screens), 0
 
 
+def _let_the_scribe_finish(env):
+    """Wait while a worker's reading is due or under way, since the API ends with this process."""
+    home = data_home(env)
+
+    def is_at_work():
+        is_due = any((home / "run/scribe").glob("*.now")) and workers_of(home)
+        return is_due or workers_of(home, "attempt")
+
+    deadline, quiet = time.monotonic() + 60, 0
+    while quiet < 3 and (home / "run/scribe").exists() and time.monotonic() < deadline:
+        quiet = 0 if is_at_work() else quiet + 1
+        time.sleep(0.1)
+
+
 def _send(command, folder, env, turns, kill):
     output = []
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -176,11 +231,13 @@ def _send(command, folder, env, turns, kill):
             output.append(line)
             if line.startswith("{") and json.loads(line)["type"] == "result":
                 break
+        _let_the_scribe_finish(env)
     if kill:
         time.sleep(0.5)  # the client writes its rows in batches
         client.kill()
     output.append(client.communicate()[0])
     watchdog.cancel()
+    _let_the_scribe_finish(env)
     return "".join(output), client.returncode
 
 
