@@ -13,6 +13,7 @@ FEATURES = (
     "rhythm",
     "handoff",
     "report",
+    "scribe",
 )
 # Each is a folder under hosts/ whose host.py has a HOST. The first is the default.
 HOSTS = ("claude",)

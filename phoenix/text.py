@@ -74,7 +74,7 @@ def digest(text: str) -> str:
     return f"{crc32(text.encode('utf-8', 'replace')):08x}"
 
 
-def keep_latest(mapping: dict[str, Any], most: int) -> None:
+def keep_latest(mapping: dict[Any, Any], most: int) -> None:
     """Drop the oldest entries until `most` are left."""
     while len(mapping) > most:
         del mapping[next(iter(mapping))]

@@ -30,6 +30,17 @@ PROJECT_RULE = "Never run migrations against the prod database."
 DEAD_END = "I tried an advisory lock. It didn't work because PgBouncer drops it between statements."
 
 
+def block(*add, **more):
+    """A model's fenced reading. Each of `add` is a kind, a quotation, and perhaps what it says and why."""
+    entries = [dict(zip(("kind", "quote", "says", "why"), entry, strict=False)) for entry in add]
+    return f"```phoenix\n{json.dumps({'add': entries} | more, ensure_ascii=False)}\n```"
+
+
+def reported(kind, text, why=""):
+    """A reply that says something, and reports it as an item of that kind."""
+    return f"{text}\n{block((kind, text, '', why))}"
+
+
 def until(condition, seconds=30):
     """Wait for something that happens in another process, and return it."""
     deadline = time.monotonic() + seconds

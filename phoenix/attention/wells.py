@@ -189,7 +189,9 @@ def wells_and_rising(ledger: Ledger) -> tuple[list[Well], list[str]]:
 def names_and_rising(ledger: Ledger, least: float) -> tuple[list[str], list[str]]:
     """Return only the names of the wells of at least this strength, which is quicker, and what is rising."""
     subjects = _ranked_subjects(ledger)
-    return [each.name.written for each in subjects[:MOST_WELLS] if each.insight or _strength(each) >= least], _rising(subjects, ledger)
+    return [each.name.written for each in subjects[:MOST_WELLS] if each.insight or _strength(each) >= least], _rising(
+        subjects, ledger
+    )
 
 
 def _strength(subject: _Subject) -> float:

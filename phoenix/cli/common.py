@@ -120,13 +120,18 @@ def _restored(manager: SessionManager, project: Project, env: Env, *, reading: b
 
 def confirm(what: str, *, yes: bool) -> None:
     """Raise `UserError` unless the user agrees to an erasure, by `--yes` or on a terminal."""
+    agree(f"erase {what}, and cannot be undone", "Nothing was erased.", yes=yes)
+
+
+def agree(deed: str, otherwise: str, *, yes: bool) -> None:
+    """Raise `UserError` unless the user agrees. `deed` completes "This would"."""
     if yes:
         return
     if running_in() or not sys.stdin.isatty():  # nobody can be asked
-        raise UserError(f"This would erase {what}, and cannot be undone. Add --yes to do it.")
-    print(f"Erase {clean(what)}? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
+        raise UserError(f"This would {deed}. Add --yes to do it.")
+    print(f"This would {clean(deed)}. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise UserError("Nothing was erased.")
+        raise UserError(otherwise)
 
 
 def add_session(parser: ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -11,8 +12,9 @@ from phoenix import app, extract, repo, settings, yamlio
 from phoenix.cli import values
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.hosts import read_whole
+from phoenix.hosts.rereading import Rereader
 from phoenix.ledger.branches import on_branch
-from phoenix.model import FULL_NOTE, Context, Cursor, Gauge, Ledger, Occasion
+from phoenix.model import FULL_NOTE, Context, Cursor, Event, Gauge, Ledger, Occasion
 from phoenix.monitor import pressure
 from phoenix.render.checkpoint import checkpoint
 from phoenix.render.note import note
@@ -31,16 +33,22 @@ def arguments(parser: ArgumentParser) -> None:
         metavar="UNITS",
         help="the note's size at most, in characters (UTF-16 units); default: 9500",
     )
+    parser.add_argument("--scribe", action="store_true", help="have the scribe read it, as it would a live session")
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
     host, cursor, ledger, gauge = app.hosts()[0], Cursor(), Ledger(), Gauge()
-    events, first, last = read_whole(host, args.transcript, cursor), 0.0, 0.0
-    while batch := list(islice(events, _BATCH)):
-        extract.advance(ledger, batch)
-        pressure.advance(gauge, batch)
-        first, last = first or batch[0].at, batch[-1].at or last
+    times: list[float] = []
+    events = _gauged(read_whole(host, args.transcript, cursor), gauge, times)
+    events = Rereader(host.transcript(str(args.transcript)), ledger, cursor).with_readings(events)
+    if args.scribe:
+        from phoenix.cli import scribing
+
+        scribing.fold_with_scribe(host, args.transcript, events, ledger)
+    else:
+        extract.advance(ledger, events)
+    first, last = (times[0], times[-1]) if times else (0, 0)
     ledger = on_branch(ledger, None, ledger.folder)
     if cursor.skipped:
         warn(f"skipped {count(cursor.skipped, 'torn or invalid row')}.")
@@ -62,6 +70,14 @@ def run(args: Namespace) -> None:
         context=Context(tokens=gauge.tokens, window=host.window(gauge, env, Path.cwd(), chosen.window).size),
     ).data()
     emit(args.json, data, yamlio.dump(data))
+
+
+def _gauged(events: Iterator[Event], gauge: Gauge, times: list[float]) -> Iterator[Event]:
+    """Yield the events. The gauge takes them in, and `times` gets their first and last."""
+    while batch := list(islice(events, _BATCH)):
+        pressure.advance(gauge, batch)
+        times += filter(None, (batch[0].at, batch[-1].at))
+        yield from batch
 
 
 def _note(ledger: Ledger, budget: int) -> str:

@@ -44,21 +44,21 @@ def arguments(parser: ArgumentParser) -> None:
         help="transcripts, or folders of them; default: this project's history",
     )
     source.add_argument("--all", action="store_true", help="the history of every project")
+    parser.add_argument("--scribe", action="store_true", help="also have the scribe read them, after an estimate")
+    parser.add_argument("--yes", action="store_true", help="with --scribe: send without asking")
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    with (
-        here() as place,
-        Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bars,
-    ):
-        sizes = {path: path.stat().st_size for path in _files(place, args)}
-        reading, outcomes = bars.add_task("Reading", total=sum(sizes.values())), {}
-        for path, outcome in zip(sizes, _read(place, sizes), strict=True):
-            outcomes[path] = outcome
-            bars.advance(reading, sizes[path])
+    with here() as place:
+        if args.scribe:
+            from phoenix.cli import scribing
+
+            scribing.require_scribe(place)
+        outcomes = _import(place, _files(place, args))
+        read = scribing.read_sessions(place, _stored(place, outcomes), yes=args.yes) if args.scribe else 0
         indexing.index_pins(place.manager)
-        _embed(place, bars)
+        _embed(place)
         problem = model.problem(place.env)
     failed = [path for path in args.paths if outcomes.get(path.absolute()) == "unreadable"]
     for path in failed:
@@ -67,10 +67,30 @@ def run(args: Namespace) -> int:
     told = [
         f"Imported {count(tally['imported'], 'session')}",
         *(f"{tally[key]:,} {text}" for key, text in _TOLD.items() if tally[key]),
+        *([f"the scribe read {read:,}"] if args.scribe else []),
     ]
-    data = {key: tally[key] for key in ("imported", *_TOLD)} | {"by_meaning": not problem}
+    data = {key: tally[key] for key in ("imported", *_TOLD)} | {"by_meaning": not problem, "read_by_scribe": read}
     emit(args.json, data, f"{'; '.join(told)}.\n{problem[:1].upper()}{problem[1:]}")
     return int(bool(failed))
+
+
+def _bars() -> Progress:
+    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+def _import(place: Here, files: list[Path]) -> dict[Path, importing.Outcome]:
+    sizes, outcomes = {path: path.stat().st_size for path in files}, {}
+    with _bars() as bars:
+        reading = bars.add_task("Reading", total=sum(sizes.values()))
+        for path, outcome in zip(sizes, _read(place, sizes), strict=True):
+            outcomes[path] = outcome
+            bars.advance(reading, sizes[path])
+    return outcomes
+
+
+def _stored(place: Here, outcomes: dict[Path, importing.Outcome]) -> list[str]:
+    taken = [path for path, outcome in outcomes.items() if outcome in ("imported", "unchanged")]
+    return list(dict.fromkeys(filter(None, (importing.stored_id(place.manager, path) for path in taken))))
 
 
 def _files(place: Here, args: Namespace) -> list[Path]:
@@ -105,12 +125,13 @@ def _read(place: Here, sizes: dict[Path, int]) -> Iterator[importing.Outcome]:
         yield from pool.map(take_in, sizes)
 
 
-def _embed(place: Here, bars: Progress) -> None:
+def _embed(place: Here) -> None:
     with place.manager.database.read() as db:
         total = vectors.waiting(db)
     if total and model.files(place.env):
-        task, worker = bars.add_task("Embedding", total=total), indexing.embedding_client(place.manager.home)
-        with place.manager.errors.catch("embed"):
+        worker = indexing.embedding_client(place.manager.home)
+        with place.manager.errors.catch("embed"), _bars() as bars:
+            task = bars.add_task("Embedding", total=total)
             while left := worker.fill(place.env, 0.5):
                 bars.update(task, completed=total - left)
         worker.close()

@@ -126,7 +126,8 @@ class Daemon:
                 self._handle(line, lifecycle.parse(self.manager, role, body, env))
 
     def _handle(self, line: socket.socket, hook: Hook | None) -> None:
-        line.sendall(relay.QUICK if hook and hook.is_tick else relay.SLOW)  # fails if the hook has given up on us
+        is_quick = hook and hook.is_tick and not lifecycle.may_hand_over(self.manager, hook)
+        line.sendall(relay.QUICK if is_quick else relay.SLOW)  # fails if the hook has given up on us
         known = len(self.manager.held())
         reply, workers = lifecycle.handle(self.manager, hook)
         line.sendall(relay.BEGIN + relay.with_workers(reply.encode("utf-8", "replace"), workers) + relay.END)

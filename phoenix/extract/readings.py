@@ -22,8 +22,15 @@ def read_reading(writer: LedgerWriter, event: Read) -> None:
         ledger.read_turn = ledger.turn
         ledger.read_until = ledger.read_until if event.session else max(ledger.read_until, reading.until)
     ledger.last_block = reading.digest
-    if event.session or (ledger.compactions and reading.until < ledger.compactions[-1].line):
+    if _is_late(ledger, event):
         ledger.late = [*ledger.late, *filter(None, changed)]
+
+
+def _is_late(ledger: Ledger, event: Read) -> bool:
+    """Whether a reading covers work whose note has been given already."""
+    if event.session or not ledger.compactions:
+        return bool(event.session)
+    return event.reading.since < ledger.compactions[-1].line if event.reading.by == "scribe" else bool(ledger.summary)
 
 
 def _stands(ledger: Ledger, event: Read, line: int) -> bool:
@@ -117,7 +124,13 @@ def _replace_outlook(writer: LedgerWriter, event: Read) -> list[str]:
         for old in before:
             writer.apply(End("close", old.id, 1 if event.session else reading.until))
         for text, name in texts:
-            item = Item(id=item_id(f"{reading.row} {reading.digest}", f"{kind} {name} {text}"), kind=kind, text=text, says=name, source=source.model_copy())
+            item = Item(
+                id=item_id(f"{reading.row} {reading.digest}", f"{kind} {name} {text}"),
+                kind=kind,
+                text=text,
+                says=name,
+                source=source.model_copy(),
+            )
             item.turn = _turn(writer.ledger, event)
             added.append(writer.add(item, merge=False))
     return [item.id for item in added if item.kind == "state"]

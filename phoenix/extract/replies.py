@@ -5,7 +5,7 @@ from phoenix.extract import endings, labels
 from phoenix.extract.passages import Passage, leans, passages
 from phoenix.extract.signals import signals_of
 from phoenix.ledger.writer import LedgerWriter
-from phoenix.model import Annotate, Exchange, Item, Reply, Report
+from phoenix.model import Annotate, Exchange, Item, Reply
 
 MOST_ITEMS = 12  # excerpts from one reply
 LEAST_CHANCE = 0.02  # of being needed
@@ -48,8 +48,6 @@ def _enter_passages(writer: LedgerWriter, said: list[Passage], ended: bool) -> N
         if item and said[place].text not in reason:
             writer.add(item)
             reason = item.why.text if item.why else ""
-
-
 
 
 def _note_reception(writer: LedgerWriter, opening: frozenset[str]) -> None:

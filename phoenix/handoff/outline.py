@@ -115,7 +115,9 @@ def _excerpts(ledger: Ledger, stopped: str) -> list[Item]:
     items = [
         item
         for item in ledger.live("words", "insight")
-        if score(item, ledger) >= TIERS["HOT"] and item not in unanswered and item.signals.keys().isdisjoint({"pasted", "read"})
+        if score(item, ledger) >= TIERS["HOT"]
+        and item not in unanswered
+        and item.signals.keys().isdisjoint({"pasted", "read"})
         if not item.text.endswith(("?", ":")) and "…" not in clip(item.text, _LINE)
         if unmarked(item.text)[:40] not in stopped
     ]

@@ -13,7 +13,9 @@ def without_permissions(ledger: Ledger) -> Ledger:
     """The ledger as another session may see it. It shares records with the original: only read it."""
     items = []
     for item in ledger.items:
-        if "permission" in item.signals or (item.kind in ("insight", *OUTLOOK) and without_leave_taken(item.text) != item.text):
+        if "permission" in item.signals or (
+            item.kind in ("insight", *OUTLOOK) and without_leave_taken(item.text) != item.text
+        ):
             continue
         if item.later:
             item = item.model_copy(update={"later": [words for words in item.later if not is_permission(words.text)]})

@@ -41,6 +41,12 @@ def handle(manager: SessionManager, hook: Hook | None) -> tuple[str, list[list[s
     return manager.host(hook.host).reply(hook, response), response.workers
 
 
+def may_hand_over(manager: SessionManager, hook: Hook) -> bool:
+    """Whether a tick's reply may be the note of earlier work, which must not be lost to a short timeout."""
+    session = manager.held().get(hook.session_id)
+    return hook.event == "prompt" and (not session or bool(session.continuation))
+
+
 def respond(manager: SessionManager, hook: Hook) -> Response:
     """Return what the model and the user are told. This never raises: a failure becomes a warning."""
     response = Response()

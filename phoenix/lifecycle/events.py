@@ -105,7 +105,8 @@ def on_summary(opened: OpenSession, hook: Hook) -> str:
 
 def after_compaction(opened: OpenSession, hook: Hook) -> str:
     compaction.carry_on(opened.session)
-    compaction.hear_block(opened, hook.block)
+    missed = compaction.hear_block(opened, hook.block)  # unless the summary's own hook has brought it
+    opened.session.ledger.late += missed
     triggers.tick(opened)
     return ""
 

@@ -1,5 +1,6 @@
 """Takes in transcripts that no hook has followed. Doing it again, or after an interruption, adds only what is new."""
 
+import os
 import re
 import uuid
 from contextlib import suppress
@@ -63,6 +64,13 @@ def take_in(manager: SessionManager, path: Path, env: Env, fallback: Path) -> Ou
         return _update(manager.copy_of(_session_of(manager, path, head, folder)), path, env)
     except OSError:
         return "unreadable"
+
+
+def stored_id(manager: SessionManager, path: Path) -> str:
+    """Return the id of the stored session that a file belongs to, or nothing."""
+    head = _head(manager.host(), path)
+    name = _session_of(manager, path, head, os.sep).id if head else ""
+    return name if manager.sessions.revision(name) else ""
 
 
 def _session_of(manager: SessionManager, path: Path, head: Head, folder: str) -> Session:

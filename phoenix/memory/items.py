@@ -24,7 +24,9 @@ def changed(progress: Progress, items: Sequence[Item]) -> list[Item]:
     for item in items:
         if item.source.speaker not in ("summary", "scribe") and item.source.line:
             quotes = [quote.text for quote in (item, item.about, item.why) if quote]
-            progress.items[item.id] = digest(f"{item.kind} {quotes}{item.says} {item.closed} {item.again} {bool(item.later)}")
+            progress.items[item.id] = digest(
+                f"{item.kind} {quotes}{item.says} {item.closed} {item.again} {bool(item.later)}"
+            )
     return [item for item in items if known.get(item.id) != progress.items.get(item.id)]
 
 

@@ -70,7 +70,14 @@ class MemorySearch:
         if memory.key in curated.forgotten:
             return replace(memory, text="")
         if edit := curated.edits.get(memory.key):
-            return replace(memory, kind=edit.kind, text=edit.text, about=edit.about, why=edit.why, story=None if memory.is_reading else memory.story)
+            return replace(
+                memory,
+                kind=edit.kind,
+                text=edit.text,
+                about=edit.about,
+                why=edit.why,
+                story=None if memory.is_reading else memory.story,
+            )
 
         def kept(record: object, *names: str) -> dict[str, str]:
             return {name: curated.without_forgotten(getattr(record, name), paraphrases=True) for name in names}

@@ -73,7 +73,9 @@ def claim(text: str) -> frozenset[str]:
 def gist(memory: Memory) -> str:
     """The text whose meaning stands for a memory."""
     why = "" if memory.why in memory.text else memory.why
-    return prose(f"{memory.story.task if memory.story else ''} {'' if memory.is_reading else memory.about} {memory.text} {why}")
+    return prose(
+        f"{memory.story.task if memory.story else ''} {'' if memory.is_reading else memory.about} {memory.text} {why}"
+    )
 
 
 @cache

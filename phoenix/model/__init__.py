@@ -45,7 +45,20 @@ from phoenix.model.event import (
 )
 from phoenix.model.gauge import Gauge, Point, Window
 from phoenix.model.hook import Hook, HookEvent, Response
-from phoenix.model.item import LABELS, OUTLOOK, TEXT_LIMIT, Basis, Item, Kind, PlanStep, Quote, Scope, Source, Speaker, Status
+from phoenix.model.item import (
+    LABELS,
+    OUTLOOK,
+    TEXT_LIMIT,
+    Basis,
+    Item,
+    Kind,
+    PlanStep,
+    Quote,
+    Scope,
+    Source,
+    Speaker,
+    Status,
+)
 from phoenix.model.ledger import Compaction, Exchange, Job, KeyFile, LastTest, Ledger, PlanProgress
 from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader, Sections
 from phoenix.model.operation import Add, Annotate, Edit, End, Explain, Forget, Logged, Operation, Pin, Prune, Retract

@@ -14,13 +14,13 @@ from phoenix.ledger.revisions import MOST_LATER
 from phoenix.model import (
     LABELS,
     OUTLOOK,
-    Kind,
     TEXT_LIMIT,
     Checkpoint,
     Entry,
     Exchange,
     Item,
     KeyFile,
+    Kind,
     LastTest,
     Ledger,
     PlanStep,
@@ -81,7 +81,11 @@ def _entry_lists(ledger: Ledger, goal: Item | None, latest: dict[str, str]) -> d
     lists: dict[str, list[dict[str, Any]]] = {field: [] for field in _FIELDS.values()}
     for item in sorted(ledger.live(), key=lambda item: latest.get(item.id) != "unfinished"):
         mark = latest.get(item.id, "")
-        if item is not goal and item.kind not in OUTLOOK and (mark or item.basis or score(item, ledger) >= TIERS["COOL"]):
+        if (
+            item is not goal
+            and item.kind not in OUTLOOK
+            and (mark or item.basis or score(item, ledger) >= TIERS["COOL"])
+        ):
             lists["ready_to_implement" if mark == "unfinished" else _FIELDS[item.kind]].append(_entry(item, mark))
     return lists
 

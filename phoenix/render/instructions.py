@@ -24,9 +24,15 @@ def instructions(ledger: Ledger, *, ask: bool = False) -> str:
 
 def _to_keep(ledger: Ledger, with_ids: bool) -> str:
     """Empty if there is nothing to keep. A rule is on one line with the later words that touch it, so never alone."""
-    items = [item for item in ledger.live() if item.pinned or item.kind in ("rule", "dead_end") or _may_have_ended(item, with_ids)]
+    items = [
+        item
+        for item in ledger.live()
+        if item.pinned or item.kind in ("rule", "dead_end") or _may_have_ended(item, with_ids)
+    ]
     places = crowding(items)
-    items.sort(key=lambda item: (not item.pinned, item.kind != "rule", item.kind != "dead_end", places[item.id], -item.turn))
+    items.sort(
+        key=lambda item: (not item.pinned, item.kind != "rule", item.kind != "dead_end", places[item.id], -item.turn)
+    )
     page, fitted = Page(_TOP, [PINS, *_HEADINGS.values(), NOTED], LIMIT), False
     for item in items[:MOST_LINES]:
         line = f"[{item.id}] {line_of(item)}" if with_ids and not item.pinned else line_of(item)

@@ -86,7 +86,20 @@ class _NoteWriter:
         self.extras = {one_line(heading, 80): lines for heading, lines in occasion.extras.items()}
         self.reply_heading = self._reply_heading()
         self.stands = outlook.heading(ledger)
-        headings = [self.stands, PINS, self.rules, NOTED, DEAD_ENDS, DECISIONS, OPEN, SAID, self.reply_heading, SINCE, DRIFT, FACTS]
+        headings = [
+            self.stands,
+            PINS,
+            self.rules,
+            NOTED,
+            DEAD_ENDS,
+            DECISIONS,
+            OPEN,
+            SAID,
+            self.reply_heading,
+            SINCE,
+            DRIFT,
+            FACTS,
+        ]
         self.page = Page(
             self._top(), [*headings, *self.extras, *occasion.asides, LEFT_OUT], occasion.budget, occasion.measure
         )
@@ -121,7 +134,12 @@ class _NoteWriter:
 
     def _is_lacking(self, item: Item) -> bool:
         summary = self.occasion.summary
-        return bool(summary) and item.kind not in OUTLOOK and self.scores[item.id] >= TIERS["WARM"] and not holds(summary, item)
+        return (
+            bool(summary)
+            and item.kind not in OUTLOOK
+            and self.scores[item.id] >= TIERS["WARM"]
+            and not holds(summary, item)
+        )
 
     def _top(self) -> str:
         occasion = self.occasion

@@ -203,7 +203,11 @@ def _reason_options_and_later_words(item: Item, user: str) -> str:
         if item.basis == "menu":
             parts.append(f"({quoted(why.text)})")
         else:
-            parts.append(f"Why: {quoted(why.text)}" if why.source == item.source or why.source.speaker == "scribe" else cited(why, user))
+            parts.append(
+                f"Why: {quoted(why.text)}"
+                if why.source == item.source or why.source.speaker == "scribe"
+                else cited(why, user)
+            )
     if item.others:
         parts.append(f"over {', '.join(quoted(other.text) for other in item.others)}.")
     parts += [f"{LATER}. {cited(words, user)}" for words in item.later]

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pydantic import BaseModel, Field
 
 from phoenix.extract.dialogue import messages_of
-from phoenix.model import Event, Remark
+from phoenix.model import Event, Prompt, Remark
 from phoenix.scribe.launching import wake
+from phoenix.scribe.schedule import Schedule
 from phoenix.scribe.stretches import PAUSE, is_enough
 from phoenix.session import Feature, OpenSession
 
@@ -27,6 +28,15 @@ class ScribeFeature(Feature):
             said = [message for event in events for message in messages_of(event) if message.own]
             new = [(message.line, message.is_prompt, len(message.shown)) for message in said]
             state.messages = [each for each in (*state.messages, *new) if each[0] > read][-_COUNTED:]
+        return ()
+
+    def on_prompt(self, opened: OpenSession, prompt: Prompt) -> Iterable[Remark]:
+        """A session that crashed had no hook left to start its worker. That of its continuation reads for it."""
+        session = opened.session
+        if opened.settings.scribe != "off" and session.ancestors and not session.ledger.turn:
+            due = Schedule(opened.manager.home, session.ancestors[-1])
+            if due.waits() and not due.has_worker():
+                wake(opened, 0)
         return ()
 
     def on_turn_end(self, opened: OpenSession) -> None:

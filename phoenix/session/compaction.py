@@ -13,9 +13,9 @@ from phoenix.hosts import private
 from phoenix.model import Session, Summarised, Summarising, Summary, Working
 from phoenix.monitor import pressure
 from phoenix.session import forks, readings
-from phoenix.text import digest, one_line
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
+from phoenix.text import digest, one_line
 
 _LAG = 0.12  # seconds by which the client's writing of a row may trail its hook
 
@@ -45,13 +45,17 @@ def hear_summary(opened: OpenSession, summary: str) -> None:
         )
 
 
-def hear_block(opened: OpenSession, block: str) -> None:
-    """Verify and keep the summariser's reading. The client may leave it out of the transcript."""
+def hear_block(opened: OpenSession, block: str) -> list[str]:
+    """Verify and keep the summariser's reading, which the client may leave out of the transcript. Return new ids."""
     session = opened.session
     block = private.hidden(block, session.cursor.private)
-    if block and _may_be_kept(opened) and digest(one_line(block)) != session.ledger.last_block:
-        readings.keep(opened, readings.rereader(opened).reading_of(block, session.cursor.line))
-        sync_transcript(opened)
+    stored = opened.manager.readings.read(session.project, session.id) if block else []
+    if not block or not _may_be_kept(opened) or digest(one_line(block)) in [each.digest for each in stored[-3:]]:
+        return []
+    known = {item.id for item in session.ledger.items}
+    readings.keep(opened, readings.rereader(opened).reading_of(block, session.cursor.line))
+    sync_transcript(opened)
+    return [item.id for item in session.ledger.items if item.basis == "report" and item.id not in known]
 
 
 def _may_be_kept(opened: OpenSession) -> bool:

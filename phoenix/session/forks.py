@@ -7,7 +7,19 @@ from itertools import filterfalse
 
 from phoenix.hosts import opening
 from phoenix.ledger.inheritance import inherit
-from phoenix.model import Compacted, Cursor, Event, Place, Report, RepoState, Rewind, Session, Summary, SwitchedOff, Usage
+from phoenix.model import (
+    Compacted,
+    Cursor,
+    Event,
+    Place,
+    Report,
+    RepoState,
+    Rewind,
+    Session,
+    Summary,
+    SwitchedOff,
+    Usage,
+)
 from phoenix.session import privacy
 from phoenix.session.opened import OpenSession
 from phoenix.store.erased import erased_rows, is_erased, mark_erased

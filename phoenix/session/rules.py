@@ -7,11 +7,11 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from phoenix.extract import scope
+from phoenix.extract.readings import may_end
 from phoenix.ledger import project_rules
 from phoenix.ledger.forgetting import sentence_marks
 from phoenix.model import Answer, Event, Item, Prompt, Rewind, Session, Source
 from phoenix.model.reading import Ending, Read
-from phoenix.extract.readings import may_end
 from phoenix.model.rules import ProjectRule
 from phoenix.text import one_line
 

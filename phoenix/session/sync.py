@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from phoenix import extract, repo
 from phoenix.ledger.inheritance import inherit
-from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Report, Session, Step, SwitchedOff, Usage
+from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Session, Step, SwitchedOff, Usage
 from phoenix.model.reading import Read
 from phoenix.monitor import pressure
 from phoenix.render.drift import drift_note

@@ -1,12 +1,15 @@
 """A transcript under way, with its ledger and its note."""
 
 from phoenix.extract import advance
-from phoenix.model import Ledger, Occasion
+from phoenix.hosts.claude.host import HOST
+from phoenix.hosts.rereading import Rereader
+from phoenix.model import Cursor, Ledger, Occasion
 from phoenix.render import note as layout
 from phoenix.render.note import note
+from phoenix.render.outlook import STANDS
 from tests.script import Script
 
-HEADINGS = [value for name, value in vars(layout).items() if name.isupper() and isinstance(value, str)]
+HEADINGS = [STANDS, *(value for name, value in vars(layout).items() if name.isupper() and isinstance(value, str))]
 
 
 class Talk(Script):
@@ -27,7 +30,7 @@ class Talk(Script):
 
     def ledger(self, start=None):
         ledger = start or Ledger()
-        advance(ledger, self.events())
+        advance(ledger, Rereader(HOST.transcript(str(self.path)), ledger, Cursor()).with_readings(self.events()))
         return ledger
 
     def texts(self, *kinds):

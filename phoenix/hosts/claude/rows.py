@@ -8,7 +8,20 @@ from phoenix.hosts.claude import jobs, tools
 from phoenix.hosts.claude.blocks import Row, blocks, head, identifier, seconds, text_of
 from phoenix.hosts.claude.speech import SUMMARY_OPENING, between, human_text, prompt_of, prose, spoken, summary_text
 from phoenix.hosts.claude.state import Queued, ReaderState, state_of
-from phoenix.model import Compacted, Cursor, Event, Place, Prompt, Reply, Rewind, Summary, SwitchedOff, Usage, Where
+from phoenix.model import (
+    Compacted,
+    Cursor,
+    Event,
+    Place,
+    Prompt,
+    Reply,
+    Report,
+    Rewind,
+    Summary,
+    SwitchedOff,
+    Usage,
+    Where,
+)
 from phoenix.text import clean, digest, keep_latest
 
 _TYPES = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
@@ -151,12 +164,19 @@ def _user(where: Where, row: Row, cursor: Cursor) -> list[Event]:
         boundary: list[Event] = [] if state.at_boundary else [Compacted(*where, "", 0)]
         state.at_boundary, cursor.summary = False, where[2]
         state.prompts.pop("", None)
-        return [*boundary, Summary(*where, summary_text(text))]
+        return [*boundary, *_summary(where, text)]
     private.note_words(f"{text} {row.get('userFeedback') or ''}", cursor)
     results = [block for block in content if block.get("type") == "tool_result"]
     found = [event for block in results for event in tools.returned(where, block, row, state)]
     found += jobs.notified(where, text, state)
     return [*found, *_said(where, row, text, state, has_results=bool(results))] if text else found
+
+
+def _summary(where: Where, text: str) -> Iterator[Event]:
+    summary, block = self_report.split(summary_text(text))
+    yield Summary(*where, summary)
+    if block:
+        yield Report(*where, block)
 
 
 def _said(where: Where, row: Row, text: str, state: ReaderState, *, has_results: bool) -> Iterator[Event]:
