@@ -49,7 +49,7 @@ sys.path[:0] = [{str(copy)!r}, {str(PACKAGE.parent)!r}]
 from tests.user import User
 (folder := Path({str(user.folder)!r}, "other")).mkdir()
 session = (user := User(folder)).session().work()
-outputs = [session.compaction(), session.clear().started]
+outputs = [session.compaction(), session.clear().continued]
 commands = ["status", "list", "show", "resume", *["report"] * ({feature!r} != "report")]
 codes = {{user.run(command).code for command in commands}}
 print([{RULE!r} in each.model and "warning" not in each.user for each in outputs], codes)

@@ -39,9 +39,9 @@ def read_prompt(writer: LedgerWriter, event: Prompt) -> None:
     typed = pasted.typed_text(event) if any(item.kind == "rule" for item in items) else ""
     for place, item in enumerate(items):
         if item.kind == "rule" and scope.is_for_project(item, typed):
-            item.scope = "project"  # and never merged: another session may have lifted the one that it restates
+            item.scope = "project"
         answers.revise_earlier(writer, item)
-        entered = writer.add(item, merge=bool(item.basis) and item.scope == "task")
+        entered = writer.add(item, merge=bool(item.basis))
         if not place and entered is item:
             ledger.exchange.lead = item.id
 

@@ -28,6 +28,8 @@ def add(ledger: Ledger, index: ItemIndex, item: Item, *, merge: bool) -> Item:
         enter(ledger, index, item)
     elif item.status == "needs-user-input":
         restated.status = item.status
+    elif item.scope == "project":
+        restated.at = item.at  # so it holds again if another session has lifted it
     return restated or item
 
 
@@ -79,5 +81,5 @@ def _restates(new: Item, old: Item) -> bool:
 
 
 def _claims_more(new: Item, old: Item) -> bool:
-    has_another_label = new.basis and (new.kind, new.basis) != (old.kind, old.basis)
+    has_another_label = new.basis and (new.kind, new.basis, new.scope) != (old.kind, old.basis, old.scope)
     return bool(has_another_label or (new.why and not old.why))

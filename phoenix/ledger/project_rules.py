@@ -22,7 +22,10 @@ def taken_in(rules: list[ProjectRule], ledger: Ledger, session_id: str, folder: 
         if item.kind == "rule" and item.scope == "project" and item.id not in known:
             known[item.id] = ProjectRule(item=placed(item, session_id), folder=folder)
     for item in ledger.items:  # the session's own reading is closer than `_revise`
-        if (held := known.get(item.id)) and not held.lifted:
+        held = known.get(item.id)
+        if held and item.at > held.item.at and not item.source.session:  # the user has typed it again
+            held.item.at, held.lifted = item.at, None
+        if held and not held.lifted:
             _follow(held, item, session_id, since)
     return sorted(known.values(), key=lambda rule: rule.item.at)
 

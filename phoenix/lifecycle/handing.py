@@ -25,7 +25,6 @@ def bequest(source: OpenSession, opened: OpenSession) -> Ledger:
     ledger, then, now = source.bequest(to_a_person=opened.session.attended), source.session.repo, opened.session.repo
     if then and now and then.branch != now.branch:
         branches.leave(ledger, then.branch)
-        ledger.last_test = None
     return ledger
 
 
@@ -33,6 +32,8 @@ def adopt(source: OpenSession, opened: OpenSession, ledger: Ledger) -> None:
     """Have the session start from the source's ledger, besides what it has inherited before."""
     session, earlier = opened.session, source.session
     heir = inherit(ledger, earlier.id)
+    if earlier.repo and session.repo and earlier.repo.branch != session.repo.branch:
+        heir.last_test = None
     taken = {item.id for item in heir.items}
     heir.items[:0] = [item for item in session.ledger.live() if item.source.session and item.id not in taken]
     start_over(session, heir)
@@ -50,8 +51,7 @@ def take_over(source: OpenSession, opened: OpenSession, budget: int = FULL_NOTE,
     """Have the session inherit the source's ledger, and return the note, without the rules that the model has."""
     session, earlier = opened.session, source.session
     adopt(source, opened, inherited := bequest(source, opened))
-    ledger = standing.without_told(session, opened.with_standing(inherited))
-    ledger = branches.on_branch(ledger, session.repo, session.folder)
+    ledger = branches.on_branch(opened.with_standing(inherited), session.repo, session.folder)
     found = notes.handed_on(source, opened, ledger, notes.drift_since(source, opened), budget, more)
     told = [seen.id for seen in session.rules_seen if seen.state == "told"]
     gate.open_cycle(session, session.gate.cycle or 1, [*told, *found.shown])

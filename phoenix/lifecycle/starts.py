@@ -116,7 +116,7 @@ def _hand_on(source: OpenSession | None, opened: OpenSession, amount: str, budge
         return ""
     if source and (source.session.fresh or source.is_off):
         return _begin_with(opened, notes.standing_only(opened, STARTUP_NOTE))
-    if source and amount == "full":
+    if source and (amount == "full" or (amount == "auto" and not opened.manager.can_save(opened.session))):
         return handing.take_over(source, opened, budget, more)
     if source and amount == "pointer":
         when = ago(source.session.active)
@@ -134,7 +134,7 @@ def _hand_on(source: OpenSession | None, opened: OpenSession, amount: str, budge
 
 
 def _begin_with(opened: OpenSession, found: Note) -> str:
-    gate.open_cycle(opened.session, 1, found.shown)
+    gate.open_cycle(opened.session, 1, [*found.shown, *map(notes.line_key, found.text.split("\n"))])
     if found.shown and not opened.session.messages:
         opened.tell(f"Phoenix: {count(len(found.shown), 'standing item')} handed on; `/phoenix rules` lists them.")
     standing.note_told(opened, found)

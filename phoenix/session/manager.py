@@ -162,6 +162,13 @@ class SessionManager:
             if session.state != "live":
                 slot.session = None
 
+    def can_save(self, session: Session) -> bool:
+        """Whether the store takes a write now. If not, the next hook may not know what this one has put off."""
+        with suppress(UserError):
+            self.sessions.probe(session.project)
+            return not self.is_stand_in
+        return False
+
     def unsaved_mark(self, project: str) -> Path:
         """Return the file that exists while a project's checkpoints may know more than the store."""
         return self.home / "run" / f"{project}.unsaved"

@@ -11,7 +11,7 @@ from phoenix.render.note import note
 from phoenix.render.quoting import quoted
 from phoenix.session import standing
 from phoenix.session.opened import OpenSession
-from phoenix.text import ago, one_line
+from phoenix.text import ago, digest, one_line
 
 _OUTLINED = 120  # characters
 
@@ -30,9 +30,10 @@ def kept(opened: OpenSession, ledger: Ledger, reader: Reader = "next") -> Note:
 
 
 def after_compaction(opened: OpenSession, number: int, summary: str) -> Note:
-    ledger = standing.without_loaded(opened, opened.view())
+    extras = sections(opened, opened, ledger := opened.view())
+    ledger = standing.without_loaded(opened, ledger)
     occasion = _occasion(opened, f"this session, after compaction {number}")
-    return note(ledger, replace(occasion, reader="same", summary=summary, extras=sections(opened, opened, ledger)))
+    return note(ledger, replace(occasion, reader="same", summary=summary, extras=extras))
 
 
 def handed_on(
@@ -44,12 +45,19 @@ def handed_on(
     more: Sections | None = None,
 ) -> Note:
     """Return the note of the `source` session for another one. `ledger` is the source's, as that reader may see it."""
-    ledger = standing.without_loaded(reader, ledger)
     occasion = _occasion(source, f"earlier {_named(source.session)}")
     extras = sections(source, reader, ledger) | (more or {})
+    known = reader.session.gate.shown
+    extras = {heading: [line for line in lines if line_key(line) not in known] for heading, lines in extras.items()}
+    ledger = standing.without_loaded(reader, standing.without_told(reader.session, ledger))
     asides = dict(reader.manager.each_feature(lambda feature: feature.asides(source, reader).items()))
     measure = reader.host.measure
     return note(ledger, replace(occasion, budget=budget, drift=drift, extras=extras, asides=asides, measure=measure))
+
+
+def line_key(line: str) -> str:
+    """Return what stands for a feature's line among the ids of what the model has been shown."""
+    return digest(one_line(line).removeprefix("- "))
 
 
 def _named(session: Session) -> str:
@@ -60,8 +68,8 @@ def _named(session: Session) -> str:
 
 def standing_only(opened: OpenSession, budget: int, more: Sections | None = None) -> Note:
     """Return the note of what every session of the project gets: its pins and rules."""
-    ledger = standing.without_loaded(opened, standing.in_force(opened))
-    extras = sections(opened, opened, ledger) | (more or {})
+    extras = sections(opened, opened, ledger := standing.in_force(opened)) | (more or {})
+    ledger = standing.without_loaded(opened, ledger)
     return note(ledger, _of_standing(opened, "what is kept for this project", budget, extras))
 
 

@@ -55,7 +55,7 @@ def _news(before: dict[str, ProjectRule], now: list[ProjectRule], forgotten: set
     standing = {name: sentence_marks(rule.item.text) for name, rule in before.items() if not rule.lifted}
     known = {marks for name, marks in standing.items() if name not in forgotten}
     shown = [rule for rule in now if rule.item.id not in forgotten]
-    added = [rule.item for rule in shown if rule.item.id not in before and not rule.lifted]
+    added = [rule.item for rule in shown if rule.item.id not in standing and not rule.lifted]
     added = [item for item in added if sentence_marks(item.text) not in known]
     lifted = [rule.item for rule in shown if rule.lifted and rule.item.id in standing]
     parts = [f'the project rule "{one_line(item.text, 80)}" is lifted.' for item in lifted[-1:]]

@@ -106,6 +106,7 @@ def news(opened: OpenSession) -> str:
 
 def _is_from_elsewhere(opened: OpenSession, item: Item, *, is_known: bool) -> bool:
     if item.pinned:
-        return item.is_typed and opened.curated.added[item.id].session != opened.session.id
+        binds = item.is_typed and item.kind in ("rule", "decision", "dead_end")
+        return binds and opened.curated.added[item.id].session != opened.session.id
     quotes = item.later if is_known else [item, *item.later]
     return any(quote.source.session != opened.session.id for quote in quotes)

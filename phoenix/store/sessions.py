@@ -120,6 +120,11 @@ class Sessions:
         with self.database.read() as db:
             return db.execute("SELECT 1 FROM projects WHERE key = ?", (project,)).fetchone() is not None
 
+    def probe(self, project: str) -> None:
+        """Make a write that changes nothing. Raises `UserError` if the store does not take it."""
+        with self.database.write(0.5) as db:
+            db.execute("REPLACE INTO projects SELECT key FROM projects WHERE key = ?", (project,))
+
     def learn(self, project: str) -> None:
         with self.database.write(0.3) as db:
             db.execute("INSERT OR IGNORE INTO projects VALUES (?)", (project,))

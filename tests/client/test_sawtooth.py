@@ -148,6 +148,7 @@ def test_installed_for_the_user_and_for_the_project_nothing_fires_twice(user):
 
 def test_a_fork_keeps_what_its_original_inherited_and_hears_what_changed(user):
     rig.install(user)
+    user.configure("on_startup: full")
     rig.run(user, [GOAL], [{"text": DEAD_END}])
     rig.run(user, ["Add an export of the refunds as CSV, with totals."])
     user.commit("billing.py", "RETRIES = 3\n", "Lower the retries")

@@ -149,7 +149,7 @@ def test_the_plugin_adds_no_second_note_or_tool_to_a_project_s_install(branched,
     assert plugin_s_capabilities(branched, source, folder) == {}
     assert rig.run(branched, args=["mcp", "list"], folder=folder).output.count("Connected") == 2
     both = rig.run(branched, ["Speed up the import. Never drop the users table.", "/clear", "Go on."], folder=folder)
-    assert (both.main[-1].count("# Phoenix note"), recall_tools(both)) == (1, ["mcp__phoenix__recall"])
+    assert (both.main[-1].count("# Phoenix note: earlier"), recall_tools(both)) == (1, ["mcp__phoenix__recall"])
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_sixteen_concurrent_sessions_each_keep_their_own(user, daemon):
 
     def work(number):
         session = user.session(PHOENIX_ON_STARTUP="off")
-        session.turn(f"Fix the retries. Never touch the table ledger_{number}x.")
+        session.turn(f"Fix the retries. Do not touch the table ledger_{number}x.")
         notes = [session.compaction().model for _ in range(10 if STRESS else 1)]
         return [
             {n for n in range(16) if f"ledger_{n}x" in note} for note in (notes[-1], session.clear().continued.model)
@@ -160,7 +160,7 @@ def scramble(path):
 def test_a_corrupt_or_deleted_store_is_rebuilt(user, damage, backup, transcript):
     user.session().work().end()
     user.run("remember", "rule", PIN)
-    later = user.session()
+    later = user.session(PHOENIX_ON_STARTUP="full")
     later.turn("Add a refund export. Never log card numbers.")
     later.end()
     damage(user.data / "phoenix.db")
@@ -168,14 +168,14 @@ def test_a_corrupt_or_deleted_store_is_rebuilt(user, damage, backup, transcript)
         (user.data / "phoenix.db.backup").unlink()
     if not transcript:
         shutil.rmtree(later.path.parent)
-    started = user.session().started
+    started = user.session().continued
     assert all(words in started.model for words in (RULE, "PgBouncer", PIN, "Never log card numbers."))
     assert ("damaged" in started.user) == (user.data / "phoenix.db.damaged-1").exists() == (damage != Path.unlink)
 
 
 def test_a_store_deleted_under_the_daemon_is_rebuilt(user):
     user.use_daemon()
-    session = user.session().work().clear()
+    session = user.session(PHOENIX_ON_CLEAR="full").work().clear()
     session.turn("Add a refund export. Never log card numbers.")
     session.ask("/phoenix")
     for path in user.data.glob("phoenix.db*"):
@@ -218,7 +218,7 @@ def test_git_is_not_needed(user, case):
     if case == "no git":
         (user.folder / "bin/git").unlink()
     found = user.session(folder=folder).work().end().checkpoint
-    started = user.session(folder=folder).started
+    started = user.session(folder=folder).continued
     assert (found["work"]["commit"], found["operator"], RULE in started.model, "warning" in started.user) == (
         "",
         "tester",

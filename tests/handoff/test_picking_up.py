@@ -99,7 +99,7 @@ def edited(ada, clone, old, new):
         ("Backfill the keys of old rows.", "Do not backfill the keys of old rows."),
         ("Backfill the keys of old rows.", "Backfill the keys of old rows, but only after Friday."),
         ("attempts that are already settled.", "attempts."),
-        (RULE, "Never touch the ledger_v1 table, except to read it."),
+        (RULE, "Do not touch the ledger_v1 table, except to read it."),
         ("in the retry path.", "in the retry path and in refunds."),
     ],
 )

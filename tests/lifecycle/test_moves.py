@@ -77,8 +77,8 @@ def test_clear_in_an_editor_hands_on_without_talk_of_a_crash(user, old_process):
     first = user.session(**EDITOR).work()
     if old_process == "killed":
         first.kill()
-    started = user.session(client=first.client if old_process == "the same" else None, **EDITOR).started
-    assert (RULE in started.model, "crash" in started.text) == (True, False)
+    started = user.session(client=first.client if old_process == "the same" else None, **EDITOR).continued
+    assert (RULE in started.model, "crash" in started.model + started.user) == (True, False)
 
 
 @pytest.mark.parametrize("daemon", [False, True])

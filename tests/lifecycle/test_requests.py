@@ -126,6 +126,7 @@ def test_resuming_another_session_keeps_what_was_inherited(user):
     second.turn("Translate the emails. Never rename the templates.")
     first.end()
     session = user.session()
+    assert RULE in session.continued.model
     session.ask(f"/phoenix resume {second.session_id}")
     note = session.compaction().model
     assert (RULE in note, "Never rename the templates." in note) == (True, True)

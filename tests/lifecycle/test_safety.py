@@ -120,7 +120,7 @@ def test_bad_configuration_and_a_failed_stage_each_warn_once_and_cost_no_note(us
     assert "the nearest is `profile`" in session.continued.user
     with mock.patch("phoenix.session.saving.checkpoint", side_effect=KeyError("the user's words")):
         session.work().end()
-    first, second = user.session().started, user.session().started
+    first, second = user.session().continued, user.session().started
     assert (RULE in first.model, "failed with KeyError" in first.user, "warning" in second.user) == (True, True, False)
     assert b"the user's words" not in user.stored_bytes()
 

@@ -60,7 +60,7 @@ def test_a_running_session_is_only_named(user):
 
 
 def test_a_chain_of_clears_loses_nothing_and_each_has_its_own_goal(user):
-    session = other_work(user.session().work().clear())
+    session = other_work(user.session(**FULL).work().clear())
     for _ in range(5):
         session = session.clear()
     assert RULE in session.continued.model
@@ -108,7 +108,7 @@ def test_twenty_resumes_stack_no_notes(user):
 
 
 def test_a_fork_keeps_what_its_original_inherited(user):
-    original = other_work(user.session().work().clear()).end("resume")
+    original = other_work(user.session(**FULL).work().clear()).end("resume")
     fork = original.fork()
     assert fork.started.text == ""
     assert {RULE, OTHER} == {rule["text"] for rule in fork.end().checkpoint["rules"]}

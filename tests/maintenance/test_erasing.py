@@ -12,6 +12,7 @@ CANARY = "zebrafinch"
 
 
 def traces(user, *more):
+    user.settle()
     files = [path for path in user.data.rglob("*") if path.is_file()]
     signs = [sign.encode() for sign in (CANARY[:-2], *more)]
     return [path.name for path in files if any(sign in os.fsencode(path) + path.read_bytes().lower() for sign in signs)]

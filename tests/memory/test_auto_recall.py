@@ -9,6 +9,7 @@ from tests.user import DEAD_END, until
 def later(user):
     """A session that starts after one with a dead end."""
     user.session().work().end()
+    user.configure("on_startup: full")
     return user.session()
 
 
@@ -86,7 +87,7 @@ def test_a_forgotten_or_revived_dead_end_is_not_guarded(user, later):
 
 
 def test_the_setting_silences_it(user, later):
-    user.configure("auto_recall: false")
+    user.configure("on_startup: full\nauto_recall: false")
     assert later.ask(RETRY).model == ""
 
 

@@ -42,9 +42,9 @@ def test_pins_have_a_limit_and_forgetting_makes_room(user):
 
 def test_what_is_forgotten_is_quoted_nowhere_not_even_by_a_summary(user):
     session = user.session().work()
-    assert user.run("forget", "never touch").code == 0
+    assert user.run("forget", "not touch").code == 0
     assert "ledger_v1 table" not in session.file.read_text()
-    session.compaction("Constraints:\n- The user said to never touch the ledger_v1 table at all.")
+    session.compaction("Constraints:\n- The user said to not touch the ledger_v1 table at all.")
     assert "ledger_v1 table" not in session.compaction().model + session.clear().continued.model
     user.run("remember", "rule", RULE)
     assert RULE in user.session().continued.model
@@ -117,7 +117,7 @@ def test_a_damaged_checkpoint_is_set_aside_and_the_last_good_state_used(user, da
     path.write_text(damaged := damage(path.read_text()))
     session.end()
     assert path.with_name(f"{path.name}.damaged-1").read_text() == damaged
-    started = user.session().started
+    started = user.session().continued
     assert (RULE in started.model, session.checkpoint["rules"][0]["text"], "damaged-1" in started.user) == (
         True,
         RULE,

@@ -51,7 +51,7 @@ def test_a_stalled_process_does_not_bring_back_an_erased_session(user):
 
 @pytest.mark.parametrize("body", ["'torn {'", "json_set(body, '$.ledger.items[0].kind', 'unheard of')"])
 def test_an_invalid_stored_session_is_reported_and_loses_nothing(user, body):
-    session = user.session().work().clear()
+    session = user.session(PHOENIX_ON_CLEAR="full").work().clear()
     session.turn("Add a refund export. Do not log card numbers.")
     with closing(sqlite3.connect(user.data / "phoenix.db")) as db, db:
         db.execute(f"UPDATE sessions SET body = {body} WHERE id = ?", (session.session_id,))
