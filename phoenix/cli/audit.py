@@ -8,7 +8,7 @@ from functools import partial
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.handoff import audit, boot
-from phoenix.lifecycle import starts
+from phoenix.lifecycle import continuing, starts
 from phoenix.monitor import tokens
 from phoenix.yamlio import table
 
@@ -23,7 +23,8 @@ def run(args: Namespace) -> None:
     with here() as place:
         root, count = place.project.root, partial(tokens.count, env=place.env)
         created = audit.create_missing(root) if args.init else []
-        note = starts.startup(place.blank())
+        reader = place.blank()
+        note = f"{starts.startup(reader)}\n\n{continuing.on_prompt(reader, '')}".strip()  # as if it continues
     files = boot.files(place.manager.host(), root, place.env)
     costs = [
         *audit.costs(files, root, count),

@@ -78,7 +78,7 @@ def test_a_loose_likeness_is_enough_only_when_fatigue_is_hard(user):
     fresh = user.session()
     user.run("remember", "idea", idea, "--scope", "session")
     assert not any(say(fresh, *EXPLORING[:4], CIRCLING[0]))
-    tired = fresh.end().owner.session()
+    tired = fresh.end().owner.session(PHOENIX_ON_STARTUP="full")
     user.run("remember", "idea", idea, "--scope", "session")
     told = say(tired, *CIRCLING)
     (turn,) = [n for n, text in enumerate(told) if idea in text]
