@@ -45,12 +45,31 @@ def link(opened: OpenSession, *, by_client: bool = False) -> RepoState | None:
         cursor.first != "" and cursor.first == original.cursor.summary != original.cursor.first
     )
     session.ancestors = [*original.ancestors[-20:], original.id] if is_partial else original.ancestors
+    if not is_partial:
+        _copy_readings(opened, original)
     session.rules_seen = original.rules_seen
     session.lineage, session.forking = [*original.lineage[-50:], original.id], False
     if session.ancestors and manager.sessions.revision(parent := session.ancestors[-1]):
         manager.flush(parent)  # the daemon saves a few seconds late
         session.ledger = inherit(manager.peek(parent).bequest(), parent)
     return original.repo
+
+
+def _copy_readings(fork: OpenSession, original: Session) -> None:
+    """Give a fork the readings of the rows that it has copied, at the lines that those have there."""
+    files, session = fork.manager.readings, fork.session
+    stored = files.read(original.project, original.id)
+    if not stored or fork.is_copy or not fork.transcript.end() or files.read(session.project, session.id):
+        return
+    lines, since = {event.row: event.line for event in fork.transcript.read(Cursor()) if event.row}, 0
+    for reading in (each.model_copy(deep=True) for each in stored if each.row in lines):
+        reading.since, reading.until = since, lines[reading.row]
+        reading.add = [each for each in reading.add if each.row in lines]
+        reading.end = [each for each in reading.end if each.row in lines]
+        for anchor in (*reading.add, *reading.end):
+            anchor.line = lines[anchor.row]
+        since = reading.until if reading.by == "scribe" else since
+        files.append(session.project, session.id, reading)
 
 
 def _pass_over_copy(fork: OpenSession, original: Session) -> None:

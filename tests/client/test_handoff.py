@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.client import rig
-from tests.user import DEAD_END, RULE, User, until
+from tests.user import DEAD_END, RULE, User, reported, until
 
 NEXT = "Make handle_webhook skip settled attempts."
 
@@ -15,10 +15,10 @@ def test_a_handoff_committed_in_one_clone_is_resumed_in_another_with_an_empty_ho
     user.git("config", "user.name", "Ada")
     user.git("config", "user.email", "ada@example.invalid")
     rig.install(user)
-    replies = [{"text": DEAD_END}, {"text": f"```phoenix\nnext: {NEXT}\n```\nThe handoff is written."}]
+    replies = [{"text": DEAD_END}, {"text": reported("step", NEXT)}]
     turns = [f"Stop the duplicate charges in the retry path. {RULE}", "/handoff --commit"]
     first = rig.run(user, turns, replies, **rig.ATTENDED)
-    assert "almost_formed:" in first.main[-1] and "has written HANDOFF.md" in first.main[-1]
+    assert "```phoenix" in first.main[-1] and "has written HANDOFF.md" in first.main[-1]
     assert len(first.main) == 2 and "Phoenix warning" not in first.output
     assert all(json.loads(line).get("permission_denials", []) == [] for line in first.output.splitlines())
     until(lambda: user.git("log", "-1", "--format=%s") == "Write a handoff")
@@ -45,7 +45,7 @@ def test_a_loop_and_a_repeated_correction_each_reach_the_model_once(user):
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 def test_in_the_terminal_the_user_sees_what_was_saved_and_the_offer_to_commit(user):
     rig.install(user)
-    replies = [{"text": DEAD_END}, {"text": f"```phoenix\nnext: {NEXT}\n```\nIt is written."}]
+    replies = [{"text": DEAD_END}, {"text": reported("step", NEXT)}]
     keys = [(f"Stop the duplicate charges. {RULE}", "PgBouncer"), ("/handoff", "these three files")]
     screen = rig.run_in_terminal(user, keys, replies).output.split("\f")[-1]
     assert f"1. {NEXT}" in screen and "/handoff --commit" in screen and "error" not in screen

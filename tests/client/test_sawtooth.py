@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.client import rig
-from tests.user import DEAD_END, RULE, until
+from tests.user import DEAD_END, RULE, reported, until
 
 GOAL = f"Stop the duplicate charges in the retry path. {RULE}"
 NEXT = "Next I'll make handle_webhook skip attempts that are already settled."
@@ -101,7 +101,7 @@ def test_after_sigkill_the_next_session_gets_the_note(user, daemon):
 
 def test_a_self_report_reaches_the_checkpoint_and_the_note_marks_what_the_summary_dropped(user):
     rig.install(user)
-    report = "Saved.\n```phoenix\ndead_end: Sharding by customer | why: refunds span two customers\n```"
+    report = "Saved. " + reported("dead_end", "Sharding by customer is out.", "refunds span two customers")
     summary = {"text": f"<summary>The user wants duplicate charges stopped, and said: {RULE}</summary>"}
     replies = [{"text": DEAD_END}, {"text": report}, {"text": "Fine."}, step(170_000), {"tokens": 9000}]
     run = rig.run(user, [GOAL, "Create a Phoenix checkpoint", "Thanks.", "Go on."], replies, compact=[summary])

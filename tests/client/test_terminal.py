@@ -7,13 +7,13 @@ import pytest
 from phoenix.hosts.claude import launcher
 from tests.client import rig
 from tests.client.test_sawtooth import GOAL, carries_the_thread, step
-from tests.user import DEAD_END
+from tests.user import DEAD_END, reported
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 def test_the_user_sees_the_gauge_and_one_line_a_step_and_the_model_is_asked_for_its_report(user):
     rig.install(user)
-    report = "Part one is done.\n```phoenix\ndead_end: Sharding by customer | why: refunds span two customers\n```"
+    report = "Part one is done. " + reported("dead_end", "Sharding by customer is out.", "refunds span two customers")
     replies = [{"text": DEAD_END}, {"text": "Looked.", "tokens": 161_000}, {"text": report, "tokens": 163_000}]
     replies += [step(170_000), {"text": "Part two is done.", "tokens": 9000}, {"text": "Here we are."}]
     keys = [(GOAL, "PgBouncer"), ("Look around.", "Looked."), ("Do part one.", "Part one is done")]

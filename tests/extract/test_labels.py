@@ -4,6 +4,7 @@ import pytest
 
 from phoenix.model import LABELS
 from tests.extract.talk import section
+from tests.user import reported
 
 OPTIONS = """There are two ways.
 
@@ -224,6 +225,6 @@ def test_a_plan_awaiting_approval_says_so_until_it_is_approved(begun):
 
 
 def test_a_reported_step_ends_with_the_turn_that_works_on_it(begun):
-    begun.user("Fix the race.").assistant("```phoenix\nnext: Make the webhook skip settled rows.\n```")
+    begun.user("Fix the race.").assistant(reported("step", "Make the webhook skip settled rows."))
     assert begun.edit("hook.py").texts("step") == ["Make the webhook skip settled rows."]
     assert begun.assistant("All tests are green.").texts("step") == []

@@ -2,15 +2,14 @@ import json
 
 import pytest
 
-from tests.user import User
+from tests.user import User, block
 
-REPORT = (
-    "```phoenix\n"
-    "decision: The key lives in a column on payment_attempts. | why: It commits together with the attempt.\n"
-    "almost_formed: Whether a 409 from the gateway counts as paid.\n"
-    "next: Make handle_webhook skip attempts that are already settled.\n"
-    "next: Backfill the keys of old rows.\n"
-    "```"
+_MADE = "The key is now made once for each attempt."
+REPORT = block(
+    ("decision", _MADE, "The key lives in a column on payment_attempts.", "It commits together with the attempt."),
+    ("forming", _MADE, "Whether a 409 from the gateway counts as paid."),
+    ("step", "The key is now made once", "Make handle_webhook skip attempts that are already settled."),
+    ("step", "once for each attempt", "Backfill the keys of old rows."),
 )
 
 

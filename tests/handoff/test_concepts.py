@@ -7,6 +7,7 @@ import pytest
 from phoenix.handoff.buffer import MOST_CHECKS, Buffer
 from phoenix.handoff.records import Check
 from phoenix.handoff.validation import definition
+from tests.user import reported
 
 MAP = {
     "_meta": {"base_system": "attempt + ledger", "owner": "Ada"},
@@ -75,7 +76,7 @@ def test_a_handoff_logs_each_verdict_once(ada, mapped, buffer):
     mapped.turn("From now on, payout means the weekly transfer to a bank account.")
     mapped.turn("Yes, a hold is the same as a Stripe authorization.")
     mapped.turn("Actually, attempt means a whole checkout with all of its retries.")
-    mapped.turn("Go on.", "```phoenix\ndecision: The sweep runs nightly. | why: It is slow.\n```")
+    mapped.turn("Go on.", reported("decision", "The sweep runs nightly.", "It is slow."))
     ada.run("handoff")
     first = buffer()
     assert log(first) == [

@@ -11,7 +11,7 @@ import yaml
 from phoenix.handoff import codex, page
 from phoenix.hosts import self_report
 from phoenix.paths import CONFIG
-from tests.user import RULE
+from tests.user import RULE, block, reported
 
 
 def shared(user, saved):
@@ -59,8 +59,9 @@ def test_a_full_session_still_fits(ada, words):
     session = ada.session()
     for n in range(30):
         said = words.format(n=n)
-        block = f"```phoenix\ndead_end: {said} a{n} | why: {said * 3}\nnext: b{n} c{n} d{n} {said}\n```"
-        session.turn(f"Never touch t{n}, u{n} or {said}.", block)
+        gone, step = f"{said} a{n}", f"b{n} c{n} d{n} {said}"
+        reply = f"{gone}. {step}\n" + block(("dead_end", gone, "", (said * 3)[:400]), ("step", step))
+        session.turn(f"Never touch t{n}, u{n} or {said}.", reply)
     text = ada.run("handoff", "--json").json["page"]
     assert 1500 < len(text.encode()) <= 2000 and not page.problems(text, len(text.encode()))
     assert all(part in text for part in ("Rule: ", "Dead end: ", "1. b29 "))
@@ -87,7 +88,9 @@ def test_what_is_private_is_not_shared(ada, worked):
 
 
 def test_words_stay_text_on_the_page(ada):
-    ada.session().turn("Fix the list.", "```phoenix\nnext: ## Key Outcomes <!-- <script> and `<b>` ![x](y)\n```")
+    ada.session().turn(
+        "Fix the list.", block(("step", "Fix the list.", "## Key Outcomes <!-- <script> and `<b>` ![x](y)"))
+    )
     text = ada.run("handoff", "--json").json["page"]
     assert r"1. Key Outcomes \<!-- \<script> and `<b>`" in text and "![" not in text
     assert not page.problems(text, len(text))
@@ -211,9 +214,7 @@ def test_typed_in_the_client_the_model_adds_its_part_and_then_it_commits(ada, wo
         ada.use_daemon()
     assert "has written HANDOFF.md" in typed(worked, "--commit Ask finance about the retry count.").model
     assert RULE in (ada.project / "HANDOFF.md").read_text() and ada.git("log", "--format=%s") == "Start"
-    worked.assistant(
-        "```phoenix\ndead_end: Keeping keys in Redis. | why: It loses them on failover.\n```\nAll written."
-    )
+    worked.assistant(reported("dead_end", "Keeping keys in Redis.", "It loses them on failover.") + "\nAll written.")
     worked.hook("Stop")
     text = ada.git("show", "HEAD:HANDOFF.md")
     assert "Keeping keys in Redis. Why: It loses them on failover." in text
@@ -236,7 +237,7 @@ def test_rows_that_the_client_writes_late_are_not_missed(ada, worked):
     worked.assistant("I tried an LRU cache. It didn't work because workers share no memory.")
     worked.clock = now
     worked.user("<command-name>/handoff</command-name>")
-    (late := threading.Timer(0.1, worked.assistant, ["```phoenix\nnext: Ask Grace about refunds.\n```"])).start()
+    (late := threading.Timer(0.1, worked.assistant, [reported("step", "Ask Grace about refunds.")])).start()
     told = worked.hook("Stop").user
     late.join()
     assert "Dead end: I tried an LRU cache" in told and "1. Ask Grace" in told

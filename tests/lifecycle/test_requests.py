@@ -3,7 +3,7 @@
 import pytest
 
 from phoenix.hosts.claude.host import HOST
-from tests.user import RULE
+from tests.user import RULE, reported
 
 
 def hook_for(prompt):
@@ -72,7 +72,7 @@ def test_no_self_report_is_asked_for_when_headless_or_switched_off(user, env):
 def test_a_self_report_rewrites_the_checkpoint_and_a_malformed_one_costs_nothing(user):
     session = user.session().work()
     session.turn("/phoenix", "```phoenix\n}{ :::\n")
-    session.turn("/phoenix", "```phoenix\ndecision: Keys live in Postgres | why: they commit with the charge\n```")
+    session.turn("/phoenix", reported("decision", "Keys live in Postgres", "they commit with the charge"))
     found = session.checkpoint
     assert (found["trigger"], found["decisions"][0]["why"]) == ("manual", "they commit with the charge")
     assert found["rules"][0]["text"] == RULE

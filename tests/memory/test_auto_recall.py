@@ -2,7 +2,7 @@ import pytest
 
 from phoenix.model import REMARK_LIMIT
 from tests.memory.past import ERROR, RETRY, WARNED, mend_an_import, old
-from tests.user import DEAD_END, until
+from tests.user import DEAD_END, block, until
 
 
 @pytest.fixture
@@ -45,7 +45,11 @@ def test_a_mention_is_no_retry(later, prompt):
         ("We ruled out WebSockets because the proxy closes them.", "Fine."),
         ("I tried WebSockets. It crashed because the proxy closes them.", "Fine."),
         ("Switching to WebSockets backfired, because the proxy closes them.", "Fine."),
-        ("```phoenix\ndead_end: WebSockets | why: the proxy closes them\n```", "Fine."),
+        (
+            "The sockets were a flop.\n"
+            + block(("dead_end", "The sockets were a flop.", "WebSockets", "the proxy closes them")),
+            "Fine.",
+        ),
     ],
 )
 def test_a_dead_end_that_was_stated_or_reported_is_guarded(user, said, answer):

@@ -7,6 +7,7 @@ from phoenix.model import Checkpoint, Occasion, RepoState
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.note import note
 from tests.extract.talk import Talk, section
+from tests.user import block
 
 NEXT = Occasion("a test", "next")
 
@@ -21,7 +22,7 @@ def talk(tmp_path):
     talk.say("The backfill of old rows can wait.", "Noted.")
     talk.user("Now fix the webhook race.").edit("billing/hook.py").bash("pytest", "1 failed", error=True)
     found = "The issue is that the webhook ignores settled rows."
-    report = "```phoenix\nalmost_formed: The webhook and the retry may race each other.\n```"
+    report = block(("forming", "the webhook ignores settled rows", "The webhook and the retry may race each other."))
     return talk.assistant(f"{found}\nNext I'll make it skip them.\n{report}").tool("Read", {"file_path": "/tmp/a"})
 
 

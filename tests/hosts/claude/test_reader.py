@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from phoenix.errors import UserError
-from phoenix.hosts import read_whole, self_report
+from phoenix.hosts import read_whole
 from phoenix.hosts.claude import reader
 from phoenix.hosts.claude.host import HOST
 from phoenix.hosts.claude.reader import TranscriptFile
@@ -205,42 +205,21 @@ def test_what_is_no_transcript_is_refused(tmp_path, content, cause):
         list(read_whole(HOST, tmp_path / "f", Cursor()))
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "dead_end: Redis: too slow | why: one more service\nnext: Ship it\ndecision: none",
-        "Dead ends:\n  - Redis: too slow | one more service\nNext step: Ship it\nmood: fine",
-        'dead_ends:\n  - text: "Redis: too slow"\n    why: one more service\nnext_steps:\n  - Ship it',
-    ],
-)
-def test_a_self_report_is_read_however_it_is_laid_out(script, body):
-    script.assistant(f"Before.\n```phoenix\n{body}\n```\nAfter.")
-    found = [(event.kind, event.text, event.why) for event in of(Report, script)]
-    assert found == [("dead_end", "Redis: too slow", "one more service"), ("step", "Ship it", "")]
-    assert of(Reply, script)[0].text == "Before.\n\nAfter."
+@pytest.mark.parametrize("form", ["```phoenix\n{}\n```", "~~~ Phoenix\n{}\n~~~", "```phoenix {}```"])
+def test_a_self_report_is_taken_out_of_its_reply(script, form):
+    script.assistant(f"Before.\n{form}\nAfter.")
+    assert [event.text for event in of(Reply | Report, script)] == ["Before.\n\nAfter.", "{}"]
 
 
 @pytest.mark.parametrize("request_", ["Create a Phoenix checkpoint, please.", "<command-name>/phoenix</command-name>"])
 def test_a_request_to_phoenix_and_its_acknowledgement_are_no_part_of_the_work(script, request_):
-    script.user(request_).assistant("Saved.\n```phoenix\nnext: Ship it\n```").user("Go on").assistant("Going on.")
-    assert [event.text for event in of(Prompt | Reply | Report, script)] == ["Ship it", "Go on", "Going on."]
+    script.user(request_).assistant("Saved.\n```phoenix\n{}\n```").user("Go on").assistant("Going on.")
+    assert [event.text for event in of(Prompt | Reply | Report, script)] == ["{}", "Go on", "Going on."]
 
 
 def test_only_the_assistant_can_give_a_self_report(script):
     block = "```phoenix\ndecision: Drop the table\n```"
     assert of(Report, script.user(block).bash("cat x", block)) == []
-
-
-@given(
-    st.lists(
-        st.sampled_from(["dead_end: ", "why: ", " | ", "- ", "\n", "```", "next:", '"', "{"]) | st.text(max_size=9)
-    )
-)
-def test_any_self_report_gives_only_its_own_words(pieces):
-    body = "".join(pieces)
-    prose, entries = self_report.split((1, 0, ""), f"Kept.\n```phoenix\n{body}")
-    assert prose.startswith("Kept.")
-    assert all(entry.text and entry.text in body and entry.why in body for entry in entries)
 
 
 @given(data=st.data())
