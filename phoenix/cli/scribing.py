@@ -33,7 +33,7 @@ _RECORD = 600  # tokens that the items in force add to a request, about
 
 
 def _estimate(stretches: list[Stretch]) -> str:
-    size = sum(tokens.estimate(request(Ledger(), [*each.context, *each.messages])) + _RECORD for each in stretches)
+    size = sum(tokens.estimate(request(Ledger(), each)) + _RECORD for each in stretches)
     return f"{count(len(stretches), 'request')} of about {count(round(size, -2), 'token')} in all"
 
 

@@ -41,8 +41,8 @@ def may_end(item: Item | None, ending: Ending, session: str = "") -> bool:
     """Whether these words can end the item. Only the user's can end a rule, and no model ends a pin."""
     if not (item and item.basis) or item.closed or item.pinned:
         return False
-    if item.source.session == session and ending.line < item.source.line:
-        return False
+    if item.source.session == session and ending.line <= item.source.line:  # it may only take back a label of code's
+        return ending.line == item.source.line and item.basis != "report" and item.scope == "task"
     return item.kind != "rule" or (ending.speaker == "user" and "passing" not in cues(ending.text))
 
 
@@ -50,7 +50,8 @@ def _end(writer: LedgerWriter, ending: Ending, session: str) -> str:
     item = writer.get(ending.id)
     if not may_end(item, ending, session) or (session and item and not item.source.session):
         return ""
-    writer.apply(End("close", ending.id, 1 if session else ending.line))
+    is_mislabelled = item and item.source.session == session and item.source.line == ending.line
+    writer.apply(End("unlabel" if is_mislabelled else "close", ending.id, 1 if session else ending.line))
     return ending.id
 
 
@@ -141,7 +142,7 @@ def _is_later(one: Source, other: Source) -> bool:
 
 
 def _stand_in_for_excerpts(writer: LedgerWriter, event: Read) -> None:
-    """Mark the stretch's excerpts as read. Of the words beside the scribe's rules, only announced changes stay."""
+    """Mark the stretch's excerpts as read. Of the words beside a rule, only announced changes stay."""
     reading = event.reading
 
     def was_read(quote: Quote) -> bool:
@@ -150,6 +151,6 @@ def _stand_in_for_excerpts(writer: LedgerWriter, event: Read) -> None:
     for item in writer.ledger.items:
         if was_read(item) and not item.says:
             writer.apply(Annotate(item.id, "read"))
-        if item.later and "scribed" in item.signals:
+        if item.later:
             later = [words for words in item.later if not was_read(words) or revisions.announces_change(words.text)]
             writer.apply(Annotate(item.id, later=later))

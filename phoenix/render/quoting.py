@@ -96,7 +96,7 @@ def _reading(item: Item, user: str) -> str:
     if item.why and item.why.text not in item.says and not (item.kind == "rule" and item.why.text in item.text):
         is_quotation = item.why.source.speaker != "scribe"
         parts.append(f"Why: {quoted(item.why.text) if is_quotation else model_s_words(item.why.text, user)}")
-    parts.append(cited(item, user) if item.kind == "rule" else f"({where(item.source, '', user)})")
+    parts.append(cited(item, user) if item.kind == "rule" else f"({where(item.source, 'assistant', user)})")
     return " ".join([*parts, *(f"{LATER}. {cited(words, user)}" for words in item.later)])
 
 

@@ -21,9 +21,9 @@ Ask = Callable[[str], str]
 
 def read_stretch(ledger: Ledger, stretch: Stretch, ask: Ask) -> Reading:
     """Send one request, and return what of the reply the dialogue and the ledger bear out."""
-    messages = [*stretch.context, *stretch.messages]
+    messages = stretch.shown
     reading = Reading(by="scribe", since=stretch.since, until=messages[-1].line, row=messages[-1].row)
-    verified(ask(request(ledger, messages)), messages, reading)
+    verified(ask(request(ledger, stretch)), messages, reading)
     known = {item.id: item for item in ledger.items}
     endings = [ending for ending in reading.end if may_end(known.get(ending.id), ending)]
     reading.dropped, reading.end = reading.dropped + len(reading.end) - len(endings), endings

@@ -8,6 +8,7 @@ from string import Template
 from phoenix.model import OUTLOOK, Item, Ledger
 from phoenix.model.reading import Message
 from phoenix.paths import CONFIG
+from phoenix.scribe.stretches import Stretch
 from phoenix.text import one_line
 
 MOST_ITEMS = 90
@@ -20,9 +21,10 @@ def _template() -> Template:
     return Template((CONFIG / "templates" / "scribe.txt").read_text(encoding="utf-8"))
 
 
-def request(ledger: Ledger, messages: Sequence[Message]) -> str:
+def request(ledger: Ledger, stretch: Stretch) -> str:
     """Return the request for a stretch. Only the record's lines start with `[`, and only a message's with `L`."""
-    record = "\n".join(_record(ledger, messages[-1].line)) or "Nothing yet."
+    messages, since = stretch.shown, stretch.since
+    record = "\n".join(_record(ledger, since, messages[-1].line)) or "Nothing yet."
     return _template().substitute(record=record, dialogue="\n".join(_dialogue(messages)))
 
 
@@ -34,11 +36,12 @@ def listed(ledger: Ledger, until: int) -> list[Item]:
     return [item for item in items if item.id in kept]
 
 
-def _record(ledger: Ledger, until: int) -> Iterator[str]:
+def _record(ledger: Ledger, since: int, until: int) -> Iterator[str]:
     for item in listed(ledger, until):
         about = f"(on: {one_line(item.about.text, 120)}) " if item.about and not item.says else ""
         place = f", L{item.source.line}" if item.source.line and not item.source.session else ""
         standing = ", pinned" if item.pinned else ", for the project" if item.scope == "project" else ""
+        standing += ", unchecked" if place and item.source.line > since and item.basis != "report" else ""
         yield f"[{item.id}] {_NAMES.get(item.kind, item.kind)}{place}{standing}: {about}{one_line(item.gist, 240)}"
     for item in ledger.live(*OUTLOOK):
         yield f"Earlier {_NAMES.get(item.kind, item.kind)}: {f'{item.says}: ' if item.says else ''}{item.text}"

@@ -27,6 +27,10 @@ class Stretch:
     messages: list[Message] = field(default_factory=list)
 
     @property
+    def shown(self) -> list[Message]:
+        return [*self.context, *self.messages]
+
+    @property
     def size(self) -> int:
         return sum(len(message.shown) for message in self.messages if message.own)
 

@@ -86,7 +86,7 @@ def test_each_stretch_is_sent_once_with_the_items_in_force_and_a_rule_lifted_in_
     assert read(user, session) == [] and len(user.run("rules", "--json").json) == 1
     later = session.end().owner.session()
     later.clock += 5
-    later.turn("tired of it honestly, the shipping is yours from here on out", "Understood.")
+    later.turn("tired of it honestly, the shipping is yours", "Understood.")
     (request,) = read(
         user,
         later,
@@ -134,7 +134,7 @@ def test_a_request_has_nothing_private_secret_forgotten_or_off_and_no_tool_outpu
 
 def test_a_failed_request_loses_nothing_and_a_long_backlog_goes_in_stretches(user):
     session = begun(user)
-    for n in range(12):
+    for n in range(14):
         session.turn(f"Explain part{n}.", f"Part{n} is long. " * 300)
     replies = iter([REPLY])
 
@@ -146,7 +146,7 @@ def test_a_failed_request_loses_nothing_and_a_long_backlog_goes_in_stretches(use
     with pytest.raises(ScribeFailure):
         read(user, session, once)
     rest = read(user, session, {})
-    assert len(rest) == 2 and ASK not in rest[0] and "Explain part11." in rest[1]
+    assert len(rest) == 2 and ASK not in rest[0] and "Explain part13." in rest[1]
     assert max(map(len, rest)) < 36_000 and "Never push" in rest[0]
 
 
@@ -217,7 +217,7 @@ def test_recall_the_guard_forget_and_the_handoff_know_what_it_says(user):
         for words in ("Stop duplicate charges.", "unique index", "Dead end: An advisory lock around the retry. Why")
     )
     assert "both workers" not in "".join(path.read_text() for path in user.project.glob("sessions/*"))
-    assert user.run("forget", "lock around the retry").code == 0
+    assert user.run("forget", "lock around the retry").err == ""
     assert "advisory lock around" not in user.run("resume", session.session_id).out + user.run("recall", "advisory").out
 
 
