@@ -107,7 +107,7 @@ def find(items: list[Item], wanted: str) -> Item:
     shortest = min(found, key=lambda item: (not item.pinned, not item.says, len(item.text)))
     if all(shortest.text.casefold().rstrip(".") in item.text.casefold() for item in found):  # the others only quote it
         return shortest
-    choices = "".join(f"\n  {item.id}  {one_line(item.text, 90)}" for item in found[:8])
+    choices = "".join(f"\n  {item.id}  {one_line(item.gist, 90)}" for item in found[:8])
     raise UserError(f"{len(found)} items have those words. Name one by its id:{choices}")
 
 

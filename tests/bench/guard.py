@@ -1,6 +1,7 @@
 """How often memory speaks by itself, and whether it should: `python -m tests.bench.guard [TRANSCRIPTS [STORE]]`.
 
-Without arguments: the invented retries and near misses of retries.yaml, each set in a project. With a folder of
+Without arguments: the invented retries and near misses of retries.yaml, each set in a project. If PHOENIX_SCRIBE is set,
+that scribe reads them first; SETS in the environment may name some, with commas. With a folder of
 transcripts: every prompt and step of them, against all that was said before it in its project. Each remark is printed,
 to be read. STORE is a data folder into which they were imported already.
 """
@@ -11,7 +12,7 @@ import tempfile
 from collections import Counter
 from itertools import product
 from pathlib import Path
-from uuid import uuid4
+from uuid import NAMESPACE_OID, uuid5
 
 import yaml
 
@@ -27,12 +28,15 @@ from tests.script import Script
 from tests.user import User
 
 SETS = yaml.safe_load(Path(__file__).with_name("retries.yaml").read_text())
+SETS = {name: SETS[name] for name in os.environ.get("SETS", ",".join(SETS)).split(",")}
+SCRIBE = {name: value for name, value in os.environ.items() if name.startswith("PHOENIX_SCRIBE")}
 MODEL = {"PHOENIX_MODEL_DIR": str(found[1].parent)} if (found := model.files(dict(os.environ))) else {}
 WAYS = {"with the model": LONG_TIMEOUT, "keywords only": None}
 
 
 def record(user, project, case):
-    script = Script(user.folder / "old" / f"{uuid4()}.jsonl", project).user(case["task"])
+    name = str(uuid5(NAMESPACE_OID, repr(case)))  # so that the scribe's requests are the same in every run
+    script = Script(user.folder / "old" / f"{name}.jsonl", project, session_id=name).user(case["task"])
     first, *answer = [case["said"]] if isinstance(case["said"], str) else case["said"]
     script.assistant(first)
     if answer:
@@ -44,6 +48,9 @@ def retries(user):
     projects = {name: user.repository(name) for name in SETS}
     sessions = {name: [record(user, projects[name], case) for case in cases] for name, cases in SETS.items()}
     user.run("import", user.folder / "old", **MODEL)
+    if SCRIBE:
+        paths = sorted((user.folder / "old").iterdir())
+        print("unread:", sum(user.run("import", "--scribe", "--yes", path, **MODEL, **SCRIBE).code for path in paths))
     manager = user.manager()
     for (way, wait), name in product(WAYS.items(), SETS):
         library = indexing.memory_search(manager, MODEL, wait)

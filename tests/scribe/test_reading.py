@@ -217,8 +217,8 @@ def test_recall_the_guard_forget_and_the_handoff_know_what_it_says(user):
         for words in ("Stop duplicate charges.", "unique index", "Dead end: An advisory lock around the retry. Why")
     )
     assert "both workers" not in "".join(path.read_text() for path in user.project.glob("sessions/*"))
-    assert user.run("forget", "lock around the retry").err == ""
-    assert "advisory lock around" not in user.run("resume", session.session_id).out + user.run("recall", "advisory").out
+    assert user.run("forget", session.checkpoint["paths_not_taken"][0]["id"]).err == ""
+    assert "An advisory lock" not in user.run("resume", session.session_id).out + user.run("recall", "advisory").out
 
 
 def test_the_summariser_s_block_reaches_the_note_of_that_very_compaction(user):
