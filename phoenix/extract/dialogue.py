@@ -1,5 +1,6 @@
 """A session's events as the messages that a model reads and quotes. Of tools they hold only what a note may."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from phoenix.extract import pasted, work
@@ -7,6 +8,7 @@ from phoenix.model import Answer, Delegated, Event, Interrupt, Plan, Prompt, Rep
 from phoenix.model.reading import Message
 from phoenix.text import one_line
 
+_DEED = re.compile(r"\b(?:git (?:commit|push|merge)|gh pr (?:create|merge))\b")
 _LONGEST = 7_000  # characters that are shown of one message
 _PASTE, _PLAN, _REPORT = 300, 3_000, 1_500
 
@@ -69,6 +71,8 @@ def _fact(event: Event) -> str:
             return f"changed {one_line(event.path.rpartition('/')[2], 60)}"
         case Step() if result := work.test_result(event):
             return f"tests: {result}"
+        case Step(kind="shell", outcome="ok") if deeds := _DEED.findall(event.command.partition("<<")[0]):
+            return f"ran {', '.join(dict.fromkeys(deeds))}"
         case Plan():
             return f"the user {event.state} the plan"
         case Interrupt():

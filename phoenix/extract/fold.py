@@ -12,7 +12,7 @@ from phoenix.model.reading import Read
 _BAR_KEPT = 0.99  # each turn, since the items that set it fade
 _BETWEEN_MARKS = 1 << 20  # of the transcript's offsets
 _REWINDS = 100
-_ACTIVITY = (events.Prompt, events.Reply, events.Step, events.Answer)
+ACTIVITY = (events.Prompt, events.Reply, events.Step, events.Answer)
 
 
 def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
@@ -65,7 +65,7 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
                 summaries.read_summary(writer, event)
             case events.Place():
                 _read_place(ledger, event)
-        if isinstance(event, _ACTIVITY):
+        if isinstance(event, ACTIVITY):
             ledger.last_line = event.line
         if len(ledger.items) > size:
             writer.apply(Prune())

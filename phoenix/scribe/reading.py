@@ -22,7 +22,7 @@ Ask = Callable[[str], str]
 def read_stretch(ledger: Ledger, stretch: Stretch, ask: Ask) -> Reading:
     """Send one request, and return what of the reply the dialogue and the ledger bear out."""
     messages = stretch.shown
-    reading = Reading(by="scribe", since=stretch.since, until=messages[-1].line, row=messages[-1].row)
+    reading = Reading(by="scribe", since=stretch.since, until=stretch.until, row=stretch.row)
     verified(ask(request(ledger, stretch)), messages, reading)
     known = {item.id: item for item in ledger.items}
     endings = [ending for ending in reading.end if may_end(known.get(ending.id), ending)]
@@ -45,7 +45,7 @@ def _without_forgotten(stretch: Stretch, curated: Curated) -> Stretch:
         [replace(each, shown=curated.without_forgotten(each.shown, paraphrases=True)) for each in part]
         for part in (stretch.context, stretch.messages)
     )
-    return Stretch(stretch.since, context, messages)
+    return replace(stretch, context=context, messages=messages)
 
 
 def unread(opened: OpenSession) -> list[Stretch]:

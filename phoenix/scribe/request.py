@@ -23,9 +23,8 @@ def _template() -> Template:
 
 def request(ledger: Ledger, stretch: Stretch) -> str:
     """Return the request for a stretch. Only the record's lines start with `[`, and only a message's with `L`."""
-    messages, since = stretch.shown, stretch.since
-    record = "\n".join(_record(ledger, since, messages[-1].line)) or "Nothing yet."
-    return _template().substitute(record=record, dialogue="\n".join(_dialogue(messages)))
+    record = "\n".join(_record(ledger, stretch.since, stretch.until)) or "Nothing yet."
+    return _template().substitute(record=record, dialogue="\n".join(_dialogue(stretch.shown)))
 
 
 def listed(ledger: Ledger, until: int) -> list[Item]:

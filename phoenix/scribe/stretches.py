@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from phoenix.extract import dialogue
+from phoenix.extract.fold import ACTIVITY
 from phoenix.model import Compacted, Event, Prompt
 from phoenix.model.reading import Message
 
@@ -25,6 +26,8 @@ class Stretch:
     since: int  # the last line that was read before
     context: list[Message] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
+    until: int = 0  # its last line, which need not be a message's
+    row: str = ""
 
     @property
     def shown(self) -> list[Message]:
@@ -39,7 +42,7 @@ class Stretch:
         return any(message.own for message in self.messages)
 
     def ends_before(self, event: Event, *, as_if_live: bool) -> bool:
-        if not self.has_words or event.line <= self.messages[-1].line:
+        if not self.has_words or event.line <= self.until:
             return False
         if as_if_live and isinstance(event, Prompt) and event.via not in ("queued", "rejection"):
             is_pause = event.at - self.messages[-1].at >= PAUSE
@@ -49,7 +52,7 @@ class Stretch:
     def next(self) -> "Stretch":
         said = [message for message in self.messages if message.speaker == "assistant"][-1:]
         context = [replace(message, shown=dialogue.cut(message.shown, _CONTEXT)) for message in said]
-        return Stretch(self.messages[-1].line if self.messages else self.since, context)
+        return Stretch(max(self.until, self.since), context)
 
 
 def interleaved(events: Iterable[Event], since: int = 0, *, as_if_live: bool) -> Iterator[Event | Stretch]:
@@ -65,6 +68,9 @@ def interleaved(events: Iterable[Event], since: int = 0, *, as_if_live: bool) ->
                 yield stretch
                 stretch = stretch.next()
             dialogue.take_in(stretch.messages, event)
+            is_shown = stretch.messages and stretch.messages[-1].line == event.line
+            if event.line > stretch.until and (is_shown or isinstance(event, ACTIVITY)):
+                stretch.until, stretch.row = event.line, event.row
         yield event
     if stretch.has_words:
         yield stretch
