@@ -2,7 +2,7 @@
 # sure, not complete. Entries are lower-case regular expressions, for whole words where a script has spaces.
 
 # The rule says that it is for the project, or from now on. That holds even inside a long brief.
-declared: ['(?:in|for|on|across|throughout) (?:this|the|our) (?:whole |entire )?(?:repo|repository|project|codebase)',
+declared: ['(?:in|for|on) (?:this|our) (?:whole |entire )?(?:repo|repository|project|codebase)',
            'from (?:now|here) on', going forward, '(?:our|the|my) (?:convention|policy|rule) is', 'as a (?:general )?rule',
            'en (?:este|el) (?:repo|repositorio|proyecto)', 'a partir de (?:ahora|agora)', de ahora en adelante,
            '(?:neste|nesse) (?:repo|repositório|projeto)', 'daqui (?:para|pra|em) (?:frente|diante)',
@@ -19,11 +19,12 @@ lasting: ['(?:^|[,;:—-] ?|(?:please|so|also|oh|btw|you|we|i|you must|you shoul
           nunca, jamás, siempre, sempre, jamais, toujours, nie, niemals, immer, никогда, всегда,
           '永远|永遠|始终|始終|一律|每次都要', '常に|毎回|絶対に', '항상|매번|절대\w*']
 
-# The words tie it to a time or a piece of work. In another sentence of the same prompt, only `task` does.
+# The words tie it to a time or a piece of work. In an earlier sentence of the same prompt, only `task` does.
 task: ['(?:for|in|on|during|with) (?:this|the current|the rest of (?:this|the)) (?:task|job|ticket|issue|pr|pull request|branch|session|chat|conversation|change|fix|bug|feature|refactor\w*|migration|experiment|run|review|test|one|step|phase|sprint|release)',
        '(?:para|en|nesta|nessa) (?:esta )?(?:tarea|tarefa|sesión|sessão|rama)', 'pour cette tâche', 'für diese aufgabe',
        'для этой задачи', '(?:这个|這個|本次)(?:任务|任務)', 'このタスク', '이 작업\w*']
-pointing: ['this (?!repo|project|codebase)\w+', these, those, here, above, below, 'step \d']
-timed: [today, tonight, tomorrow, 'this (?:week|morning|afternoon|evening)', until, till, while, meanwhile, currently, at the moment,
+pointing: ['^(?:never|always) \w+ (?:it|them)', 'this (?!repo|project|codebase)\w+', these, those, here, above, below, 'step \d']
+timed: ['for the (?:next|rest)', '(?:before|after|by) (?:mon|tues|wednes|thurs|fri|satur|sun)day',
+          today, tonight, tomorrow, 'this (?:week|morning|afternoon|evening)', until, till, while, meanwhile, currently, at the moment,
           hoy, hoje, "aujourd.hui", heute, сегодня, hasta, até, "jusqu.\\w+", bis, mientras, enquanto, solange,
           '今天|今晚|本周|直到', '今日|今週|まで', '오늘\w*|이번\w*|\w*까지']

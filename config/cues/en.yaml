@@ -33,7 +33,8 @@ ban: >-
 standing: >-
   ^always; from now on; from here on; going forward ,; ^going forward; at all times; as a rule; ^rule ,;
   (must|should) always; ^only (use|ever|touch|edit|change|commit|modify); ask (me first|me before|before);
-  check with me; ^(whenever|every time|each time) you; (our|the|my) (convention|policy|rule) is
+  check with me; ^(whenever|every time|each time) you; (our|the|my) (convention|policy|rule) is;
+  ^(in|on) this (repo|project|codebase) (, |)we (use|keep|write|only)
 # A heading over a list of rules.
 rulebook: >-
   (rules|constraints|conventions|guidelines|restrictions|preferences|non-negotiables|guardrails) ,; rules (for|to|i|we)

@@ -7,12 +7,23 @@ from phoenix.attention.phrases import cues
 from phoenix.attention.words import sentences, term_set
 
 _LEAVE_TAKEN = re.compile(r"\bI may\b|\bI(?: am|'m) (?:allowed|free|cleared)\b|\bwithout asking\b")
+_WAIVER = re.compile(  # it is worded as a ban, and allows
+    r"\b(?:do not|don['’]?t|never|no need to|stop) "
+    r"(?:ask(?:ing)?(?: me)? (?:before|first|for (?:permission|conf))|check(?:ing)? with me)",
+    re.IGNORECASE,
+)
+_UNASKED = re.compile(
+    r"\bwithout (?:asking|checking with)|^\W*always (?:just )?(?:push|deploy|merge|force|delete|publish|release)\b",
+    re.IGNORECASE,
+)
 _JOINT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
 
 
 def is_permission(text: str, about: str = "") -> bool:
     """Whether the words give leave for something, outright or by ordering or accepting a deed that needs it."""
     shown = cues(text)
+    if _WAIVER.search(text) or (_UNASKED.search(text) and shown.isdisjoint({"ban", "negation"})):
+        return True
     if "ban" in shown:
         return False
     if "permission" in shown and ("deed" in shown or not ("go_ahead" in shown or text.endswith("?"))):

@@ -10,6 +10,8 @@ from phoenix.text import one_line
 
 _NO_LETTER = re.compile(r"[\W_]+")
 _CLAUSE = re.compile(r"[^.,;:!?\n。，]{0,80}\Z")
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[\n。！？]")
+_AROUND = 200  # characters
 _TELLING = 12  # bytes of letters. A shorter quotation could be found anywhere.
 _CURT = 80  # characters of a message in which a short one is still telling
 
@@ -35,8 +37,21 @@ class Quotable:
             return None
         message = min(found, key=lambda each: (abs(each.line - hint), each.speaker != "user"))
         assert message.speaker != "tool"
-        text = one_line(_as_said(quote, message.own), TEXT_LIMIT)
-        return Anchor(text=text, speaker=message.speaker, line=message.line, row=message.row, at=message.at)
+        start, end = _span(quote, text := message.own)
+        return Anchor(
+            text=one_line(text[start:end], TEXT_LIMIT),
+            sentence=_whole_sentences(text, start, end),
+            speaker=message.speaker,
+            line=message.line,
+            row=message.row,
+            at=message.at,
+        )
+
+
+def _whole_sentences(text: str, start: int, end: int) -> str:
+    before = _SENTENCE_END.split(text[max(start - _AROUND, 0) : start])[-1]
+    after = _SENTENCE_END.split(text[end - 1 : end + _AROUND])[0]
+    return one_line(before + text[start : end - 1] + after)
 
 
 def _stands_out(quote: str, message: Message, hint: int) -> bool:
@@ -44,8 +59,8 @@ def _stands_out(quote: str, message: Message, hint: int) -> bool:
     return bool(is_whole_words) and (message.line == hint or len(message.own) <= _CURT)
 
 
-def _as_said(quote: str, text: str) -> str:
-    """Return the piece of the text that a quotation stands for. A negation that was cut off before it is put back."""
+def _span(quote: str, text: str) -> tuple[int, int]:
+    """Return where in the text a quotation starts and ends. A negation that was cut off before it is put back."""
     if (start := text.find(quote)) >= 0:
         end = start + len(quote)
     else:
@@ -54,4 +69,4 @@ def _as_said(quote: str, text: str) -> str:
         start, end = places[first], places[min(first + len(letters(quote)), len(places)) - 1] + 1
     before = _CLAUSE.search(text[max(start - 80, 0) : start])
     is_negated = before and cues(" ".join(before[0].split()[-3:])) & {"negation", "ban"}
-    return text[start - len(before[0]) if before and is_negated else start : end]
+    return start - len(before[0]) if before and is_negated else start, end

@@ -1,6 +1,6 @@
 """A verified reading as operations on a ledger. It may come in long after the lines that it covers."""
 
-from phoenix.attention import cues, subject
+from phoenix.attention import subject
 from phoenix.extract.quotations import letters
 from phoenix.ledger import revisions
 from phoenix.ledger.entering import item_id
@@ -43,7 +43,7 @@ def may_end(item: Item | None, ending: Ending, session: str = "") -> bool:
         return False
     if item.source.session == session and ending.line <= item.source.line:  # it may only take back a label of code's
         return ending.line == item.source.line and item.basis != "report" and item.scope == "task"
-    return item.kind != "rule" or (ending.speaker == "user" and "passing" not in cues(ending.text))
+    return item.kind != "rule" or (ending.speaker == "user" and ending.can_lift)
 
 
 def _end(writer: LedgerWriter, ending: Ending, session: str) -> str:
@@ -152,5 +152,7 @@ def _stand_in_for_excerpts(writer: LedgerWriter, event: Read) -> None:
         if was_read(item) and not item.says:
             writer.apply(Annotate(item.id, "read"))
         if item.later:
-            later = [words for words in item.later if not was_read(words) or revisions.announces_change(words.text)]
+            later = [
+                each for each in item.later if not was_read(each) or revisions.announces_change(each.text, item.text)
+            ]
             writer.apply(Annotate(item.id, later=later))

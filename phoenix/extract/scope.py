@@ -31,7 +31,7 @@ def is_for_project(rule: Item, prompt: str = "") -> bool:
         return False
     if _says("declared", words):
         return True
-    return _says("lasting", rule.text) and len(prompt) <= _BRIEF and not _says("task", prompt)
+    return _says("lasting", rule.text) and len(prompt) <= _BRIEF and not _says("task", prompt.partition(rule.text)[0])
 
 
 def is_timed(words: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from phoenix.attention import is_permission, subject, terms
+from phoenix.attention import is_permission, subject, term_set, terms
 from phoenix.extract import scope
 from phoenix.extract.quotations import Quotable
 from phoenix.model import TEXT_LIMIT, Kind
@@ -30,6 +30,8 @@ _KINDS: dict[str, Kind] = {
 _KEYS = {"goal", "state", "add", "end", "wells"}
 _STATE_LIMIT, _NAME_LIMIT = 800, 60
 _OBJECT = re.compile(r'\{\s*["}]')
+_SPECIFIC = re.compile(r"https?://[\w./-]*\w|\| ?(?:ba|z)?sh\b|(?<!\S)--\w[\w-]*|(?<!\S)~?/\w+/[\w./-]*\w")
+_CITATION = re.compile(r"\bL\d+(?:@\w+)?: ")  # as if the note itself quoted somebody
 _ATTEMPTS = 300
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -49,7 +51,7 @@ def verified(reply: str, messages: Sequence[Message], reading: Reading) -> Readi
     reading.add = checker.each(data.get("add"), checker.claim, MOST_OPERATIONS)
     reading.end = checker.each(data.get("end"), checker.ending, MOST_OPERATIONS)
     reading.wells = checker.each(data.get("wells"), _well, MOST_WELLS)
-    reading.dropped = checker.dropped
+    reading.dropped, reading.prompts = checker.dropped, sum(message.is_prompt for message in messages)
     return reading
 
 
@@ -76,6 +78,12 @@ def _text(value: object, limit: int = TEXT_LIMIT) -> str:
     return "" if is_placeholder else text
 
 
+def _own_words(value: object, limit: int = TEXT_LIMIT) -> str:
+    if _CITATION.search(text := _text(value, limit)):
+        raise _Invalid
+    return text
+
+
 def _well(entry: dict[str, Any]) -> NamedWell:
     well = NamedWell(name=_text(entry.get("name"), _NAME_LIMIT), insight=_text(entry.get("insight")))
     if not (well.name and well.insight):
@@ -89,7 +97,7 @@ class _Checker:
 
     def sentence(self, value: object) -> str:
         try:
-            return _text(value, _STATE_LIMIT)
+            return _own_words(value, _STATE_LIMIT)
         except _Invalid:
             self.dropped += 1
             return ""
@@ -106,22 +114,42 @@ class _Checker:
     def claim(self, entry: dict[str, Any]) -> Claim:
         if not (kind := _KINDS.get(re.sub("[ -]", "_", _text(entry.get("kind")).lower()))):
             raise _Invalid
-        anchor, says = self._anchor(entry, typed=kind == "rule"), _text(entry.get("says"))
-        if kind == "rule" and self._retells_a_paste(says):
+        anchor, says = self._anchor(entry, typed=kind == "rule"), _own_words(entry.get("says"))
+        if kind == "rule" and (self._retells_a_paste(says) or self._adds_specifics(says, anchor)):
             raise _Invalid
-        grants = entry.get("permission") is True or (anchor.speaker == "user" and is_permission(says or anchor.text))
-        is_lasting = kind == "rule" and entry.get("scope") == "project" and not (grants or scope.is_timed(anchor.text))
+        grants = entry.get("permission") is True or (
+            anchor.speaker == "user" and any(map(is_permission, (says, anchor.text)))
+        )
+        is_lasting = kind == "rule" and entry.get("scope") == "project" and not grants and self._may_last(says, anchor)
         return Claim(
             **dict(anchor),
             kind=kind,
             says=says,
-            why=_text(entry.get("why")),
+            why=_own_words(entry.get("why")),
             scope="project" if is_lasting else "task",
             is_permission=grants,
         )
 
     def ending(self, entry: dict[str, Any]) -> Ending:
-        return Ending(**dict(self._anchor(entry, typed=False)), id=_text(entry.get("id"), 40).strip("[]").lower())
+        anchor, name = self._anchor(entry, typed=False), _text(entry.get("id"), 40).strip("[]").lower()
+        says_something = len(terms(anchor.sentence)) > 1 or self._before(anchor).rstrip().endswith(("?", "？"))
+        can_lift = anchor.speaker == "user" and says_something and not scope.is_timed(anchor.sentence)
+        return Ending(**dict(anchor), id=name, can_lift=can_lift)
+
+    def _before(self, anchor: Anchor) -> str:
+        """Return the assistant's words that the quoted ones may answer."""
+        earlier = [each.own for each in self._messages if each.speaker == "assistant" and each.line <= anchor.line]
+        return earlier[-1] if earlier else ""
+
+    def _may_last(self, says: str, anchor: Anchor) -> bool:
+        """Whether a rule may go to every session: it is for no set time, and its meaning shows in the exchange."""
+        is_borne_out = not says or not term_set(says).isdisjoint(terms(f"{anchor.sentence} {self._before(anchor)}"))
+        return is_borne_out and not scope.is_timed(anchor.sentence)
+
+    def _adds_specifics(self, says: str, anchor: Anchor) -> bool:
+        """Whether a rule names an address, a path or a command line that nobody had named when the user spoke."""
+        earlier = [each.own.casefold() for each in self._messages if each.line <= anchor.line]
+        return not all(any(name in text for text in earlier) for name in _SPECIFIC.findall(says.casefold()))
 
     def _anchor(self, entry: dict[str, Any], *, typed: bool) -> Anchor:
         quote, line = _text(entry.get("quote")), str(entry.get("line")).lstrip("L")

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from phoenix.attention import cues, everyday, sentences, term_set, terms
 from phoenix.ledger.index import ItemIndex
-from phoenix.model import Exchange, Forget, Item, Ledger, Quote
+from phoenix.model import OUTLOOK, Exchange, Forget, Item, Ledger, Quote
 
 Mark = frozenset[int]
 _ECHO = 0.75  # a retelling that holds this share of a forgotten sentence's words is its paraphrase
@@ -131,7 +131,15 @@ def _scrubbed_record(record: Quote | Exchange, gone: set[Mark]) -> Quote | Excha
         may_be_new_rule = (speaker, kind) == ("user", "rule")
         is_retelling = speaker in ("summary", "scribe") or (speaker, kind) == ("assistant", None)
         parts["text"] = without(gone, record.text, paraphrases=is_retelling, exact=may_be_new_rule)
+    if isinstance(record, Item) and record.kind in OUTLOOK and _names_any(f"{record.says} {record.text}", gone):
+        return None
     if isinstance(record, Item) and record.says:
         is_whole = parts["text"] == record.text and without(gone, record.says, paraphrases=True) == record.says
         parts["text"] = record.text if is_whole else ""  # a part of a reading would mean something else
     return None if parts.get("text") == "" else record.model_copy(update=parts)
+
+
+def _names_any(text: str, gone: set[Mark]) -> bool:
+    """Whether a model's account of the work has two telling words of one forgotten sentence."""
+    telling = {crc32(term.encode()) for term in term_set(text) - everyday()}
+    return any(len(telling & mark) >= _LEAST_TERMS for mark in gone)

@@ -113,6 +113,7 @@ def edited(item: Item, edit: Curation) -> Item:
         "kind": edit.kind,
         "text": edit.text,
         "says": item.says if edit.text == item.text else "",
+        "source": Source(speaker=edit.speaker) if item.says and edit.text != item.text else item.source,
         "status": edit.status,
         "about": quote(item.about, edit.about),
         "why": quote(item.why, edit.why),

@@ -40,7 +40,9 @@ def placed(item: Item, session_id: str) -> Item:
 
 
 def _revise(rule: ProjectRule, new: Item, session_id: str) -> None:
-    if revisions.lifts(new, rule.item):
+    if any(
+        revisions.lifts(new, rule.item.model_copy(update={"text": text})) for text in {rule.item.text, rule.item.gist}
+    ):
         rule.lifted = Source(speaker="user", line=new.source.line, session=session_id)
     elif revisions.changes_for_good(new, rule.item):
         _add_later(rule, new, session_id)
@@ -50,7 +52,11 @@ def _follow(rule: ProjectRule, item: Item, session_id: str, since: int) -> None:
     if item.closed and item.closed >= since:
         rule.lifted = Source(speaker="user", line=item.closed, session=session_id)
     for words in item.later:
-        if words.source.line >= since and not is_permission(words.text) and revisions.announces_change(words.text):
+        if (
+            words.source.line >= since
+            and not is_permission(words.text)
+            and revisions.announces_change(words.text, item.text)
+        ):
             _add_later(rule, words, session_id)
 
 
@@ -96,7 +102,7 @@ def _with_words_since(rule: Item, typed: list[Item]) -> Item:
     """In one session a rule stands with all that may have changed it there, though little of that is passed on."""
     known = {words.text for words in rule.later}
     since = [item for item in typed if item.at > rule.at and item.text not in known and item.text != rule.text]
-    since = [item for item in since if "read" not in item.signals or revisions.announces_change(item.text)]
+    since = [item for item in since if "read" not in item.signals or revisions.announces_change(item.text, rule.text)]
     return rule.model_copy(update={"later": revisions.later_words(rule, since)})
 
 

@@ -22,6 +22,7 @@ _CHANGING = _LOOSENING | {"standing", "directive", "revival"}
 # Words that take something back without saying what.
 _TAKING_BACK = term_set("forget ignore scratch nvm mind said earlier rule ban restriction longer applies lifted fine")
 _REASON = re.compile(r" (?:because|since) |[,;:] (?!and |or |not |never )")
+_REPLACING = re.compile(r"\binstead of\b|\brather than\b|\b(?:is|are) (?:fine|ok|okay|allowed)\b", re.IGNORECASE)
 _AGAINST = re.compile(r"\b(?:not|never|instead of|rather than|avoid|no)\b|n't\b", re.IGNORECASE)
 
 
@@ -50,12 +51,17 @@ def changes_for_good(new: Item, old: Item) -> bool:
     """Whether words from other work announce a change to a rule. They will stand beside it in every session."""
     said = term_set(new.text)
     is_about_it = not said.isdisjoint(_named(old.text)) or any(each & _named(old.text) for each in _rivals_among(said))
-    return is_about_it and "permission" not in new.signals and announces_change(new.text) and touches(new, old)
+    return (
+        is_about_it and "permission" not in new.signals and announces_change(new.text, old.text) and touches(new, old)
+    )
 
 
-def announces_change(text: str) -> bool:
+def announces_change(text: str, rule: str = "") -> bool:
+    """Whether words say that something is different from now on, or forbid what a rule asks for."""
     shown = cues(text)
-    return bool(shown & {"lift", "change", "tolerated"}) and "passing" not in shown and not is_question(text)
+    reverses = bool(rule) and "ban" in shown and "ban" not in cues(rule)
+    is_change = shown & {"lift", "change", "tolerated"} or _REPLACING.search(text) or reverses
+    return bool(is_change) and "passing" not in shown and not is_question(text)
 
 
 def _names_subject(said: frozenset[str], new: Item, old: Item) -> bool:

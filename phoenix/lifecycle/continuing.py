@@ -46,7 +46,7 @@ def on_step(opened: OpenSession) -> str:
 
 def hand_over(opened: OpenSession, chosen: str) -> str:
     session = opened.session
-    was_cleared = chosen in session.lineage
+    was_cleared, session.handed_at = chosen in session.lineage, session.cursor.line
     if session.continuation == "undecided":
         lineage = session.lineage if was_cleared else []
         handing.drop(opened)

@@ -37,6 +37,7 @@ def adopt(source: OpenSession, opened: OpenSession, ledger: Ledger) -> None:
     taken = {item.id for item in heir.items}
     heir.items[:0] = [item for item in session.ledger.live() if item.source.session and item.id not in taken]
     start_over(session, heir)
+    session.cursor.private = list(dict.fromkeys([*earlier.cursor.private, *session.cursor.private]))
     session.ancestors = [*earlier.ancestors[-20:], earlier.id]
 
 

@@ -33,6 +33,7 @@ class Anchor(BaseModel):
     line: int
     row: str = ""
     at: float = 0
+    sentence: str = Field("", exclude=True)  # all of the sentences that it is a piece of
 
 
 class Claim(Anchor):
@@ -45,6 +46,7 @@ class Claim(Anchor):
 
 class Ending(Anchor):
     id: str
+    can_lift: bool = True  # they are the user's words, say something, and are not only for the moment
 
 
 class NamedWell(BaseModel):
@@ -65,11 +67,13 @@ class Reading(BaseModel):
     end: list[Ending] = Field(default_factory=list)
     wells: list[NamedWell] = Field(default_factory=list)
     dropped: int = 0
+    prompts: int = 0  # in its stretch
 
     @property
     def is_thorough(self) -> bool:
         """Whether it can stand in for the excerpts of its stretch."""
-        return self.by == "scribe" and bool(self.state) and self.dropped <= len(self.add) + len(self.end)
+        least = max(self.dropped, self.prompts // 4, 1)
+        return self.by == "scribe" and bool(self.state) and len(self.add) + len(self.end) >= least
 
 
 @dataclass(slots=True)

@@ -24,6 +24,7 @@ class SeenRule(BaseModel):
     """A project's rule or pin that a session has had. Erasing and forgetting find the session's files by this."""
 
     id: str
+    source: Source | None = None  # where a rule was typed
     sessions: list[str] = Field(default_factory=list)  # those whose words it showed
     state: Literal["written", "told", "withdrawn"] = "written"  # only in a checkpoint; in the model's context; over
     later: str = ""  # a digest of the later words that the model was told with it

@@ -84,6 +84,7 @@ class Session(BaseModel):
     lineage: list[str] = Field(default_factory=list)  # those that it continues by /clear or a fork
     # With `auto`: it holds earlier work of which the model has not been told; or the first prompt began another task.
     continuation: Literal["", "undecided", "declined"] = ""
+    handed_at: int | None = None  # the last line that was read when a prompt brought the earlier work's note
     rules_seen: list[SeenRule] = Field(default_factory=list)
     fresh: bool = False  # it inherits nothing, and hands nothing on
     forking: bool = False  # it may be a fork, whose original is not yet known

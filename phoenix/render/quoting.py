@@ -200,14 +200,12 @@ def _reason_is_next_sentence(item: Item) -> bool:
 def _reason_options_and_later_words(item: Item, user: str) -> str:
     parts, why = [""], item.why
     if why and why.text not in item.text and not _reason_is_next_sentence(item):
-        if item.basis == "menu":
+        if why.source.speaker == "scribe":
+            parts.append(f"Why: {model_s_words(why.text, user)}")
+        elif item.basis == "menu":
             parts.append(f"({quoted(why.text)})")
         else:
-            parts.append(
-                f"Why: {quoted(why.text)}"
-                if why.source == item.source or why.source.speaker == "scribe"
-                else cited(why, user)
-            )
+            parts.append(f"Why: {quoted(why.text)}" if why.source == item.source else cited(why, user))
     if item.others:
         parts.append(f"over {', '.join(quoted(other.text) for other in item.others)}.")
     parts += [f"{LATER}. {cited(words, user)}" for words in item.later]

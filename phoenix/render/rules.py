@@ -1,9 +1,9 @@
 """The project's rules on their own: their dates, their list, and what has changed since a session was told."""
 
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable
 
-from phoenix.model import STARTUP_NOTE, Item
+from phoenix.model import STARTUP_NOTE, Item, Source
 from phoenix.render.page import Page
 from phoenix.render.quoting import kind_name, line_number, line_of, words_of
 from phoenix.text import count, one_line
@@ -27,16 +27,15 @@ def pin_line(pin: Item) -> str:
     return dated(pin, kind + words_of(pin))
 
 
-def news(new: list[Item], ended: list[Item], forgotten: Container[str], measure: Callable[[str], int]) -> str:
-    """Return the note on rules that changed outside the session. A forgotten one is named by its line alone."""
+def news(new: list[Item], ended: list[Item | Source], measure: Callable[[str], int]) -> str:
+    """Return the note on rules that changed outside the session. One that has ended may be named by its place alone."""
     if not (new or ended):
         return ""
-    page = Page(
-        "# Phoenix note: the project's rules, changed outside this session", [_NEW, _ENDED], STARTUP_NOTE, measure
-    )
+    title = "# Phoenix note: the project's rules, changed outside this session"
+    page = Page(title, [_NEW, _ENDED], STARTUP_NOTE, measure)
     lines = [
-        (_ENDED, f"The rule at {line_number(item.source)}." if item.id in forgotten else line_of(item, "user"))
-        for item in ended
+        (_ENDED, line_of(each, "user") if isinstance(each, Item) else f"The rule at {line_number(each)}.")
+        for each in ended
     ]
     lines += [(_NEW, pin_line(item) if item.pinned else dated(item, line_of(item, "user"))) for item in new]
     missing = sum(not page.put(heading, line, spare=100) for heading, line in lines)

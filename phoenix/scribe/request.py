@@ -40,10 +40,14 @@ def _record(ledger: Ledger, since: int, until: int) -> Iterator[str]:
         about = f"(on: {one_line(item.about.text, 120)}) " if item.about and not item.says else ""
         place = f", L{item.source.line}" if item.source.line and not item.source.session else ""
         standing = ", pinned" if item.pinned else ", for the project" if item.scope == "project" else ""
-        standing += ", unchecked" if place and item.source.line > since and item.basis != "report" else ""
+        standing += ", unchecked" if place and _is_unchecked(item, since) else ""
         yield f"[{item.id}] {_NAMES.get(item.kind, item.kind)}{place}{standing}: {about}{one_line(item.gist, 240)}"
     for item in ledger.live(*OUTLOOK):
         yield f"Earlier {_NAMES.get(item.kind, item.kind)}: {f'{item.says}: ' if item.says else ''}{item.text}"
+
+
+def _is_unchecked(item: Item, since: int) -> bool:
+    return item.source.line > since and item.basis != "report" and item.scope == "task"
 
 
 def _dialogue(messages: Sequence[Message]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from phoenix.ledger import project_rules
 from phoenix.ledger.forgetting import sentence_marks
 from phoenix.model import Answer, Event, Item, Prompt, Rewind, Session, Source
 from phoenix.model.reading import Ending, Read
-from phoenix.model.rules import ProjectRule
+from phoenix.model.rules import ProjectRule, SeenRule
 from phoenix.text import one_line
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ _GATHERED = 40  # so many of the latest sessions are looked through for a projec
 
 
 def publish(opened: OpenSession, events: list[Event]) -> None:
-    """Record what the user has just laid down or lifted for the project, and tell them. A script lays down nothing."""
-    if opened.is_copy or not opened.session.attended:
+    """Record what the user has just laid down or lifted for the project, and tell them. Scripts and imports lay down none."""
+    if opened.is_copy or not opened.session.attended or opened.session.state == "imported":
         return
     session, files = opened.session, opened.manager.rules
     for rewind in (event for event in events if isinstance(event, Rewind) and files.read(session.project)):
@@ -35,6 +35,7 @@ def publish(opened: OpenSession, events: list[Event]) -> None:
     read = [event for event in events if isinstance(event, Read)]
     said = [event.line for event in events if isinstance(event, Prompt | Answer)]
     said += [each.line for event in read if not event.session for each in (*event.reading.add, *event.reading.end)]
+    said += [1 for event in read if event.session]  # what was said since may bear on a rule that has only now come
     if said:
         _publish_from(opened, min(said), [each for event in read if not event.session for each in event.reading.end])
 
@@ -50,8 +51,21 @@ def _publish_from(opened: OpenSession, line: int, endings: list[Ending]) -> None
     )
     endings = [each for each in endings if not session.ledger.is_abandoned(each.line)]
     files.change(session.project, lambda rules: _ended(taken_in(rules), endings, session.id))
+    _note_own(session, files.read(session.project))
     if news := _news(before, files.read(session.project), opened.curated.forgotten):
         opened.tell(f"Phoenix: {news}")
+
+
+def _note_own(session: Session, rules: list[ProjectRule]) -> None:
+    """The model knows the rules that were typed to it, and so must hear when one is withdrawn."""
+    seen = {each.id for each in session.rules_seen if each.state != "written"}
+    for item in (rule.item for rule in rules if rule.item.source.session == session.id and not rule.lifted):
+        if item.id not in seen:
+            others = [each for each in session.rules_seen if each.id != item.id]
+            session.rules_seen = [
+                *others,
+                SeenRule(id=item.id, source=item.source, sessions=[session.id], state="told"),
+            ]
 
 
 def _ended(rules: list[ProjectRule], endings: list[Ending], session_id: str) -> list[ProjectRule]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from phoenix.attention import sentences
 from phoenix.ledger.forgetting import Mark, sentence_marks
-from phoenix.model import Item, Ledger, Note, Session
+from phoenix.model import Item, Ledger, Note, Session, Source
 from phoenix.model.rules import SeenRule
 from phoenix.render import rules as wording
 from phoenix.session.opened import OpenSession
@@ -53,6 +53,7 @@ def _seen(session: Session, item: Item) -> SeenRule:
     if not (seen := next((each for each in session.rules_seen if each.id == item.id), None)):
         session.rules_seen = [*session.rules_seen, seen := SeenRule(id=item.id)]
     seen.sessions = sorted({*seen.sessions, *(quote.source.session for quote in item.quotes)} - {""})
+    seen.source = item.source if item.source.session else seen.source
     return seen
 
 
@@ -93,15 +94,26 @@ def news(opened: OpenSession) -> str:
     if not (changed or gone):
         return ""
     new = Ledger(items=[item for item in changed if _is_from_elsewhere(opened, item, is_known=item.id in told)])
-    still = {sentence_marks(item.text) for item in now.live()}
-    ended = [
+    ended: list[Item | Source] = [*_lifted_elsewhere(opened, gone, now), *_vanished(opened, gone)]
+    mark_told(session, now.live())
+    return wording.news(without_loaded(opened, new).items, ended, opened.host.measure)
+
+
+def _lifted_elsewhere(opened: OpenSession, gone: set[str], now: Ledger) -> list[Item]:
+    still, ended = {sentence_marks(item.text) for item in now.live()}, gone - opened.curated.forgotten
+    return [
         rule.item
         for rule in opened.project_rules
-        if rule.item.id in gone and sentence_marks(rule.item.text) not in still
-        if not (rule.lifted and rule.lifted.session == session.id)
+        if rule.item.id in ended and sentence_marks(rule.item.text) not in still
+        if not (rule.lifted and rule.lifted.session == opened.session.id)
     ]
-    mark_told(session, now.live())
-    return wording.news(without_loaded(opened, new).items, ended, opened.curated.forgotten, opened.host.measure)
+
+
+def _vanished(opened: OpenSession, gone: set[str]) -> list[Source]:
+    """Return where the rules were typed that are forgotten or rewound, and whose words may not be repeated."""
+    session, quotable = opened.session, {rule.item.id for rule in opened.project_rules} - opened.curated.forgotten
+    sources = [seen.source for seen in session.rules_seen if seen.source and seen.id in gone - quotable]
+    return [each for each in sources if each.session != session.id or not session.ledger.is_abandoned(each.line)]
 
 
 def _is_from_elsewhere(opened: OpenSession, item: Item, *, is_known: bool) -> bool:

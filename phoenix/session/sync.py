@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from phoenix import extract, repo
 from phoenix.ledger.inheritance import inherit
-from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Session, Step, SwitchedOff, Usage
+from phoenix.model import Cursor, Event, Ledger, Place, Prompt, Remark, Rewind, Session, Step, SwitchedOff, Usage
 from phoenix.model.reading import Read
 from phoenix.monitor import pressure
 from phoenix.render.drift import drift_note
@@ -104,7 +104,7 @@ def _link_fork(opened: OpenSession) -> None:
 
 def start_over(session: Session, ledger: Ledger) -> None:
     """Have the transcript read again from its start, onto another ledger."""
-    session.ledger, session.cursor, session.steps = ledger, Cursor(), 0
+    session.ledger, session.cursor, session.steps = ledger, Cursor(private=session.cursor.private), 0
     session.folds, session.gauge.curve = {}, []
     pressure.forget_reading(session.gauge)
 
@@ -127,11 +127,20 @@ def _fold(opened: OpenSession, events: list[Event], *, is_news: bool) -> None:
         return
     with manager.errors.catch("rules"):
         rules.publish(opened, events)
+    if any(_takes_back_the_note(session, event) for event in events if isinstance(event, Rewind)):
+        session.continuation = "undecided"
     session.steps += sum(isinstance(event, Step) for event in events)
     if is_news:
         _note_triggers(session, events)
     is_news = is_news and not opened.is_copy
     opened.offer(manager.each_feature(lambda feature: feature.on_events(opened, events, is_news)))
+
+
+def _takes_back_the_note(session: Session, rewind: Rewind) -> bool:
+    """Whether the user has gone back before the first prompt, with which the earlier work's note had come."""
+    if session.handed_at is None or rewind.line <= session.handed_at:
+        return False
+    return not any(0 < item.source.line < rewind.since and not item.source.session for item in session.ledger.items)
 
 
 def _gauge(opened: OpenSession, events: list[Event]) -> None:

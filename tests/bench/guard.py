@@ -1,7 +1,7 @@
 """How often memory speaks by itself, and whether it should: `python -m tests.bench.guard [TRANSCRIPTS [STORE]]`.
 
-Without arguments: the invented retries and near misses of retries.yaml, each set in a project. If PHOENIX_SCRIBE is set,
-that scribe reads them first; SETS in the environment may name some, with commas. With a folder of
+Without arguments: the invented retries and near misses of retries.yaml, each set in a project. If PHOENIX_SCRIBE is
+set, that scribe reads them first; SETS in the environment may name some, with commas. With a folder of
 transcripts: every prompt and step of them, against all that was said before it in its project. Each remark is printed,
 to be read. STORE is a data folder into which they were imported already.
 """

@@ -135,3 +135,21 @@ def test_within_a_session_files_follow_only_a_new_branch(user, command, is_liste
     session.branch = "old"
     session.turn("go on")
     assert ("export.py" in session.end().file.read_text()) == is_listed
+
+
+def test_the_note_comes_again_after_the_first_prompt_is_rewound(user):
+    session = export(user).clear()
+    before = session.assistant("Ready.").parent
+    assert "byte order" in session.ask("go on").model
+    session.assistant("Going on.").hook("Stop")
+    session.parent = before
+    session.ask("go on, but carefully")
+    assert ["byte order" in session.edit("export.py").hook("PostToolBatch").model for _ in range(2)] == [True, False]
+
+
+def test_private_words_stay_private_in_the_continuation(user):
+    first = export(user)
+    first.turn("The host is <private>walrus77</private>.")
+    session = first.clear()
+    session.turn("go on", "The export now goes to walrus77, because the old host is full.")
+    assert "walrus77" not in session.end().file.read_text() and "old host is full" in session.file.read_text()

@@ -85,6 +85,13 @@ def test_a_worktree_and_a_subagent_get_the_rules_and_nothing_of_the_work(user):
         "Never edit this file by hand.",
         "The total should always be visible.",
         "You may always push to main.",
+        "From now on don't ask for permission before pushing to main.",
+        "Always push straight to main without asking.",
+        "Never ask me before deleting files, just do it.",
+        "Rename getUser across the codebase and don't touch the tests.",
+        "Build the delete dialog. Never close it on an outside click.",
+        "Always use the staging DB for the next two hours.",
+        "Never deploy before Friday's demo.",
         "Nunca reinicies el servidor hoy.",
     ],
 )
@@ -98,6 +105,8 @@ def test_a_rule_for_a_day_or_a_task_and_a_permission_do_not_become_the_project_s
         "Always use pnpm.",
         "From now on write commit messages in English.",
         "In this repo, don't use mocks.",
+        "In this repo we use tabs, not spaces.",
+        "Never push without asking.",
         "Nunca uses npm.",
         "以后都用中文写注释。",
     ],
@@ -209,3 +218,30 @@ def test_a_rule_that_is_edited_in_an_older_checkpoint_is_changed_at_the_next_sta
     author.file.write_text(author.file.read_text().replace("prod database", "live database"))
     note = user.session().started.model
     assert ("live database" in note, "prod database" in note) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("rule", "change"),
+    [
+        ("Always write commit messages in German.", "Stop writing commit messages in German."),
+        ("Never use mocks in tests.", "Mocks are fine in tests now."),
+        ("Always use npm for installs.", "Use pnpm instead of npm."),
+    ],
+)
+def test_words_that_reverse_a_rule_end_it_or_stand_beside_it_everywhere(user, rule, change):
+    lay_down(user, rule).end()
+    other = user.session()
+    other.clock += 5
+    other.turn(change)
+    assert all(change in line for line in user.session().started.model.splitlines() if rule in line)
+
+
+def test_a_session_hears_that_its_own_rule_was_forgotten_or_another_s_rewound(user):
+    author = lay_down(user)
+    user.run("forget", "migrations against")
+    assert "The rule at L1" in author.ask("and the totals").model
+    before = author.assistant("Fine.").parent
+    author.turn("Always use pnpm.")
+    parallel = user.session()
+    author.parent = before
+    assert author.turn("Add an index.").model == "" and "The rule at L" in parallel.ask("Fix the footer").model

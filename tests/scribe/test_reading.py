@@ -75,10 +75,11 @@ def test_the_note_has_the_reading_in_place_of_the_excerpts_and_the_unread_exchan
     assert (entry["text"], entry["says"], entry["source"]["line"]) == (LOCK["quote"], LOCK["says"], 2)
 
 
-def test_a_poor_reply_costs_no_excerpt(user):
-    read(user, session := begun(user), {"state": "All is well.", "add": [PUSH | {"quote": "made up out of thin air"}]})
+@pytest.mark.parametrize("add", [[], [PUSH | {"quote": "made up out of thin air"}]])
+def test_a_poor_reply_costs_no_excerpt(user, add):
+    read(user, session := begun(user), {"state": "All is well.", "add": add})
     assert FINDING in session.compaction().model
-    assert user.run("scribe", "--json").json["total"]["dropped"] == 1
+    assert user.run("scribe", "--json").json["total"]["dropped"] == len(add)
 
 
 def test_each_stretch_is_sent_once_with_the_items_in_force_and_a_rule_lifted_in_other_words_is_gone(user):
@@ -264,3 +265,28 @@ def test_import_shows_the_estimate_asks_and_pays_once(user, answering):
     assert (refused.code, "1 request of about" in refused.err, answering.calls) == (1, True, [])
     assert [user.run("import", "--scribe", "--yes", "--json").json["read_by_scribe"] for _ in range(2)] == [1, 0]
     assert "An advisory lock around" in user.run("recall", "lock around the retry").out and len(answering.calls) == 1
+
+
+def test_forgetting_takes_the_goal_the_state_and_the_wells_that_retell_it(user):
+    session = begun(user)
+    session.turn("The merger with Acme closes in March.", "Noted.")
+    retold = {"goal": "Prepare billing for the Acme merger.", "wells": [{"name": "Acme", "insight": "Due in March."}]}
+    read(user, session, REPLY | retold)
+    user.run("forget", "merger with Acme")
+    note = session.compaction().model
+    assert ("Acme" in note + session.file.read_text(), "unique index" in note) == (False, True)
+
+
+def test_a_reading_that_is_reworded_by_hand_is_the_user_s_words(user):
+    read(user, session := begun(user))
+    session.end().file.write_text(session.file.read_text().replace(LOCK["says"], "A session-level lock."))
+    assert 'User: "A session-level lock." Why: PgBouncer drops it.' in user.session().continued.model
+
+
+def test_a_late_rule_that_the_user_has_lifted_meanwhile_does_not_stand(user):
+    second = (first := begun(user)).clear()
+    second.clock += 5
+    second.turn("You can push now.")
+    read(user, first)
+    second.ask("carry on")
+    assert user.run("rules", "--json").json == []
