@@ -142,7 +142,7 @@ def _is_later(one: Source, other: Source) -> bool:
 
 
 def _stand_in_for_excerpts(writer: LedgerWriter, event: Read) -> None:
-    """Mark the stretch's excerpts as read. Of the words beside a rule, only announced changes stay."""
+    """Mark the stretch's excerpts as read. Of the words beside a rule, only plain changes stay."""
     reading = event.reading
 
     def was_read(quote: Quote) -> bool:
@@ -152,7 +152,5 @@ def _stand_in_for_excerpts(writer: LedgerWriter, event: Read) -> None:
         if was_read(item) and not item.says:
             writer.apply(Annotate(item.id, "read"))
         if item.later:
-            later = [
-                each for each in item.later if not was_read(each) or revisions.announces_change(each.text, item.text)
-            ]
+            later = [each for each in item.later if not was_read(each) or revisions.plainly_changes(each, item)]
             writer.apply(Annotate(item.id, later=later))

@@ -15,6 +15,7 @@ from phoenix.text import is_question
 from phoenix.yamlio import table
 
 MOST_LATER = 2
+_PLAIN = 8  # terms
 
 _ALLOWING = frozenset({"lift", "permission", "tolerated"})
 _LOOSENING = _ALLOWING | {"change"}
@@ -62,6 +63,11 @@ def announces_change(text: str, rule: str = "") -> bool:
     reverses = bool(rule) and "ban" in shown and "ban" not in cues(rule)
     is_change = shown & {"lift", "change", "tolerated"} or _REPLACING.search(text) or reverses
     return bool(is_change) and "passing" not in shown and not is_question(text)
+
+
+def plainly_changes(later: Quote, item: Item) -> bool:
+    """Whether words do little else than announce a change. They stay beside an item even if a model overlooked them."""
+    return len(term_set(later.text)) <= _PLAIN and announces_change(later.text, item.text)
 
 
 def _names_subject(said: frozenset[str], new: Item, old: Item) -> bool:

@@ -23,7 +23,7 @@ _GATHERED = 40  # so many of the latest sessions are looked through for a projec
 
 
 def publish(opened: OpenSession, events: list[Event]) -> None:
-    """Record what the user has just laid down or lifted for the project, and tell them. Scripts and imports lay down none."""
+    """Record the project rules that the user has just made or lifted, and tell them. Scripts and imports make none."""
     if opened.is_copy or not opened.session.attended or opened.session.state == "imported":
         return
     session, files = opened.session, opened.manager.rules
