@@ -22,10 +22,12 @@ _JOINT = re.compile(r"[,;] (?:but |just |and )?|\b(?:but|and) ")
 def is_permission(text: str, about: str = "") -> bool:
     """Whether the words give leave for something, outright or by ordering or accepting a deed that needs it."""
     shown = cues(text)
-    if _WAIVER.search(text) or (_UNASKED.search(text) and shown.isdisjoint({"ban", "negation"})):
+    if _WAIVER.search(text):
         return True
     if "ban" in shown:
         return False
+    if _UNASKED.search(text) and "negation" not in cues(_UNASKED.sub("", text)):
+        return True
     if "permission" in shown and ("deed" in shown or not ("go_ahead" in shown or text.endswith("?"))):
         return True
     return ("order" in shown and "norm" not in shown) or ("assent" in shown and "deed" in cues(about))

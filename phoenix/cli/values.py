@@ -1,6 +1,10 @@
 """The types of arguments that several commands take."""
 
+import time
 from argparse import ArgumentTypeError
+
+from phoenix import when
+from phoenix.errors import UserError
 
 
 def positive(given: str) -> int:
@@ -14,3 +18,10 @@ def name(given: str) -> str:
     if not given.strip():
         raise ArgumentTypeError("should not be empty")
     return given
+
+
+def since(given: str) -> float:
+    try:
+        return when.start_of(given, time.time())
+    except UserError as error:
+        raise ArgumentTypeError(str(error)) from None

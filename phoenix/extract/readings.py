@@ -79,6 +79,7 @@ def _item(ledger: Ledger, claim: Claim, event: Read) -> Item:
         basis="report",
         text=claim.text,
         says=claim.says,
+        retry=claim.retry,
         why=Quote(text=claim.why, source=by_model) if claim.why else None,
         source=Source(speaker=claim.speaker, line=claim.line, session=event.session),
         status="noted" if claim.kind == "thread" else None,

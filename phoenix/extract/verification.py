@@ -126,6 +126,7 @@ class _Checker:
             kind=kind,
             says=says,
             why=_own_words(entry.get("why")),
+            retry=_text(entry.get("retry")) if kind == "dead_end" else "",
             scope="project" if is_lasting else "task",
             is_permission=grants,
         )

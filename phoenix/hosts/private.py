@@ -38,7 +38,7 @@ def hide_words(records: Iterable[object], marks: Collection[str]) -> None:
     """Take the private words out of events, in place. What the user says openly later is theirs to say."""
     for record in records:
         for name in () if isinstance(record, Prompt) else _WORDED:
-            if text := getattr(record, name, ""):
+            if isinstance(text := getattr(record, name, None), str):  # a `Usage` has a number as its `output`
                 setattr(record, name, hidden(text, marks))
         if isinstance(record, Tasks):
             hide_words(record.tasks, marks)

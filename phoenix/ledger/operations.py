@@ -66,6 +66,7 @@ def _annotate(item: Item, operation: Annotate) -> None:
 
 def _explain(item: Item, read: Item) -> None:
     item.says, item.why, item.signals = read.says, read.why or item.why, item.signals | read.signals
+    item.retry = read.retry
     item.scope = "project" if read.scope == "project" else item.scope
 
 

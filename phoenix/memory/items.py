@@ -72,7 +72,8 @@ def _observed(db: Connection, session: Session, item: Item) -> Memory:
     if item.kind == "dead_end":
         episode = memories.episode_of(db, memory)
         task = one_line(episode.text, 120) if episode and episode.line < line else ""
-        memory.story = Story(task=task, naming=naming(item))
+        memory.story = Story(task=task, naming=naming(item), retry=item.retry)
+        memory.extra = f"{memory.extra} {item.retry}".strip()
     if item.says:
         memory.story = (memory.story or Story()).model_copy(update={"is_reading": True})
     # Most items are part of a passage, whose vector finds them.

@@ -20,6 +20,7 @@ class Story(BaseModel):
 
     task: str = ""  # of a dead end: the request for which it was tried
     naming: Naming = "text"
+    retry: str = ""  # of a dead end: how a model expects it to be proposed again. Never shown.
     struggle: str = ""
     breakthrough: str = ""
     outcome: str = ""

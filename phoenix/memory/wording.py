@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from phoenix.attention import sentences, terms
 from phoenix.attention.words import UNSPACED, words
-from phoenix.memory.records import Memory
+from phoenix.memory.records import Memory, Story
 from phoenix.yamlio import table
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -72,10 +72,9 @@ def claim(text: str) -> frozenset[str]:
 
 def gist(memory: Memory) -> str:
     """The text whose meaning stands for a memory."""
-    why = "" if memory.why in memory.text else memory.why
-    return prose(
-        f"{memory.story.task if memory.story else ''} {'' if memory.is_reading else memory.about} {memory.text} {why}"
-    )
+    story, why = memory.story or Story(), "" if memory.why in memory.text else memory.why
+    about = "" if memory.is_reading else memory.about
+    return prose(f"{story.task} {story.retry} {about} {memory.text} {why}")
 
 
 @cache

@@ -77,6 +77,7 @@ class Item(Quote):
     kind: Kind
     basis: Basis | None = None  # what puts the label beyond doubt; None for an excerpt
     says: str = ""  # what a model takes the quotation to mean
+    retry: str = ""  # of a dead end: how a model expects it to be proposed again. It is searched, and never shown.
     about: Quote | None = None  # what the words answer (a question, a refused call), or the lead-in of their list
     why: Quote | None = None
     others: list[Quote] = Field(default_factory=list)  # the options that a decision passed over
@@ -120,4 +121,5 @@ class Item(Quote):
         """Make the item an excerpt: its words are kept, and nothing is claimed about them."""
         self.kind = "words" if self.source.speaker == "user" else "insight"
         self.basis, self.status, self.later = None, None, []
+        self.retry = ""
         self.says, self.why = "", None if self.why and self.why.source.speaker == "scribe" else self.why

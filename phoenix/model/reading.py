@@ -40,6 +40,7 @@ class Claim(Anchor):
     kind: Kind
     says: str = ""
     why: str = ""
+    retry: str = ""
     scope: Literal["task", "project"] = "task"
     is_permission: bool = False
 

@@ -106,7 +106,7 @@ def edited(ada, clone, old, new):
 def test_a_line_that_was_reworded_is_quoted_as_it_now_stands(ada, worked, clone, old, new):
     note = edited(ada, clone, old, new)
     assert new in note and old not in note
-    assert all(re.search(f"Assistant, L.*{words}", note) for words in ("advisory lock", "409"))  # not reworded
+    assert re.search("Assistant, L.*advisory lock", note) and re.search(r"409.*\(Scribe, L", note)  # not reworded
 
 
 @pytest.mark.parametrize("mark", ["~~{}~~", "~~{}~~ (done by Grace)", "[x] {}", "✅ {}"])

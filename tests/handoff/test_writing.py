@@ -8,8 +8,10 @@ import time
 import pytest
 import yaml
 
+from phoenix.extract.verification import verified
 from phoenix.handoff import codex, page
 from phoenix.hosts import self_report
+from phoenix.model.reading import Message, Reading
 from phoenix.paths import CONFIG
 from tests.user import RULE, block, reported
 
@@ -264,8 +266,10 @@ def test_a_user_s_own_command_is_left_to_itself(ada, worked, own):
 
 def test_the_skill_asks_for_a_block_that_is_understood():
     skill = (CONFIG / "skills/handoff/SKILL.md").read_text()
-    entries = self_report.split((1, 0, ""), re.sub("<(?!!)(.*?)>", r"\1", skill))[1]
-    assert [entry.kind for entry in entries] == ["dead_end", "decision", "forming", "step"]
+    block = self_report.split(skill)[1].replace("<kind>", "step").replace("<exact words>", "backfill the keys")
+    said = Message(1, 0, "", "assistant", "", own="Next I'll backfill the keys.")
+    reading = verified(re.sub("<(.*?)>", r"\1", block), [said], Reading(by="session", since=0, until=1))
+    assert ([claim.kind for claim in reading.add], reading.goal, reading.dropped) == (["step"], "the task", 0)
 
 
 def test_an_edit_to_the_shared_checkpoint_is_not_undone_unasked(ada, worked):

@@ -152,4 +152,6 @@ def test_private_words_stay_private_in_the_continuation(user):
     first.turn("The host is <private>walrus77</private>.")
     session = first.clear()
     session.turn("go on", "The export now goes to walrus77, because the old host is full.")
-    assert "walrus77" not in session.end().file.read_text() and "old host is full" in session.file.read_text()
+    kept = session.end().file.read_text()
+    assert "walrus77" not in kept
+    assert "goes to [private], because the old host is full" in kept

@@ -42,7 +42,9 @@ def test_every_field_is_filled_from_the_session(talk):
     ]
     assert data["decisions"][0]["not_chosen"] == ["Redis"]
     assert [entry["text"] for entry in data["open_threads"]] == ["The backfill of old rows can wait."]
-    assert data["momentum"]["almost_formed"][0]["text"].startswith("The webhook and")
+    assert [(each["text"], each["says"]) for each in data["momentum"]["almost_formed"]] == [
+        ("the webhook ignores settled rows", "The webhook and the retry may race each other.")
+    ]
     assert data["key_insights"][0]["text"] == "The issue is that the webhook ignores settled rows."
     assert [step["text"] for step in data["ready_to_implement"]] == [
         "Now fix the webhook race.",

@@ -61,7 +61,8 @@ def test_private_words_are_never_stored_even_where_they_are_repeated(user, tagge
     )
     session.bash("pytest -k bluebird", "1 passed").hook("PostToolBatch")
     session.ask(f"/phoenix remember idea Call them {tagged}")
-    assert RULE in session.compaction(f"The user said that {SECRET}").model
+    note = session.compaction(f"The user said that {SECRET}").model
+    assert RULE in note and "I tried naming [private] first" in note
     session.end()
     assert not kept(user)
 
