@@ -27,5 +27,5 @@ def test_a_time_is_understood_in_the_local_zone(given, start):
 
 @pytest.mark.parametrize("given", ["", "3", "3m", "02/03/2026", "2026-13-01", "-3d", "0000-01-01"])
 def test_a_doubtful_time_is_refused_with_the_forms_that_work(given):
-    with pytest.raises(UserError, match="is not a time. Give a date"):
+    with pytest.raises(UserError, match=r"is not a time\. Give a date"):
         when.start_of(given, NOW)
