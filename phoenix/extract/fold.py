@@ -31,7 +31,7 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
                 replies.read_reply(writer, event)
                 plans.read_words(writer, event.text)
             case events.Prompt():
-                ledger.turn, ledger.summary, ledger.harvested = ledger.turn + 1, "", False
+                ledger.turn, ledger.summary = ledger.turn + 1, ""
                 ledger.bar *= _BAR_KEPT
                 prompts.read_prompt(writer, event)
                 plans.read_prompt(writer, event)
@@ -84,7 +84,7 @@ def _read_place(ledger: Ledger, place: events.Place) -> None:
 
 def _read_step(writer: LedgerWriter, step: events.Step) -> None:
     ledger, exchange = writer.ledger, writer.ledger.exchange
-    exchange.state, exchange.steps, ledger.harvested = "working", exchange.steps + 1, False
+    exchange.state, exchange.steps = "working", exchange.steps + 1
     exchange.edited |= step.edits and step.outcome == "ok"
     if work.note_step(ledger, step):
         exchange.setback = True

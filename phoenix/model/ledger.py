@@ -99,7 +99,6 @@ class Ledger(Record):
     jobs: dict[str, Job] = Field(default_factory=dict)  # by the client's id. They pass to no other session.
     overflow: int = 0  # rules for which there was no room
     bar: float = 0  # the best score that the last pruning dropped: far lesser words are not worth entering
-    harvested: bool = False  # a summary has been taken in, and no work was done since
     last_line: int = 0  # of the latest prompt, reply or step
     marks: list[tuple[int, int]] = Field(default_factory=list)  # a line and an offset from which to read again
     abandoned: list[tuple[int, int]] = Field(default_factory=list)  # the lines from each first to before each second

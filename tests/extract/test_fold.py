@@ -139,10 +139,10 @@ def test_a_compaction_records_what_its_summary_kept_and_dropped(talk):
     assert talk.assistant("Going on.").ledger().summary == ""
 
 
-def test_what_only_a_summary_knows_is_kept_as_its_words(begun):
+def test_the_prose_of_a_summary_makes_no_item(begun):
+    before = len(begun.ledger().items)
     begun.compact("Errors and fixes:\n- Streaming the PDF was ruled out because the footer needs the page count.")
-    item = begun.say("Go on.", "On it.").compact().only("dead_end")
-    assert (item.source.speaker, item.why.text) == ("summary", "because the footer needs the page count.")
+    assert len(begun.ledger().items) == before
 
 
 def test_a_summary_does_not_bring_back_a_lifted_rule(begun):

@@ -1,6 +1,8 @@
 """The scribe in a live session, on a transcript and in an import."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +20,7 @@ LOCK = {
     "quote": "both workers still got through",
     "says": "An advisory lock around the retry.",
     "why": "PgBouncer drops it.",
+    "retry": "Have the database let only one worker charge at a time.",
 }
 REPLY = {"goal": "Stop duplicate charges.", "state": "Next, try a unique index.", "add": [PUSH, LOCK]}
 
@@ -290,3 +293,13 @@ def test_a_late_rule_that_the_user_has_lifted_meanwhile_does_not_stand(user):
     read(user, first)
     second.ask("carry on")
     assert user.run("rules", "--json").json == []
+
+
+def test_a_version_1_file_of_readings_is_replayed(user):
+    session = begun(user)
+    manager = user.manager()
+    path = manager.readings.path(manager.project_at(user.project).key, session.session_id)
+    path.parent.mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[1] / "fixtures/v1/readings.jsonl", path)
+    note = session.compaction().model
+    assert all(words in note for words in (REPLY["state"], PUSH["says"], PUSH["quote"], LOCK["says"], LOCK["why"]))
