@@ -26,7 +26,7 @@ install:
 uninstall:
 	@"$(OWN)/bin/python" -c "" 2>/dev/null || \
 		{ echo "There is no working Phoenix in $(OWN). If its hooks remain, run make install first."; exit 1; }
-	@"$(OWN)/bin/phoenix" uninstall $(ARGS)
+	@"$(OWN)/bin/phoenix" uninstall $$("$(OWN)/bin/phoenix" uninstall --help | grep -q -e --host && echo --host all) $(ARGS)
 	@for name in phoenix phoenix-sessions; do \
 		if [ "$(PREFIX)/bin/$$name" -ef "$(OWN)/bin/$$name" ]; then rm "$(PREFIX)/bin/$$name"; fi; done
 	@rm -r "$(OWN)"

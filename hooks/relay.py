@@ -4,6 +4,8 @@ This runs at every step of the model, so it imports only what costs nothing: `os
 than double its time. Whatever happens, it exits 0.
 
 The request is NUL-separated: the role, this folder, the variables in `passed_on`, an empty field, the payload.
+Hosts' payloads look alike, so a hook names its host: `tick.py --host=NAME` has the role `tick@NAME`, and passes on
+its parent's process id as PARENT. A hook that names none is the first host's.
 The daemon answers at once with QUICK or SLOW, and then with the reply between BEGIN and END. The reply to a hook
 starts with the workers that it is to start (see `with_workers`), since only the hook has the user's login.
 """
@@ -19,6 +21,7 @@ FOLDER = __file__[: -len("relay.py") - 1]
 SOCKET = "daemon.sock"
 MESSAGE_LIMIT = 16 << 20
 QUICK, SLOW, BEGIN, END = b"q", b"s", b"\x02phoenix\x02", b"\x03"
+PARENT = "PHOENIX_HOOK_PARENT"
 _END_OF_WORKER, _END_OF_WORKERS = b"\x01", b"\x04"
 
 # Seconds. A tick that gets no sign of life still has time to do its work here within one second.
@@ -48,7 +51,7 @@ _OWN = (
 
 
 def passed_on(env: "dict[str, str]") -> "dict[str, str]":
-    names = {*_PASSED_ON.split(), *OF_HOSTS.split(), *_OWN.replace(" ", " PHOENIX_").split()}
+    names = {PARENT, *_PASSED_ON.split(), *OF_HOSTS.split(), *_OWN.replace(" ", " PHOENIX_").split()}
     return {name: value for name, value in env.items() if name in names}
 
 
@@ -91,7 +94,8 @@ def ask(role: str, env: "dict[str, str]", payload: bytes, timeout: float = _SIGN
         pace, reply = reply[:1], reply[1:]
         if pace not in (QUICK, SLOW):
             return None
-        line.settimeout(_QUICK_REPLY if pace == QUICK else _LAST_REPLY if role == "session_end" else _SLOW_REPLY)
+        is_last = role.startswith("session_end")
+        line.settimeout(_QUICK_REPLY if pace == QUICK else _LAST_REPLY if is_last else _SLOW_REPLY)
         while not reply.endswith(END) and BEGIN.startswith(reply[: len(BEGIN)]) and (more := line.recv(1 << 16)):
             reply += more
         return reply[len(BEGIN) : -1] if reply.startswith(BEGIN) and reply.endswith(END) else None
@@ -209,7 +213,10 @@ def _also_installed(env: "dict[str, str]") -> bool:
 
 def reply_to(role: str) -> bytes:
     """The reply to the payload on standard input."""
-    env = passed_on(environment())
+    environ = environment()
+    if sys.argv[-1].startswith("--host="):
+        role, environ[PARENT] = f"{role}@{sys.argv[-1].removeprefix('--host=')}", str(system.getppid())
+    env = passed_on(environ)
     payload = sys.stdin.buffer.read(MESSAGE_LIMIT)
     if is_disabled(env) or len(payload) == MESSAGE_LIMIT or (sys.argv[-1] == "plugin" and _also_installed(env)):
         while sys.stdin.buffer.read(1 << 20):
@@ -223,7 +230,7 @@ def reply_to(role: str) -> bytes:
     reach_package()
     from phoenix.daemon.fallback import handle_here
 
-    return handle_here(role, environment(), payload)
+    return handle_here(role, environ, payload)
 
 
 def run(role: str) -> None:

@@ -23,6 +23,11 @@ def hosts() -> list[Host]:
     return [import_module(f"phoenix.hosts.{name}.host").HOST for name in HOSTS]
 
 
+def host(name: str = "") -> Host:
+    """Return the registered host of this name, by default the first."""
+    return hosts()[HOSTS.index(name) if name else 0]
+
+
 def session_manager(env: Env, runtime: Runtime | None = None) -> SessionManager:
     """Return the manager of the user's data folder. Without a `runtime`, it works in this process alone."""
     features = [import_module(f"phoenix.{name}.feature").FEATURE for name in FEATURES]

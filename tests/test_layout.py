@@ -14,14 +14,23 @@ from tests.user import RULE
 
 SOURCES = {path.relative_to(PACKAGE).as_posix(): path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py")}
 # A released file's place, a released part of a project's key, and the line of registration.
-RELEASED = (".claude/buffer/handoff.json", '".claude/"', '".claude.json"', "ignore .claude/", 'HOSTS = ("claude",)')
-HOSTS_WORDS = re.compile(r"(?i:claude)|PreCompact|SessionStart|SessionEnd|PostToolBatch|UserPromptSubmit|\bBash\b")
+RELEASED = r"""\.claude/buffer/handoff\.json|"\.claude/"|"\.claude\.json"|ignore \.claude/|HOSTS = \(.*\)"""
+# The concept map has a "codex" of its own.
+NAMES = {"claude": r"(?i:claude)", "codex": r"\bCodex\b|CODEX_|\.codex\b(?! import)", "openclaw": r"(?i:openclaw)"}
+EVENTS = r"PreCompact|SessionStart|SessionEnd|PostToolBatch|UserPromptSubmit|\bBash\b"
 
 
-def test_no_host_is_named_outside_its_own_folder():
-    allowed = re.compile("|".join(map(re.escape, RELEASED)))
-    naming = {name for name, text in SOURCES.items() if HOSTS_WORDS.search(allowed.sub("", text))}
-    assert {name.rpartition("/")[0] for name in naming} == {"hosts/claude"}
+def folders_naming(words):
+    return {name.rpartition("/")[0] for name, text in SOURCES.items() if re.search(words, re.sub(RELEASED, "", text))}
+
+
+@pytest.mark.parametrize("host", app.HOSTS)
+def test_no_host_is_named_outside_its_own_folder(host):
+    assert folders_naming(NAMES[host]) == {f"hosts/{host}"}
+
+
+def test_no_host_s_event_is_named_outside_the_hosts():
+    assert folders_naming(EVENTS) <= {f"hosts/{host}" for host in app.HOSTS}
 
 
 def assigns_to_a_session(text):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
-from phoenix.cli.common import here
+from phoenix.cli.common import here, host_here
 from phoenix.cli.output import add_json, emit
 from phoenix.handoff import audit, boot
 from phoenix.lifecycle import continuing, starts
@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
         created = audit.create_missing(root) if args.init else []
         reader = place.blank()
         note = f"{starts.startup(reader)}\n\n{continuing.on_prompt(reader, '')}".strip()  # as if it continues
-    files = boot.files(place.manager.host(), root, place.env)
+    files = boot.files(host_here(place.project), root, place.env)
     costs = [
         *audit.costs(files, root, count),
         audit.Cost("the note of the next start", "note", len(note.encode()), count(note), []),

@@ -12,6 +12,7 @@ from phoenix import app, projects, settings
 from phoenix.cli import values
 from phoenix.cli.output import warn
 from phoenix.errors import UserError
+from phoenix.hosts import Host
 from phoenix.maintenance import rebuilding, redacting
 from phoenix.model import Project, Speaker
 from phoenix.paths import Env, data_home, relay
@@ -72,6 +73,19 @@ class Here:
 def running_in() -> str:
     """Return the session whose shell runs this command, if any."""
     return next(filter(None, (host.surroundings(dict(os.environ))[0] for host in app.hosts())), "")
+
+
+def host_here(project: Project) -> Host:
+    """Return the host whose shell runs this command, or else the first that Phoenix is installed in."""
+    environ = dict(os.environ)
+    running = [host for host in app.hosts() if host.surroundings(environ)[0]]
+    return (running or installed_hosts(project))[0]
+
+
+def installed_hosts(project: Project) -> list[Host]:
+    """Return the hosts that Phoenix is installed in. If there is none, the default one."""
+    environ = dict(os.environ)
+    return [host for host in app.hosts() if host.installer(environ, project).is_installed()] or [app.host()]
 
 
 @contextmanager

@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from phoenix import app, projects, repo, settings
+from phoenix.cli.common import installed_hosts
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import Shortfall, UserError
-from phoenix.hosts import Installer
-from phoenix.maintenance import importing, rebuilding
+from phoenix.hosts import Host, Installer
+from phoenix.maintenance import rebuilding
 from phoenix.memory import model
 from phoenix.monitor import tokens
 from phoenix.paths import Env, data_home, relay
@@ -33,12 +34,13 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     env = relay.passed_on(dict(os.environ))
     project = projects.project_at(Path.cwd(), data_home(env))
-    installer = app.hosts()[0].installer(dict(os.environ), project)
-    checks: dict[str, Callable[[], str]] = {
-        **installer.checks,
-        **{name: partial(check, env) for name, check in _CHECKS.items()},
-        "sessions": partial(_sessions, installer, env),
-    }
+    checks: dict[str, Callable[[], str]] = {}
+    for host in installed_hosts(project):
+        installer = host.installer(dict(os.environ), project)
+        own: dict[str, Callable[[], str]] = {**installer.checks, "sessions": partial(_sessions, host, installer, env)}
+        prefix = "" if host is app.host() else f"{host.name} "
+        checks |= {prefix + name: check for name, check in own.items()}
+    checks |= {name: partial(check, env) for name, check in _CHECKS.items()}
     results = []
     for name, check in checks.items():
         try:
@@ -48,7 +50,9 @@ def run(args: Namespace) -> int:
         except (UserError, OSError) as error:
             status, detail = "failed", str(error)
         results.append({"check": name, "status": status, "detail": detail})
-    emit(args.json, results, "\n".join(f"{each['status']:9}{each['check']:13}{each['detail']}" for each in results))
+    width = max(map(len, checks)) + 2
+    lines = (f"{each['status']:9}{each['check']:{width}}{each['detail']}" for each in results)
+    emit(args.json, results, "\n".join(lines))
     return int(any(each["status"] == "failed" for each in results))
 
 
@@ -75,7 +79,7 @@ def _store(env: Env) -> str:
     return detail
 
 
-def _sessions(installer: Installer, env: Env) -> str:
+def _sessions(host: Host, installer: Installer, env: Env) -> str:
     """Notice silence, whatever its cause: sessions that the host recorded and no hook saw."""
     chosen = settings.load(env)
     kept_since = time.time() - chosen.keep_days * 86400
@@ -85,8 +89,7 @@ def _sessions(installer: Installer, env: Env) -> str:
             is_known = bool(manager.sessions.revision(session_id))
             return is_known or is_erased(manager.home, session_id) or chosen.excludes(folder)
 
-        host = manager.host()
-        history = importing.history(manager, env, None)
+        history = host.history(env, chosen.exclude)
         recent = [path for path in history if host.transcript(str(path)).modified() > kept_since]
         unseen = installer.unseen(recent, is_explained)
     if unseen:
@@ -134,13 +137,15 @@ def _recall(env: Env) -> str:
 def _scribe(env: Env) -> str:
     """Check all that can be checked without a request."""
     home = data_home(env)
-    chosen = settings.load(env, projects.project_at(Path.cwd(), home).root)
+    project = projects.project_at(Path.cwd(), home)
+    chosen = settings.load(env, project.root)
     if chosen.scribe == "off":
         return "off; `phoenix scribe on` lets a model read the dialogue"
     spent = spending.read(home)
     summary = f"{chosen.scribe}; today {spent.today.summary()}"
     try:
-        asking.Scribe(chosen, app.hosts()[0], dict(os.environ), home).check()
+        for host in installed_hosts(project):
+            asking.Scribe(chosen, host, dict(os.environ), home).check()
     except asking.ScribeFailure as failure:
         raise Shortfall(f"{summary}. {failure}") from None
     if spent.failures_in_a_row and spent.last_failure:

@@ -11,7 +11,7 @@ from pathlib import Path
 from phoenix import app, extract, repo, settings, yamlio
 from phoenix.cli import values
 from phoenix.cli.output import add_json, emit, warn
-from phoenix.hosts import read_whole
+from phoenix.hosts import Host, host_of, read_whole
 from phoenix.hosts.rereading import Rereader
 from phoenix.ledger.branches import on_branch
 from phoenix.model import FULL_NOTE, Context, Cursor, Event, Gauge, Ledger, Occasion
@@ -31,14 +31,14 @@ def arguments(parser: ArgumentParser) -> None:
         type=values.positive,
         default=FULL_NOTE,
         metavar="UNITS",
-        help="the note's size at most, in characters (UTF-16 units); default: 9500",
+        help="the note's size at most, as the transcript's host counts it; default: 9500",
     )
     parser.add_argument("--scribe", action="store_true", help="have the scribe read it, as it would a live session")
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
-    host, cursor, ledger, gauge = app.hosts()[0], Cursor(), Ledger(), Gauge()
+    host, cursor, ledger, gauge = host_of(app.hosts(), args.transcript), Cursor(), Ledger(), Gauge()
     times: list[float] = []
     events = _gauged(read_whole(host, args.transcript, cursor), gauge, times)
     events = Rereader(host.transcript(str(args.transcript)), ledger, cursor).with_readings(events)
@@ -52,7 +52,7 @@ def run(args: Namespace) -> None:
     ledger = on_branch(ledger, None, ledger.folder)
     if cursor.skipped:
         warn(f"skipped {count(cursor.skipped, 'torn or invalid row')}.")
-    text = _note(ledger, args.budget)
+    text = _note(host, ledger, args.budget)
     if args.note:
         emit(args.json, {"note": text}, text)
         return
@@ -80,9 +80,9 @@ def _gauged(events: Iterator[Event], gauge: Gauge, times: list[float]) -> Iterat
         yield from batch
 
 
-def _note(ledger: Ledger, budget: int) -> str:
+def _note(host: Host, ledger: Ledger, budget: int) -> str:
     """Return the note for the same session if the transcript ends with a summary, and else for the next."""
-    occasion = Occasion("an earlier session", "next", budget, ledger.summary, root=ledger.folder)
+    occasion = Occasion("an earlier session", "next", budget, ledger.summary, root=ledger.folder, measure=host.measure)
     if ledger.summary:
         occasion = replace(occasion, origin=f"this session, after compaction {ledger.cycle - 1}", reader="same")
     return note(ledger, occasion).text

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -15,10 +15,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from phoenix import app
-from phoenix.cli.common import Here, here
+from phoenix.cli.common import Here, here, installed_hosts
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.errors import UserError
-from phoenix.hosts import Host, no_conversation
+from phoenix.hosts import Host, host_of, no_conversation, transcripts_in
 from phoenix.maintenance import importing
 from phoenix.memory import indexing, model, vectors
 from phoenix.paths import Env
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
         problem = model.problem(place.env)
     failed = [path for path in args.paths if outcomes.get(path.absolute()) == "unreadable"]
     for path in failed:
-        warn(no_conversation(place.manager.host(), path))
+        warn(no_conversation(host_of(place.manager.hosts, path), path))
     tally = Counter[str](outcomes.values())
     told = [
         f"Imported {count(tally['imported'], 'session')}",
@@ -94,19 +94,20 @@ def _stored(place: Here, outcomes: dict[Path, importing.Outcome]) -> list[str]:
 
 
 def _files(place: Here, args: Namespace) -> list[Path]:
-    host = place.manager.host()
+    hosts = place.manager.hosts
     if args.paths:
-        found = _named_files(host, args.paths)
+        found = _named_files(hosts, args.paths)
     elif not (found := importing.history(place.manager, place.env, None if args.all else place.project.key)):
-        warn(f"There is no transcript{'' if args.all else f' of {place.project.root}'} in {host.title}'s history.")
+        titles = " or ".join(host.title for host in installed_hosts(place.project))
+        warn(f"There is no transcript{'' if args.all else f' of {place.project.root}'} in {titles}'s history.")
     # Oldest first, so that what a fork repeats stays its original's.
     return sorted((path.absolute() for path in found), key=lambda path: path.stat().st_mtime)
 
 
-def _named_files(host: Host, paths: list[Path]) -> list[Path]:
+def _named_files(hosts: Sequence[Host], paths: list[Path]) -> list[Path]:
     if missing := [path for path in paths if not (path.is_file() or path.is_dir())]:
         raise UserError(f"{missing[0]} is no file or folder.")
-    if not (found := [file for path in paths for file in (host.transcripts_in(path) if path.is_dir() else [path])]):
+    if not (found := [file for path in paths for file in (transcripts_in(hosts, path) if path.is_dir() else [path])]):
         raise UserError(f"There is no .jsonl transcript in {', '.join(map(str, paths))}.")
     return found
 

@@ -1,4 +1,4 @@
-"""`phoenix install`: register Phoenix with the host."""
+"""`phoenix install`: register Phoenix with a host."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -10,6 +10,7 @@ from phoenix.paths import data_home
 
 
 def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", choices=app.HOSTS, default=app.HOSTS[0], help="the agent; default: %(default)s")
     parser.add_argument(
         "--project", action="store_true", help="for this project only, with checkpoints in its sessions/"
     )
@@ -18,7 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    host = app.hosts()[0]
+    host = app.host(args.host)
     env = dict(os.environ)
     installer = host.installer(env, projects.project_at(Path.cwd(), data_home(env)))
     for line in installer.install(project_only=args.project, dry_run=args.dry_run):

@@ -4,9 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from phoenix import app, projects, settings
+from phoenix import projects, settings
 from phoenix.cli import values
-from phoenix.cli.common import running_in
+from phoenix.cli.common import host_here, running_in
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.errors import UserError
 from phoenix.paths import Env, data_home
@@ -56,7 +56,7 @@ def switch_on(environ: Env, command: str | None = None, *, as_json: bool = False
     wanted = {"scribe": "command", "scribe_command": command.strip()} if command else {"scribe": "client"}
     writing.changed_file(environ, wanted)  # a file that cannot be changed is not worth a request
     chosen, home = settings.load(environ).model_copy(update=wanted), data_home(environ)
-    scribe = Scribe(chosen, app.hosts()[0], environ, home)
+    scribe = Scribe(chosen, host_here(projects.project_at(Path.cwd(), home)), environ, home)
     spending.start_afresh(home)
     say(f"{_WHAT_IS_SENT}\n{scribe.terms()}")
     say(f"At most {count(chosen.scribe_daily_tokens, 'token')} are sent in a day (`scribe_daily_tokens`).")

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from phoenix import app, extract, projects, settings
-from phoenix.cli.common import Here, agree
+from phoenix.cli.common import Here, agree, host_here
 from phoenix.cli.output import warn
 from phoenix.errors import UserError
 from phoenix.hosts import Host, opening, read_whole
@@ -123,4 +123,4 @@ def _is_allowed(place: Here, folder: str) -> bool:
 
 
 def require_scribe(place: Here) -> None:
-    _scribe(place.manager.host(), str(place.project.root))
+    _scribe(host_here(place.project), str(place.project.root))

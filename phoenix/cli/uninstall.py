@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from phoenix import app, projects
-from phoenix.cli.common import confirm
+from phoenix.cli.common import confirm, installed_hosts
 from phoenix.daemon import control
 from phoenix.paths import data_home, relay
 
@@ -35,6 +35,8 @@ _FOLDERS = ("projects", "erased", "vocabulary", "run/locks", "run/warnings", "ru
 
 
 def arguments(parser: ArgumentParser) -> None:
+    hosts = (*app.HOSTS, "all")
+    parser.add_argument("--host", choices=hosts, default=hosts[0], help="the agent; default: %(default)s")
     parser.add_argument("--project", action="store_true", help="from this project only")
     parser.add_argument(
         "--purge", action="store_true", help="also delete the data folder: checkpoints, pins and memory"
@@ -49,10 +51,14 @@ def run(args: Namespace) -> None:
     home = data_home(env)
     if args.purge and home.exists():
         confirm(f"all checkpoints, pins and memory in {home}", yes=args.yes)
-    for line in (
-        app.hosts()[0].installer(env, projects.project_at(Path.cwd(), home)).uninstall(project_only=args.project)
-    ):
-        print(line)
+    project = projects.project_at(Path.cwd(), home)
+    for host in app.hosts():
+        installer = host.installer(env, project)
+        if host.name == args.host or (args.host == "all" and host in installed_hosts(project)):
+            for line in installer.uninstall(project_only=args.project):
+                print(line)
+        elif not args.project and installer.is_installed():
+            print(f"It stays installed in {host.title}: `phoenix uninstall --host {host.name}` removes it there.")
     control.stop(relay.passed_on(env))
     if args.purge:
         _purge(home)

@@ -1,6 +1,7 @@
 """The note of a handoff, and the concept map's part of any note."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 
 from phoenix.handoff.buffer import Buffer
@@ -18,7 +19,7 @@ from phoenix.render.checkpoint import ledger_of
 from phoenix.render.note import note
 from phoenix.render.quoting import quoted
 from phoenix.store.checkpoints import SUFFIX
-from phoenix.text import one_line
+from phoenix.text import one_line, units
 
 MOST_TERMS = 8
 MOST_WARNINGS = 5
@@ -56,7 +57,15 @@ def written(buffer: Buffer) -> float:
         return 0
 
 
-def note_of(found: Found, name: str, origin: str, curated: Curated, drift: Drift | None, budget: int) -> Note:
+def note_of(
+    found: Found,
+    name: str,
+    origin: str,
+    curated: Curated,
+    drift: Drift | None,
+    budget: int,
+    measure: Callable[[str], int] = units,
+) -> Note:
     """The note of the file called `name`. The reader's own pins lead it, and nothing in the file can pass for one."""
     document, buffer, ledger = found.document, found.buffer, _foreign_ledger(found)
     extras = (concept_lines(buffer, ledger) if buffer else {}) | _unquoted(document, ledger)
@@ -70,6 +79,7 @@ def note_of(found: Found, name: str, origin: str, curated: Curated, drift: Drift
             drift=_without_handoff(drift) if drift else None,
             pointer=f"phoenix show {found.checkpoint}" if found.checkpoint else name,
             foreign=True,
+            measure=measure,
             extras={heading: lines for heading, lines in extras.items() if lines},
         ),
     )

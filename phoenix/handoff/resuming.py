@@ -58,7 +58,7 @@ def _note(opened: OpenSession, found: Found, name: str, origin: str, budget: int
     if opened.project.git and then.commit:
         now = opened.session.repo or repo.state(opened.project, opened.env)
         drift = repo.drift(opened.project, opened.env, then, now)
-    return pickup.note_of(found, name, origin, opened.curated, drift, budget)
+    return pickup.note_of(found, name, origin, opened.curated, drift, budget, opened.host.measure)
 
 
 def sections(source: OpenSession, ledger: Ledger) -> dict[str, list[str]]:

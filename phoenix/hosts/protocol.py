@@ -58,6 +58,9 @@ class Installer(Protocol):
     def install(self, *, project_only: bool, dry_run: bool) -> Iterator[str]: ...
     def uninstall(self, *, project_only: bool) -> Iterator[str]: ...
 
+    def is_installed(self) -> bool:
+        """Whether any of Phoenix is registered with the host, working or not."""
+
     def unseen(self, transcripts: Iterable[Path], is_explained: Callable[[str, str], bool]) -> list[Path]:
         """Return the transcripts of sessions that began after the install and ran no hook, latest first.
 
@@ -112,13 +115,19 @@ class Host(Protocol):
     title: str  # as people know it
 
     def parse(self, role: str, payload: object, env: Env) -> Hook | None:
-        """Return the hook that a payload announces, or None if Phoenix has no part in it. `role` is the relay's."""
+        """Return the hook that a payload announces, or None if Phoenix has no part in it. `role` is the relay's.
+
+        A host gets only the payloads of hooks that name it: `tick.py --host=NAME`. The first needs no name.
+        """
 
     def reply(self, hook: Hook, response: Response) -> str:
         """Return what the hook prints. It must never block the client."""
 
     def measure(self, text: str) -> int:
         """Return the size of a text, in the unit in which the host caps a note."""
+
+    def recognises(self, path: Path) -> bool:
+        """Whether a file is plainly a transcript of this host. One that no host recognises is the first host's."""
 
     def transcript(self, location: str) -> Transcript: ...
 

@@ -1,6 +1,6 @@
 """Ways of reading that hold for any host's transcripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from phoenix.errors import UserError
@@ -14,6 +14,16 @@ def opening(transcript: Transcript, *, final: bool = False) -> tuple[Cursor, Eve
     cursor = Cursor()
     events = () if transcript.end() is None else transcript.read(cursor, final=final)
     return cursor, next((event for event in events if cursor.rows), None)
+
+
+def host_of(hosts: Sequence[Host], path: Path) -> Host:
+    """Return the host that can read a file."""
+    return next((host for host in hosts[1:] if host.recognises(path)), hosts[0])
+
+
+def transcripts_in(hosts: Sequence[Host], folder: Path) -> list[Path]:
+    """Return the transcripts under a folder. Each host judges its own, and leaves out those of its subagents."""
+    return [path for host in hosts for path in host.transcripts_in(folder) if host_of(hosts, path) is host]
 
 
 def read_whole(host: Host, path: Path, cursor: Cursor) -> Iterator[Event]:

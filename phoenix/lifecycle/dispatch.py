@@ -9,7 +9,7 @@ from pathlib import Path
 
 from phoenix import settings
 from phoenix.errors import Busy
-from phoenix.hosts import process
+from phoenix.hosts import host_of, process
 from phoenix.lifecycle import moves
 from phoenix.lifecycle.events import HANDLERS
 from phoenix.maintenance import rebuilding, redacting
@@ -25,12 +25,14 @@ _REBUILT_AT_ONCE = 10
 
 
 def parse(manager: SessionManager, role: str, payload: bytes, env: Env) -> Hook | None:
-    """Return the hook that a payload announces. What no host knows, or is not JSON, is met with silence."""
+    """Return the hook that a payload announces. What its host does not know, or is not JSON, is met with silence."""
     try:
         data = json.loads(payload.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         return None
-    return next(filter(None, (host.parse(role, data, env) for host in manager.hosts)), None)
+    role, _, name = role.partition("@")
+    host = manager.host(name)
+    return host.parse(role, data, env) if name in ("", host.name) else None
 
 
 def handle(manager: SessionManager, hook: Hook | None) -> tuple[str, list[list[str]]]:
@@ -75,7 +77,7 @@ def _despite_the_store(manager: SessionManager, hook: Hook) -> Response:
 
 
 def _in_session(manager: SessionManager, hook: Hook) -> Response:
-    if not (os.path.isabs(hook.started_in) and _prepare_project(manager, hook)):
+    if not os.path.isabs(hook.started_in) or _is_astray(manager, hook) or not _prepare_project(manager, hook):
         return Response()
     brief = hook.event == "before_compaction" or hook.source == "compact"  # the checkpoint is on the disk in any case
     with manager.open(hook.session_id, partial(_new_session, manager, hook), tick=hook.is_tick, brief=brief) as opened:
@@ -93,6 +95,15 @@ def _in_session(manager: SessionManager, hook: Hook) -> Response:
         if hook.event != "status_line":  # a worker needs the environment of a hook
             response.workers = opened.workers
     return response
+
+
+def _is_astray(manager: SessionManager, hook: Hook) -> bool:
+    """Whether another client has run the first host's hook, as it does once it has imported that one's settings."""
+    if hook.host != manager.hosts[0].name:
+        return False
+    held = manager.held().get(hook.session_id)
+    owner = manager.host(held.host) if held else host_of(manager.hosts, Path(hook.transcript))
+    return owner.name != hook.host
 
 
 def _prepare_project(manager: SessionManager, hook: Hook) -> bool:

@@ -125,7 +125,7 @@ def _hand_on(source: OpenSession | None, opened: OpenSession, amount: str, budge
         return _begin_with(opened, _pointer(source, opened, more))
     if source and (ledger := handing.bequest(source, opened)).items:
         handing.adopt(source, opened, ledger)
-        more = {"Earlier work": notes.outline(source, ledger)} | more
+        more = {"Earlier work": notes.outline(source, opened, ledger)} | more
         opened.tell(
             f"Phoenix: session {source.session.short} is at hand if you continue it. `/phoenix fresh` drops it."
         )

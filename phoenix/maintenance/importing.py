@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from phoenix import settings
-from phoenix.hosts import Host, opening
+from phoenix.hosts import Host, host_of, opening
 from phoenix.memory import indexing, memories
 from phoenix.model import Event, Session
 from phoenix.paths import Env
@@ -33,14 +33,14 @@ class Head:
 
 
 def history(manager: SessionManager, env: Env, project: str | None) -> list[Path]:
-    """Return the host's transcripts: those of one project, with its worktrees, or all. No excluded one is opened."""
-    found = manager.host().history(env, settings.load(env).exclude)
+    """Return the hosts' transcripts: those of one project, with its worktrees, or all. No excluded one is opened."""
+    found = [path for host in manager.hosts for path in host.history(env, settings.load(env).exclude)]
     return [path for path in found if project is None or _project_of(manager, path) == project]
 
 
 def _project_of(manager: SessionManager, path: Path) -> str:
     try:
-        head = _head(manager.host(), path)
+        head = _head(host_of(manager.hosts, path), path)
     except OSError:
         return ""
     return manager.project_at(head.folder).key if head and head.folder else ""
@@ -54,7 +54,7 @@ def _head(host: Host, path: Path) -> Head | None:
 def take_in(manager: SessionManager, path: Path, env: Env, fallback: Path) -> Outcome:
     """Import one file. `fallback` is its project's folder if its rows name none."""
     try:
-        if not (head := _head(manager.host(), path)):
+        if not (head := _head(host_of(manager.hosts, path), path)):
             return "unreadable"
         folder = head.folder if "\0" not in head.folder and head.folder else str(fallback)
         if settings.load(env).excludes(folder):
@@ -68,7 +68,7 @@ def take_in(manager: SessionManager, path: Path, env: Env, fallback: Path) -> Ou
 
 def stored_id(manager: SessionManager, path: Path) -> str:
     """Return the id of the stored session that a file belongs to, or nothing."""
-    head = _head(manager.host(), path)
+    head = _head(host_of(manager.hosts, path), path)
     name = _session_of(manager, path, head, os.sep).id if head else ""
     return name if manager.sessions.revision(name) else ""
 
@@ -76,11 +76,14 @@ def stored_id(manager: SessionManager, path: Path) -> str:
 def _session_of(manager: SessionManager, path: Path, head: Head, folder: str) -> Session:
     """Return the stored session that the file belongs to, or a new one."""
     name, *others = _names(path, head)
-    session = manager.load(name)
-    if session and others and not _is_of(manager.host(), session, path):  # masked or repeated ids
+    session, host = manager.load(name), host_of(manager.hosts, path)
+    if session and others and not _is_of(host, session, path):  # masked or repeated ids
         session = manager.load(name := others[0])
     project, created = manager.project_at(folder), head.first.at or path.stat().st_mtime
-    return session or Session(id=name, project=project.key, folder=str(project.root), state="imported", created=created)
+    root = str(project.root)
+    return session or Session(
+        id=name, host=host.name, project=project.key, folder=root, state="imported", created=created
+    )
 
 
 def _update(opened: OpenSession, path: Path, env: Env) -> Outcome:

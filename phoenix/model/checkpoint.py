@@ -127,6 +127,7 @@ class Origin(Part):
 
     project: str = ""
     folder: str = ""
+    host: str = ""
     transcript: str = ""
     attended: bool = True
     client: int = 0

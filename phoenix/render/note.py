@@ -109,7 +109,7 @@ class _NoteWriter:
         if page.room < 0:
             return Note("")
         self._pins()
-        reserve = min(units(self._left_out()) + len(LEFT_OUT) + 8, page.room)
+        reserve = min(occasion.measure(self._left_out()) + len(LEFT_OUT) + 8, page.room)
         page.room -= reserve
         self._outlook()
         self._labelled(self.rules, _RULES_SHARE, "rule")
@@ -218,7 +218,7 @@ class _NoteWriter:
         telling = [item.text for item in sorted(parts, key=lambda item: -self.scores[item.id])]
         share = _RETOLD_REPLY_SHARE if self.occasion.summary else _REPLY_SHARE
         room = min(int(self.occasion.budget * share), self.page.room - units(self.reply_heading) - 30)
-        block = "\n".join(f"> {line}" for line in abridged(reply.text, room, telling))
+        block = "\n".join(f"> {line}" for line in abridged(reply.text, room, telling, measure=self.occasion.measure))
         stale = f"\n{STALE.strip()}" if names_any(block, self.changed) else ""
         if block and self.page.put_block(self.reply_heading, block + stale):
             self._record_quoted(parts, block)

@@ -1,7 +1,7 @@
 """A whole reply of the assistant, with its lists, cut down to a given room."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from phoenix.attention import cues
@@ -17,13 +17,15 @@ _LETTER = re.compile(r"[^\W_]")
 _STILL_TO_DO = frozenset({"next", "open", "loose_end", "deferral", "offer", "advice"})
 
 
-def abridged(reply: str, room: int, telling: list[str], overhead: int = 3) -> list[str]:
+def abridged(
+    reply: str, room: int, telling: list[str], overhead: int = 3, measure: Callable[[str], int] = units
+) -> list[str]:
     """The reply's lines, or those of them that say most about where the work stands, with a mark at each gap.
 
     They take at most `room` units, if each costs `overhead` more. `telling` are passages worth keeping, best first.
     """
     lines = [_without_middle(line, min(_LONGEST_LINE, max(room // 2, 20))) for line in _lines(reply)]
-    if sum(units(line) + overhead for line in lines) <= room:
+    if sum(measure(line) + overhead for line in lines) <= room:
         return lines
     leads, kept = _leads(lines), set[int]()
     starts = [without_markup(text)[:40] for text in telling]
@@ -37,10 +39,10 @@ def abridged(reply: str, room: int, telling: list[str], overhead: int = 3) -> li
         rank = next((rank for rank, start in enumerate(starts) if start in line), None)
         return (3 + bool(_ENTRY.match(line)), place) if rank is None else (2, rank)
 
-    room -= units(_GAP) + overhead
+    room -= measure(_GAP) + overhead
     for place in sorted(range(len(lines)), key=need):
         wanted = {leads[place], place, place + _introduces(lines, place)} - kept
-        if (cost := sum(units(lines[each]) + overhead + len(" …") for each in wanted)) <= room:
+        if (cost := sum(measure(lines[each]) + overhead + len(" …") for each in wanted)) <= room:
             kept, room = kept | wanted, room - cost
     return _with_gaps(lines, kept)
 

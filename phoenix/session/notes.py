@@ -6,7 +6,7 @@ from pathlib import Path
 from phoenix import repo
 from phoenix.errors import UserError
 from phoenix.ledger.inheritance import without_permissions
-from phoenix.model import FULL_NOTE, STARTUP_NOTE, Drift, Ledger, Note, Occasion, Reader, Sections, Session
+from phoenix.model import FULL_NOTE, STARTUP_NOTE, Drift, Ledger, Note, Occasion, Reader, Sections
 from phoenix.render.note import note
 from phoenix.render.quoting import quoted
 from phoenix.session import standing
@@ -45,7 +45,7 @@ def handed_on(
     more: Sections | None = None,
 ) -> Note:
     """Return the note of the `source` session for another one. `ledger` is the source's, as that reader may see it."""
-    occasion = _occasion(source, f"earlier {_named(source.session)}")
+    occasion = _occasion(source, f"earlier {_named(source, reader)}")
     extras = sections(source, reader, ledger) | (more or {})
     known = reader.session.gate.shown
     extras = {heading: [line for line in lines if line_key(line) not in known] for heading, lines in extras.items()}
@@ -60,10 +60,12 @@ def line_key(line: str) -> str:
     return digest(one_line(line).removeprefix("- "))
 
 
-def _named(session: Session) -> str:
+def _named(source: OpenSession, reader: OpenSession) -> str:
+    session = source.session
+    host = "" if source.host is reader.host else f" in {source.host.title}"
     endings = {"live": "was last active", "crashed": "crashed"}
     ending = "was cleared" if session.cleared else endings.get(session.state, "ended")
-    return f"session {session.short}, which {ending} {ago(session.active)}"
+    return f"session {session.short}{host}, which {ending} {ago(session.active)}"
 
 
 def standing_only(opened: OpenSession, budget: int, more: Sections | None = None) -> Note:
@@ -83,14 +85,14 @@ def _of_standing(opened: OpenSession, origin: str, budget: int, extras: Sections
     return Occasion(origin, "next", budget, pointer="phoenix rules", extras=extras, measure=opened.host.measure)
 
 
-def outline(source: OpenSession, ledger: Ledger) -> list[str]:
+def outline(source: OpenSession, reader: OpenSession, ledger: Ledger) -> list[str]:
     """Return a few lines on where a session's work stood, for a reader who may have come for something else."""
     ledger = without_permissions(ledger)
     request = next((item for item in ledger.latest_request if item.kind in ("words", "goal")), None)
     subject = request or ledger.goal
     about = f" It was last asked: {quoted(one_line(subject.text, _OUTLINED))}" if subject and subject.is_typed else ""
     return [
-        f"In {_named(source.session)}.{about}",
+        f"In {_named(source, reader)}.{about}",
         f"Its note follows if this session continues that work. `phoenix resume {source.session.short}` prints it.",
     ]
 

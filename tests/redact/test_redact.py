@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix.hosts.claude.blocks import ends, head
+from phoenix.hosts.fields import ends, head
 from phoenix.redact import MARK, redact
 from phoenix.yamlio import table
 

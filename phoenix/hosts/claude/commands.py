@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from phoenix import projects
+from phoenix.hosts.changes import MARK
 from phoenix.hosts.claude.config import client_config, local_root
-from phoenix.hosts.claude.launcher import MARK
 from phoenix.paths import Env
 
 

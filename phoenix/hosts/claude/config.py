@@ -1,28 +1,17 @@
 """The client's own settings files."""
 
-import json
 import os
 import re
 import sys
 from pathlib import Path
-from typing import Any
 
-from phoenix import jsonio
+from phoenix.hosts.changes import Json as Json
+from phoenix.hosts.changes import read as read
+from phoenix.hosts.changes import section as section
 from phoenix.paths import Env, relay, user_home
-from phoenix.store.files import write_atomically
-from phoenix.text import read_text
-
-_LIMIT = 256 << 20  # bytes
-Json = dict[str, Any]
 
 _MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 MANAGED = Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
-
-
-def read(path: Path) -> Json:
-    """Return a settings file's object, or an empty one if there is no file. Raises `UserError`."""
-    text = read_text(path, _LIMIT) if path.exists() else ""
-    return jsonio.parse_object(text, path) if text.strip() else {}
 
 
 def client_config(env: Env) -> Path:
@@ -34,25 +23,8 @@ def state_file(env: Env) -> Path:
     return Path(env.get("CLAUDE_CONFIG_DIR") or user_home(env)) / ".claude.json"
 
 
-def section(data: Json, *keys: str) -> Json:
-    """Return the object under the keys, or an empty one if there is none."""
-    for key in keys:
-        data = found if isinstance(found := data.get(key), dict) else {}
-    return data
-
-
 def is_set(env: Env, name: str) -> bool:
     return env.get(name, "").strip().lower() in ("1", "true", "yes", "on")
-
-
-def write(path: Path, data: Json) -> None:
-    """Keeps a symbolic link, the file's mode and its indentation."""
-    real = Path(os.path.realpath(path))
-    indent = re.search(r'\n([ \t]+)"', read_text(real, _LIMIT)) if real.exists() else None
-    text = json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    write_atomically(
-        real, text.encode("utf-8", "backslashreplace"), real.stat().st_mode & 0o777 if real.exists() else 0o600
-    )
 
 
 def start_folder(env: Env, root: Path) -> Path:

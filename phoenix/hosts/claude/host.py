@@ -20,6 +20,9 @@ class ClaudeCode:
     reply = staticmethod(payload.reply)
     measure = staticmethod(units)
 
+    def recognises(self, path: Path) -> bool:
+        return "sessionId" in TranscriptFile(path).first_row()
+
     def transcript(self, location: str) -> Transcript:
         return TranscriptFile(location)
 

@@ -3,22 +3,19 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from phoenix.errors import UserError
+from phoenix.hosts.changes import MARK, SERVER, Change, delete, editing, file_change
 from phoenix.hosts.claude import config, launcher, registration
 from phoenix.hosts.claude.commands import is_our_skill, is_taken
 from phoenix.hosts.claude.config import Json, client_config
-from phoenix.hosts.claude.launcher import MARK, SERVER
 from phoenix.model import Project
 from phoenix.paths import CONFIG, Env, data_home
 from phoenix.store.checkpoints import SUFFIX, local_mark
-from phoenix.store.files import write_atomically
 
 _LAUNCHER = "the script that starts the hooks"
 _IGNORED = (
@@ -27,13 +24,6 @@ _IGNORED = (
     "/sessions/rhythm_index.json",
     "/.claude/settings.local.json",
 )
-
-
-@dataclass(frozen=True)
-class Change:
-    what: str  # empty for bookkeeping, of which the user is not told
-    path: Path
-    make: Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -71,12 +61,14 @@ def record_file(env: Env) -> Path:
 def install(target: Target, worktree: Target | None = None) -> list[Change]:
     """Return the changes for a target. A `worktree` of the target's project gets the skills too."""
     _refuse_links(target)
-    changes = _file(_LAUNCHER, launcher.path(target.env), launcher.text(target.env), 0o700) if launcher.IS_USED else []
+    changes = (
+        file_change(_LAUNCHER, launcher.path(target.env), launcher.text(target.env), 0o700) if launcher.IS_USED else []
+    )
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)
-    with _editing(target.settings, "hooks and their settings", changes) as settings:
+    with editing(target.settings, "hooks and their settings", changes) as settings:
         rules = registration.add(settings, has_line=has_line)
-    with _editing(target.state, "MCP server", changes) as state:
+    with editing(target.state, "MCP server", changes) as state:
         servers = _holder(state, target).setdefault("mcpServers", {})
         if servers.get("phoenix", {"args": SERVER}).get("args") == SERVER:
             servers["phoenix"] = {"type": "stdio", "command": sys.executable, "args": SERVER}
@@ -84,7 +76,7 @@ def install(target: Target, worktree: Target | None = None) -> list[Change]:
     if worktree:
         _refuse_links(worktree)
         changes += _add_skills(worktree)
-    with _editing(record_file(target.env), "", changes) as records:
+    with editing(record_file(target.env), "", changes) as records:
         _record(records, target)["rules"] += rules
         if worktree:
             _record(records, worktree)
@@ -119,7 +111,7 @@ def _renew_hooks(target: Target) -> list[Change]:
     changes: list[Change] = []
     for file in _settings_files(target.env):
         if os.path.realpath(file) != os.path.realpath(target.settings):
-            with suppress(UserError, OSError), _editing(file, "hooks", changes) as settings:
+            with suppress(UserError, OSError), editing(file, "hooks", changes) as settings:
                 if any(registration.registered(settings)):
                     registration.add_hooks(settings)
     return changes
@@ -132,27 +124,27 @@ def _settings_files(env: Env) -> list[Path]:
 def _add_skills(target: Target) -> list[Change]:
     changes = []
     for source, path in _free_skills(target):
-        changes += _file(f"skill /{path.parent.name}", path, source.read_text(encoding="utf-8"))
+        changes += file_change(f"skill /{path.parent.name}", path, source.read_text(encoding="utf-8"))
     return changes
 
 
 def _keep_in_project(project: Project, env: Env, skills: list[str]) -> list[Change]:
-    mark = _file("checkpoints go to the project's sessions/", local_mark(data_home(env), project.key), "")
+    mark = file_change("checkpoints go to the project's sessions/", local_mark(data_home(env), project.key), "")
     return mark + _ignore(project, [*_IGNORED, *(f"/.claude/skills/{name}/" for name in skills)])
 
 
 def uninstall(target: Target) -> list[Change]:
     changes: list[Change] = []
-    with _editing(record_file(target.env), "", changes) as records:
+    with editing(record_file(target.env), "", changes) as records:
         record = records.pop(str(target.settings), {})
     if not record and target.leads_out(target.settings):
         return changes  # Phoenix was never installed here, and the file is another's
-    with _editing(target.settings, "hooks and their settings", changes) as settings:
+    with editing(target.settings, "hooks and their settings", changes) as settings:
         lost = list(registration.PERMISSIONS) if any(registration.registered(settings)) else []
         registration.remove(settings, record.get("rules", lost))
     if record.get("made") and not settings and not target.settings.is_symlink():
-        changes.append(Change("", target.settings, partial(_delete, target.settings, 1)))
-    with _editing(target.state, "MCP server", changes) as state:
+        changes.append(Change("", target.settings, partial(delete, target.settings, 1)))
+    with editing(target.state, "MCP server", changes) as state:
         for holder in _holders(state, target):
             if config.section(holder, "mcpServers", "phoenix").get("args") == SERVER:
                 del holder["mcpServers"]["phoenix"]
@@ -167,7 +159,7 @@ def uninstall(target: Target) -> list[Change]:
 def _remove_skills(target: Target) -> list[Change]:
     ours = [path for _, path in _skills(target) if is_our_skill(path) and not target.leads_out(path)]
     folders = 3 if target.project else 2
-    return [Change(f"skill /{path.parent.name}", path, partial(_delete, path, folders)) for path in ours]
+    return [Change(f"skill /{path.parent.name}", path, partial(delete, path, folders)) for path in ours]
 
 
 def remove_launcher(env: Env) -> list[Change]:
@@ -175,7 +167,7 @@ def remove_launcher(env: Env) -> list[Change]:
     files = _settings_files(env)
     if not (path := launcher.path(env)).exists() or any(any(registration.registered(config.read(f))) for f in files):
         return []
-    return [Change(_LAUNCHER, path, partial(_delete, path, 1))]
+    return [Change(_LAUNCHER, path, partial(delete, path, 1))]
 
 
 def has_own_line(target: Target) -> bool:
@@ -211,38 +203,10 @@ def _holders(state: Json, target: Target) -> list[Json]:
     return [config.section(state, "projects", key) for key in keys]
 
 
-@contextmanager
-def _editing(path: Path, what: str, changes: list[Change]) -> Iterator[Json]:
-    before = config.read(path)
-    data = deepcopy(before)
-    try:
-        yield data
-    except (UserError, AttributeError, TypeError) as error:
-        cause = error if isinstance(error, UserError) else "it is not in the shape that Claude Code writes"
-        raise UserError(f"{path}: {cause}. It was left untouched; mend it and try again.") from None
-    if data != before:
-        changes.append(Change(what, path, partial(config.write, path, data)))
-
-
-def _file(what: str, path: Path, text: str, mode: int = 0o600) -> list[Change]:
-    content = text.encode("utf-8", "surrogateescape")
-    if path.is_file() and path.read_bytes() == content and path.stat().st_mode & 0o100 >= mode & 0o100:
-        return []
-    return [Change(what, path, partial(write_atomically, path, content, mode))]
-
-
 def _ignore(project: Project, lines: list[str]) -> list[Change]:
     if not project.git:
         return []
     path = project.git / "info" / "exclude"
     present = path.read_text(encoding="utf-8", errors="surrogateescape").splitlines() if path.exists() else []
     missing = [line for line in lines if line not in present]
-    return _file("keep them out of commits", path, "\n".join([*present, *missing, ""]), 0o644) if missing else []
-
-
-def _delete(path: Path, folders: int) -> None:
-    """Delete a file, and up to so many folders above it that are then empty."""
-    path.unlink(missing_ok=True)
-    with suppress(OSError):
-        for folder in path.parents[:folders]:
-            folder.rmdir()
+    return file_change("keep them out of commits", path, "\n".join([*present, *missing, ""]), 0o644) if missing else []

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from phoenix import projects
 from phoenix.errors import Shortfall, UserError
+from phoenix.hosts.changes import make
 from phoenix.hosts.claude import config, install, launcher, registration, silence
 from phoenix.hosts.claude.commands import is_taken
-from phoenix.hosts.claude.install import Change, Target
+from phoenix.hosts.claude.install import Target
 from phoenix.hosts.claude.sample import Writer
 from phoenix.model import Project
 from phoenix.paths import Env, data_home, relay
@@ -43,7 +44,7 @@ class ClaudeInstaller:
         if dry_run:
             yield from (f"Would write {change.path}: {change.what}" for change in changes if change.what)
         else:
-            yield from _make(changes, "Wrote {path}: {what}")
+            yield from make(changes, "Wrote {path}: {what}")
         if not changes:
             yield "Claude Code's settings are already up to date."
         yield from _what_stays(target)
@@ -53,8 +54,8 @@ class ClaudeInstaller:
         for target in self._targets(everywhere=not project_only):
             changes = install.uninstall(target)
             removed |= bool(changes)
-            yield from _make(changes, told)
-        yield from _make(last := install.remove_launcher(self._env), told)
+            yield from make(changes, told)
+        yield from make(last := install.remove_launcher(self._env), told)
         scope = " for this project" if project_only else ""
         yield f"Phoenix {'is uninstalled' if removed else 'was not installed'}{scope}."
         if last:  # until it has read its settings again, the client reports the missing script
@@ -64,6 +65,12 @@ class ClaudeInstaller:
                 yield "It still runs here, being installed for all projects."
             if self._has_plugin():
                 yield "The plugin still runs: `claude plugin uninstall phoenix@phoenix` removes it."
+
+    def is_installed(self) -> bool:
+        try:
+            return bool(self._handlers()) or self._has_plugin() or bool(config.read(install.record_file(self._env)))
+        except UserError:  # which the checks will name
+            return True
 
     def unseen(self, transcripts: Iterable[Path], is_explained: Callable[[str, str], bool]) -> list[Path]:
         return list(silence.unseen(self._env, transcripts, is_explained))
@@ -141,13 +148,6 @@ class ClaudeInstaller:
             return subprocess.run(words, input=given, env=env, capture_output=True, text=True, timeout=60).stdout
         except (OSError, subprocess.TimeoutExpired):
             raise UserError(f"The {event} hook could not be run. {_MEND}") from None
-
-
-def _make(changes: list[Change], told: str) -> Iterator[str]:
-    for change in changes:
-        change.make()
-        if change.what:
-            yield told.format(what=change.what, path=change.path)
 
 
 def _what_stays(target: Target) -> Iterator[str]:

@@ -3,9 +3,10 @@
 import html
 import re
 
-from phoenix.hosts.claude.blocks import Row, blocks, head, identifier
-from phoenix.hosts.claude.speech import between, prose
+from phoenix.hosts.claude.blocks import Row, blocks
+from phoenix.hosts.claude.speech import between
 from phoenix.hosts.claude.state import Call, ReaderState
+from phoenix.hosts.fields import head, identifier, prose
 from phoenix.model import Delegated, Event, JobEnded, JobStarted, Step, Where
 from phoenix.text import keep_latest
 

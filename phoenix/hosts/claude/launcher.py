@@ -9,11 +9,10 @@ import shlex
 import sys
 from pathlib import Path
 
+from phoenix.hosts.changes import MARK
 from phoenix.hosts.claude.config import client_config
 from phoenix.paths import HOOKS, Env, user_home
 
-MARK = "phoenix-sessions"
-SERVER = ["-I", "-m", "phoenix", "mcp"]  # the interpreter's arguments for the MCP server
 IS_USED = sys.platform != "win32"  # which has no sh
 
 _GONE = "Phoenix: its Python environment is gone, so nothing is being kept. Install it again, or remove its hooks."

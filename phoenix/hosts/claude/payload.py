@@ -2,13 +2,14 @@
 
 import json
 import time
-from typing import Any
 
 from phoenix.hosts import asking, self_report
+from phoenix.hosts.capping import capped
 from phoenix.hosts.claude import commands
-from phoenix.hosts.claude.speech import human_text, prompt_of, prose, summary_text
+from phoenix.hosts.claude.speech import human_text, prompt_of, summary_text
+from phoenix.hosts.fields import Fields, prose
 from phoenix.hosts.private import without_private
-from phoenix.model import FULL_NOTE, Hook, HookEvent, Response
+from phoenix.model import Hook, HookEvent, Response
 from phoenix.paths import Env
 from phoenix.text import clean, units, without_system_tags
 
@@ -31,34 +32,8 @@ _UNWRITTEN = "CLAUDE_CODE_SKIP_PROMPT_HISTORY is set, so Claude Code writes no t
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class _Fields:
-    """Reads a payload of any shape. What is missing or of the wrong type is empty."""
-
-    def __init__(self, payload: object) -> None:
-        self._payload = payload
-
-    def at(self, *path: str | int) -> object:
-        value: Any = self._payload
-        try:
-            for key in path:
-                value = value[key]
-        except (LookupError, TypeError):
-            return None
-        return value
-
-    def text(self, *path: str | int) -> str:
-        return value if isinstance(value := self.at(*path), str) else ""
-
-    def name(self, *path: str | int) -> str:
-        return clean(self.text(*path)[:4096])
-
-    def size(self, *path: str) -> float:
-        value = self.at("context_window", *path)
-        return value if isinstance(value, int | float) and 0 <= value < 1e9 else 0
-
-
 def parse(role: str, payload: object, env: Env) -> Hook | None:
-    given = _Fields(payload)
+    given = Fields(payload)
     event, session_id = _event(role, given), given.name("session_id")[:200]
     if not (event and session_id):
         return None
@@ -78,9 +53,9 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
         problem=_UNWRITTEN if env.get("CLAUDE_CODE_SKIP_PROMPT_HISTORY", "").lower() in _YES else "",
         last_call=given.name("tool_calls", -1, "tool_use_id"),
         model=given.name("model") or given.name("model", "id"),
-        window=int(given.size("context_window_size")),
-        tokens=int(sum(given.size("current_usage", key) for key in _INPUTS)),
-        percent=given.size("used_percentage"),
+        window=int(given.size("context_window", "context_window_size")),
+        tokens=int(sum(given.size("context_window", "current_usage", key) for key in _INPUTS)),
+        percent=given.size("context_window", "used_percentage"),
     )
     if event == "prompt":
         _read_prompt(hook, given.text("prompt"))
@@ -90,7 +65,7 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
     return hook
 
 
-def _event(role: str, given: _Fields) -> HookEvent | None:
+def _event(role: str, given: Fields) -> HookEvent | None:
     """Return the event. Of a subagent's only the starts count, and the reply that shows it to be the summariser."""
     event = "status_line" if role == "statusline" else EVENTS.get(given.name("hook_event_name"))
     if event == "summary":
@@ -124,16 +99,9 @@ def reply(hook: Hook, response: Response) -> str:
         return without_system_tags(response.to_model)
     output: dict[str, object] = {}
     if response.to_user:
-        output["systemMessage"] = _capped(clean("\n".join(response.to_user)))
+        output["systemMessage"] = capped(clean("\n".join(response.to_user)), units)
     if response.to_model:
-        context = _capped(without_system_tags(response.to_model))
+        context = capped(without_system_tags(response.to_model), units)
         name = _NAMES["start" if hook.source == "compact" else hook.event]
         output["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": context}
     return json.dumps(output) if output else ""
-
-
-def _capped(text: str) -> str:
-    """Cut a text to the client's cap, past which the model would get a file's path in its place."""
-    if units(text) <= FULL_NOTE + 400:
-        return text
-    return text.encode("utf-16-le")[: FULL_NOTE * 2].decode("utf-16-le", "ignore") + "…"

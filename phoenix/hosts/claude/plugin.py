@@ -8,9 +8,9 @@ from pathlib import Path
 
 from phoenix import __version__
 from phoenix.errors import UserError
+from phoenix.hosts.changes import SERVER
 from phoenix.hosts.claude import config
 from phoenix.hosts.claude.config import Json, section
-from phoenix.hosts.claude.launcher import SERVER
 from phoenix.paths import Env
 
 

@@ -1,6 +1,5 @@
 """Lines of a transcript file, which is only ever read."""
 
-import io
 import json
 import os
 import re
@@ -10,66 +9,28 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from phoenix.hosts.claude import rows, subagents
-from phoenix.hosts.claude.blocks import name
 from phoenix.hosts.claude.state import state_of
+from phoenix.hosts.fields import name
+from phoenix.hosts.jsonl import MISSHAPEN, JsonLines, lines, seal
 from phoenix.model import Cursor, Delegated, Event, Prompt, Step
-from phoenix.text import digest
 
-ROW_LIMIT = 32 << 20  # a pasted image makes a row of a few megabytes
 _SUBAGENT_LIMIT = 16 << 20  # bytes at the end of a subagent's transcript that are read
-_SEALED = 256
 
 # Most bytes are bookkeeping that names its type first. Passing over it unparsed is the reader's main saving.
 _BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history', b'{"type":"progress"')
-_MISSHAPEN = (
-    ValueError,
-    TypeError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    OverflowError,
-)  # what a bad row raises
 _decode = json.JSONDecoder(strict=False).raw_decode
 _ROW_START = b'{"parentUuid"'
 _OBJECT = re.compile(r'\{"\w{1,40}":')
 _MOST_TORN = 50  # objects left open on one line
 
 
-class TranscriptFile:
-    """A `Transcript` of JSON lines. Its offsets are bytes of UTF-8."""
-
-    def __init__(self, path: Path | str) -> None:
-        self._path = path
-
-    def _open(self) -> BinaryIO:
-        file = open(self._path, "rb", buffering=1 << 14)  # noqa: SIM115
-        if not (encoding := json.detect_encoding(file.read(4))).startswith("utf-16"):
-            return file
-        with file:  # a copy that somebody saved through PowerShell or an editor
-            return io.BytesIO(Path(self._path).read_text(encoding, "replace").encode())
-
-    def end(self) -> int | None:
-        if not os.path.isfile(self._path):
-            return None
-        with self._open() as file:
-            return file.seek(0, os.SEEK_END)
-
-    def modified(self) -> float:
-        return os.path.getmtime(self._path) if os.path.isfile(self._path) else 0
-
-    def is_complete(self) -> bool:
-        with self._open() as file:
-            file.seek(-1, os.SEEK_END)
-            return file.read() in b"}\n"
-
-    def continues(self, cursor: Cursor) -> bool:
-        with self._open() as file:
-            return not cursor.offset or _seal(file, cursor.offset) == cursor.seal
+class TranscriptFile(JsonLines):
+    """A `Transcript` of Claude Code."""
 
     def read(self, cursor: Cursor, *, most: int | None = None, final: bool = False) -> Iterator[Event]:
         with self._open() as file:
             offset, line, start = cursor.offset, cursor.line, cursor.offset
-            for data, size in _lines(file, offset, final):
+            for data, size in lines(file, offset, final):
                 line += 1
                 if not data.startswith(_BOOKKEEPING) or _ROW_START in data:
                     yield from map(self._completed, _events(data, line, offset, cursor))
@@ -77,7 +38,7 @@ class TranscriptFile:
                 if most is not None and offset - start >= most:
                     break
             if offset != start:
-                cursor.offset, cursor.line, cursor.seal = offset, line, _seal(file, offset)
+                cursor.offset, cursor.line, cursor.seal = offset, line, seal(file, offset)
         if final:
             yield from rows.unrecorded(state_of(cursor))
 
@@ -95,11 +56,11 @@ class TranscriptFile:
 
     def added_text(self, start: int, end: int) -> Iterator[str]:
         with self._open() as file:
-            for data, size in _lines(file, start, final=False):
+            for data, size in lines(file, start, final=False):
                 if start >= end:
                     return
                 start += size
-                with suppress(*_MISSHAPEN):
+                with suppress(*MISSHAPEN):
                     yield "" if data.startswith(_BOOKKEEPING) else "".join(map(rows.sent_text, _rows_in(data)))
 
 
@@ -108,7 +69,7 @@ def _events(data: bytes, line: int, offset: int, cursor: Cursor) -> list[Event]:
     for row in _rows_in(data):
         try:
             found += rows.events(row, line, offset, cursor)
-        except _MISSHAPEN:
+        except MISSHAPEN:
             cursor.skipped += 1
     return found
 
@@ -121,10 +82,10 @@ def _plan_file(transcript: Path, slug: str) -> str:
 
 def _changing_steps(file: BinaryIO, report: Delegated) -> list[Step]:
     calls = subagents.Calls(report)
-    for data, _ in _lines(file, max(file.seek(0, os.SEEK_END) - _SUBAGENT_LIMIT, 0), final=True):
+    for data, _ in lines(file, max(file.seek(0, os.SEEK_END) - _SUBAGENT_LIMIT, 0), final=True):
         if not data.startswith(_BOOKKEEPING) and calls.may_be_in(data):
             for row in _rows_in(data):
-                with suppress(*_MISSHAPEN):
+                with suppress(*MISSHAPEN):
                     calls.read(row)
     return calls.steps
 
@@ -141,32 +102,9 @@ def _rows_in(data: bytes) -> list[Any]:
             row, position = _decode(text, position)
             if not failures or "sessionId" in row:  # or it is only a part of the torn row
                 found.append(row)
-        except _MISSHAPEN:
+        except MISSHAPEN:
             position, failures = position + 1, failures + 1
         if not (following := _OBJECT.search(text, position)):
             break
         position = following.start()
     return [*found, None] if failures else found
-
-
-def _lines(file: BinaryIO, offset: int, final: bool) -> Iterator[tuple[bytes, int]]:
-    """Each line with its size. A line past the limit is given as empty, and never held in memory."""
-    file.seek(offset)
-    while data := file.readline(ROW_LIMIT):
-        size, end = len(data), data
-        if size == ROW_LIMIT:
-            data = b""
-            while end and not end.endswith(b"\n"):
-                end = file.readline(1 << 20)
-                size += len(end)
-        if not end.endswith(b"\n") and not final:
-            return
-        yield data, size
-
-
-def _seal(file: BinaryIO, offset: int) -> str:
-    size = min(offset, _SEALED)
-    file.seek(0)
-    head = file.read(size)
-    file.seek(offset - size)
-    return digest((head + file.read(size)).hex())

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator
 
 from phoenix.errors import UserError
+from phoenix.hosts.changes import MARK
 from phoenix.hosts.claude import launcher
 from phoenix.hosts.claude.config import Json
-from phoenix.hosts.claude.launcher import MARK
 from phoenix.paths import HOOKS, Env
 
 Version = tuple[int, ...]

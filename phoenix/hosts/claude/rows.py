@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from phoenix.hosts import private, self_report
 from phoenix.hosts.asking import command, is_only_a_request
 from phoenix.hosts.claude import jobs, tools
-from phoenix.hosts.claude.blocks import Row, blocks, head, identifier, seconds, text_of
-from phoenix.hosts.claude.speech import SUMMARY_OPENING, between, human_text, prompt_of, prose, spoken, summary_text
+from phoenix.hosts.claude.blocks import Row, blocks, text_of
+from phoenix.hosts.claude.speech import SUMMARY_OPENING, between, human_text, prompt_of, spoken, summary_text
 from phoenix.hosts.claude.state import Queued, ReaderState, state_of
+from phoenix.hosts.fields import head, identifier, prose, seconds
 from phoenix.model import (
     Compacted,
     Cursor,

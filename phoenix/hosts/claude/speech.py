@@ -3,11 +3,10 @@
 import re
 
 from phoenix.hosts.asking import is_only_a_request
-from phoenix.hosts.claude.blocks import ends
+from phoenix.hosts.fields import prose
 from phoenix.hosts.private import without_private
 from phoenix.model import Event, Interrupt, Prompt, Via, Where
 
-PROSE_LIMIT = 200_000  # characters of one message; the middle of a longer one is passed over
 SUMMARY_OPENING = "This session is being continued from a previous conversation"
 INTERRUPTED = "[Request interrupted"
 
@@ -84,10 +83,6 @@ def prompt_of(where: Where, text: str, via: Via = "typed", about: str = "") -> P
     tagged = zip(pieces[1::2], pieces[2::2], strict=True)
     pastes = tuple(following.strip() for slash, following in tagged if not slash and following.strip())
     return Prompt(*where, "".join(pieces[::2]).strip(), via, about, pastes)
-
-
-def prose(text: str) -> str:
-    return ends(text, PROSE_LIMIT // 2, PROSE_LIMIT // 2).strip()
 
 
 def spoken(where: Where, text: str, *, queued: bool = False) -> Event | None:

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from phoenix.hosts.claude import tools
-from phoenix.hosts.claude.blocks import Row, blocks, seconds
+from phoenix.hosts.claude.blocks import Row, blocks
 from phoenix.hosts.claude.state import ReaderState
+from phoenix.hosts.fields import seconds
 from phoenix.model import Delegated, Step
 
 _CHANGING = [tool for tool, kind in tools.KINDS.items() if kind in ("edit", "write", "shell")]

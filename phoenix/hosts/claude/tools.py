@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from phoenix.hosts.claude import jobs
-from phoenix.hosts.claude.blocks import Row, ends, head, identifier, name, text_of
-from phoenix.hosts.claude.speech import INTERRUPTED, human_text, prompt_of, prose
+from phoenix.hosts.claude.blocks import Row, text_of
+from phoenix.hosts.claude.speech import INTERRUPTED, human_text, prompt_of
 from phoenix.hosts.claude.state import Call, ReaderState
+from phoenix.hosts.fields import ends, head, identifier, name, prose
 from phoenix.model import Answer, Event, Outcome, Plan, Step, Task, Tasks, Ticks, ToolKind, Where
 from phoenix.text import digest, keep_latest, one_line
 

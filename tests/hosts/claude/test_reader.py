@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from phoenix.errors import UserError
-from phoenix.hosts import read_whole
-from phoenix.hosts.claude import reader
+from phoenix.hosts import jsonl, read_whole
 from phoenix.hosts.claude.host import HOST
 from phoenix.hosts.claude.reader import TranscriptFile
 from phoenix.hosts.claude.speech import summary_text
@@ -166,7 +165,7 @@ def test_usage_is_taken_once_a_reply_and_never_from_a_synthetic_row(script):
 
 
 def test_bad_rows_are_skipped_and_counted_and_a_half_written_one_waits(script, monkeypatch):
-    monkeypatch.setattr(reader, "ROW_LIMIT", 5000)
+    monkeypatch.setattr(jsonl, "ROW_LIMIT", 5000)
     script.raw('{"type": "user", "mess').raw("[" * 4000).raw("").raw({"type": "user", "message": 7}).user("x" * 9000)
     script.user("lone \ud83d surrogate \x1b[31mred")
     whole = json.dumps({"type": "user", "message": {"content": "Late"}}) + "\n"
