@@ -18,7 +18,9 @@ def naming(dead_end: Item) -> Naming:
 def approach(dead_end: Memory) -> str:
     """Empty unless the words name it plainly and briefly."""
     where = "declared" if dead_end.pinned else dead_end.story.naming if dead_end.story else ""
-    for words in _tellings(prose(dead_end.text)) if where else ():
+    text = prose(dead_end.text)
+    tellings = [text] if dead_end.is_reading else _tellings(text)  # a model is asked to name the approach first
+    for words in tellings if where else ():
         named = pattern("verdict").split(pattern("speaker").sub("", words), maxsplit=1)[0].strip(" ,.:?")
         if set(found := terms(named)) - everyday() and (len(found) <= _LONGEST or where == "declared"):
             return named

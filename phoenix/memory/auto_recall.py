@@ -10,7 +10,7 @@ from phoenix.attention import cues, everyday, sentences, terms
 from phoenix.memory import fixes, keywords, memories
 from phoenix.memory.approaches import approach
 from phoenix.memory.query import Query
-from phoenix.memory.records import Match, Memory, Reach
+from phoenix.memory.records import Match, Memory, Reach, Story
 from phoenix.memory.search import MemorySearch
 from phoenix.memory.wording import affirmed, gist, pattern, prose, stems
 from phoenix.model import Event, Reply, Step
@@ -38,15 +38,35 @@ class AutoRecall:
         bar = table("memory")["step" if by_model else "guard"]
         wanted = _proposals(text)
         said, whole = [set(stems(sentence)) for sentence in wanted], " ".join(wanted)
-        quoted, reworded = [], []
+        quoted, reworded, foreseen = [], [], []
         for memory, topic in self._candidates_and_cosines(whole, "dead_end", by_meaning=sum(map(len, said)) <= _BRIEF):
             weights = self._approach_weights(named := approach(memory), said)
-            words = _best_share(weights, *said)
+            words = _best_share(_without_task(weights, memory) if memory.is_reading else weights, *said)
             if words >= bar["words"] and (topic is None or topic >= bar["topic"]):
                 quoted.append(Match(memory, words))
+            elif memory.story and memory.story.retry:
+                foreseen += [Match(memory, topic)] if topic and topic >= bar["topic"] else []
             elif named and topic and topic >= bar["topic"]:
                 reworded.append((Match(memory, topic), _best_share(_without_task(weights, memory), *said)))
-        return _best(quoted) or _best(self._reworded(whole, reworded, bar["reworded"]))
+        return (
+            _best(quoted)
+            or _best(self._foreseen(whole, foreseen, bar["foreseen"]))
+            or _best(self._reworded(whole, reworded, bar["reworded"]))
+        )
+
+    def _foreseen(self, text: str, on_topic: list[Match], least: float) -> Iterator[Match]:
+        """Yield the dead ends whose retry, as a model foresaw it, is like the text in meaning and in words.
+
+        The task's words count on neither side, since any request on the topic has them.
+        """
+        nearest = [match.memory for match in sorted(on_topic, key=lambda match: -match.score)[:2]]
+        stories = [memory.story or Story() for memory in nearest]
+        pairs = [(_beyond(text, story.task), _beyond(story.retry, story.task)) for story in stories]
+        for memory, (ours, theirs), cosine in zip(nearest, pairs, self.search.compare(pairs), strict=False):
+            telling = set(stems(theirs)) - everyday()
+            shared = len(telling.intersection(stems(ours))) / max(len(telling), 1)
+            if terms(ours) and cosine + shared >= least:
+                yield Match(memory, cosine + shared)
 
     def _approach_weights(self, named: str, said: list[set[str]]) -> dict[str, float]:
         subject = set(stems(named)) - everyday()

@@ -70,8 +70,8 @@ def _observed(db: Connection, session: Session, item: Item) -> Memory:
     memory.line = line
     memory.turn, memory.at = (said.turn, said.at) if said else (0, session.created)
     if item.kind == "dead_end":
-        episode = memories.episode_of(db, memory)
-        task = one_line(episode.text, 120) if episode and episode.line < line else ""
+        episode = memories.episode_of(db, replace(memory, line=line - 1))  # a refusal may begin one of its own
+        task = one_line(episode.text, 120) if episode else ""
         memory.story = Story(task=task, naming=naming(item), retry=item.retry)
         memory.extra = f"{memory.extra} {item.retry}".strip()
     if item.says:

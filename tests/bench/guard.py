@@ -49,8 +49,8 @@ def retries(user):
     sessions = {name: [record(user, projects[name], case) for case in cases] for name, cases in SETS.items()}
     user.run("import", user.folder / "old", **MODEL)
     if SCRIBE:
-        paths = sorted((user.folder / "old").iterdir())
-        print("unread:", sum(user.run("import", "--scribe", "--yes", path, **MODEL, **SCRIBE).code for path in paths))
+        done = user.run("import", "--scribe", "--yes", user.folder / "old", **MODEL, **SCRIBE)
+        assert done.code == 0, done.err
     manager = user.manager()
     for (way, wait), name in product(WAYS.items(), SETS):
         library = indexing.memory_search(manager, MODEL, wait)
