@@ -26,7 +26,7 @@ settings.load_profile("tests")
 def _nobody_s_home(monkeypatch, tmp_path):
     """No test can reach the real home, a real client's configuration, or a key."""
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "ANTHROPIC", "PHOENIX", "XDG_", "GIT_", "TIKTOKEN")):
+        if name.startswith(("CLAUDE", "CODEX", "OPENAI", "ANTHROPIC", "PHOENIX", "XDG_", "GIT_", "TIKTOKEN")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
 

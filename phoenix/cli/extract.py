@@ -81,8 +81,8 @@ def _gauged(events: Iterator[Event], gauge: Gauge, times: list[float]) -> Iterat
 
 
 def _note(host: Host, ledger: Ledger, budget: int) -> str:
-    """Return the note for the same session if the transcript ends with a summary, and else for the next."""
+    """Return the note for the same session if the transcript ends with a compaction, and else for the next."""
     occasion = Occasion("an earlier session", "next", budget, ledger.summary, root=ledger.folder, measure=host.measure)
-    if ledger.summary:
+    if ledger.is_just_compacted:
         occasion = replace(occasion, origin=f"this session, after compaction {ledger.cycle - 1}", reader="same")
     return note(ledger, occasion).text

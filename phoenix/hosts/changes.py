@@ -50,13 +50,16 @@ def section(data: Json, *keys: str) -> Json:
 
 
 def write(path: Path, data: Json) -> None:
-    """Keeps a symbolic link, the file's mode and its indentation."""
+    """Write a settings file in the indentation that it has."""
+    indent = re.search(r'\n([ \t]+)"', read_text(path, _LIMIT)) if path.exists() else None
+    write_text(path, json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write one of the user's files. A symbolic link and the file's mode are kept."""
     real = Path(os.path.realpath(path))
-    indent = re.search(r'\n([ \t]+)"', read_text(real, _LIMIT)) if real.exists() else None
-    text = json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    write_atomically(
-        real, text.encode("utf-8", "backslashreplace"), real.stat().st_mode & 0o777 if real.exists() else 0o600
-    )
+    mode = real.stat().st_mode & 0o777 if real.exists() else 0o600
+    write_atomically(real, text.encode("utf-8", "backslashreplace"), mode)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ MISSHAPEN = (
     OverflowError,
 )  # what a bad row raises
 _SEALED = 256
-_TAIL = 1 << 18  # bytes
+_TAILS = (1 << 14, 1 << 18, 1 << 22)  # bytes that are read back from the end, in turn
 
 
 class JsonLines:
@@ -63,14 +63,17 @@ class JsonLines:
                     return dict(json.loads(next(lines(file, 0, final=True), (b"",))[0]))
         return {}
 
-    def last_rows(self) -> Iterator[dict[str, Any]]:
-        """Yield the objects near the end, the last first."""
+    def last_rows(self, end: int | None = None) -> Iterator[dict[str, Any]]:
+        """Yield the objects near the end, or near an offset, the last first."""
         with self._open() as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - _TAIL, 0))
-            tail = file.read().split(b"\n")
-        for data in reversed(tail):
-            with suppress(*MISSHAPEN):
-                yield dict(json.loads(data))
+            end = file.seek(0, os.SEEK_END) if end is None else end
+            for size in _TAILS:
+                start = file.seek(max(end - size, 0))
+                first, *tail = file.read(end - start).split(b"\n")
+                for data in reversed(tail if start else [first, *tail]):
+                    with suppress(*MISSHAPEN):
+                        yield dict(json.loads(data))
+                end = start and start + len(first)
 
 
 def lines(file: BinaryIO, offset: int, final: bool) -> Iterator[tuple[bytes, int]]:

@@ -19,10 +19,14 @@ def is_running(pid: int, born: str) -> bool:
     return psutil.pid_exists(pid) and (not born or birth(pid) == born)
 
 
+def command_line(pid: int) -> list[str]:
+    try:
+        return psutil.Process(pid).cmdline() if pid else []
+    except psutil.Error:
+        return []
+
+
 def option(pid: int, name: str) -> str:
     """Return the value of one option on the process's command line."""
-    try:
-        words = [part for word in psutil.Process(pid).cmdline() for part in word.split("=", 1)]
-    except psutil.Error:
-        return ""
+    words = [part for word in command_line(pid) for part in word.split("=", 1)]
     return words[words.index(name) + 1] if name in words[:-1] else ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from phoenix.model import Cursor, Event, Gauge, Hook, Project, Response, Window
 from phoenix.paths import Env
@@ -35,6 +35,17 @@ class Transcript(Protocol):
 
     def added_text(self, start: int, end: int) -> Iterator[str]:
         """Yield what the rows between two offsets add to the context, replies apart. It is not redacted."""
+
+
+Pause = Literal["", "idle", "limit"]
+
+
+@runtime_checkable
+class Pausing(Protocol):
+    """A `Transcript` that shows whether its session is at rest. Then its work can be continued before it ends."""
+
+    def pause(self) -> Pause:
+        """Return `idle` if the last turn is over, `limit` if a usage limit ended it, and else nothing."""
 
 
 class Sample(Protocol):

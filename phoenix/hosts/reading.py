@@ -1,10 +1,11 @@
 """Ways of reading that hold for any host's transcripts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from phoenix.errors import UserError
-from phoenix.hosts.protocol import BootFile, Host, Transcript
+from phoenix.hosts.protocol import BootFile, Host, Pause, Pausing, Transcript
 from phoenix.model import Cursor, Event
 from phoenix.text import read_text
 
@@ -14,6 +15,13 @@ def opening(transcript: Transcript, *, final: bool = False) -> tuple[Cursor, Eve
     cursor = Cursor()
     events = () if transcript.end() is None else transcript.read(cursor, final=final)
     return cursor, next((event for event in events if cursor.rows), None)
+
+
+def pause_of(transcript: Transcript) -> Pause:
+    """Return why a session is at rest, as far as its transcript shows."""
+    with suppress(OSError):
+        return transcript.pause() if isinstance(transcript, Pausing) and transcript.end() else ""
+    return ""
 
 
 def host_of(hosts: Sequence[Host], path: Path) -> Host:

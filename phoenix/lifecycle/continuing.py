@@ -25,7 +25,7 @@ def on_prompt(opened: OpenSession, prompt: str) -> str:
     """Return the note of the work that a prompt takes up, or nothing."""
     session = opened.session
     if not session.continuation:
-        return ""
+        return _on_return(opened) if session.left_at is not None else ""
     found = _candidates(opened)
     if session.continuation == "declined":
         place = continuation.asked_for(prompt, list(found.values())) if found else None
@@ -37,6 +37,14 @@ def on_prompt(opened: OpenSession, prompt: str) -> str:
     if session.continuation == "undecided":
         _decline(opened)
     return ""
+
+
+def _on_return(opened: OpenSession) -> str:
+    """Return the note of what was done on another host, if this session has stood still since it was left."""
+    session = opened.session
+    has_stood_still, session.left_at = session.left_at == session.ledger.last_line, None
+    source = earlier.successor(opened) if has_stood_still and handing.amount(opened, "startup") != "off" else None
+    return handing.take_back(source, opened) if source else ""
 
 
 def on_step(opened: OpenSession) -> str:
@@ -54,7 +62,8 @@ def hand_over(opened: OpenSession, chosen: str) -> str:
     if session.repo and time.time() - session.repo.at > _LOOK_AGAIN:
         saving.look_at_repo(opened)
     source = opened.manager.peek(chosen)
-    text = handing.take_over(source, opened, FULL_NOTE if source.session.cleared else STARTUP_NOTE)
+    is_midway = source.session.cleared or source.session.state == "live"
+    text = handing.take_over(source, opened, FULL_NOTE if is_midway else STARTUP_NOTE)
     sync_transcript(opened, opened.manager.runtime.read_seconds)
     return text
 

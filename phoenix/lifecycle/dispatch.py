@@ -46,7 +46,7 @@ def handle(manager: SessionManager, hook: Hook | None) -> tuple[str, list[list[s
 def may_hand_over(manager: SessionManager, hook: Hook) -> bool:
     """Whether a tick's reply may be the note of earlier work, which must not be lost to a short timeout."""
     session = manager.held().get(hook.session_id)
-    return hook.event == "prompt" and (not session or bool(session.continuation))
+    return hook.event == "prompt" and (not session or bool(session.continuation) or session.left_at is not None)
 
 
 def respond(manager: SessionManager, hook: Hook) -> Response:
@@ -171,8 +171,10 @@ def _note_client(opened: OpenSession, hook: Hook) -> None:
     session = opened.session
     # The summary's own events may trail the end of a headless run.
     if session.state == "live" or hook.event not in ("summary", "after_compaction"):
-        session.state, session.cleared, session.active = "live", False, time.time()
+        session.state, session.cleared = "live", False
+        session.active = session.active if hook.shares_client and hook.event == "end" else time.time()
     if hook.client != session.client or hook.event == "start":
         session.client, session.client_born = hook.client, process.birth(hook.client) if hook.client else ""
         opened.host.learn(session.gauge, hook, Path(session.folder))
     session.attended, session.announces_end = hook.attended, hook.announces_end
+    session.shares_client = hook.shares_client

@@ -1,20 +1,29 @@
 """Finds the earlier sessions whose work a new one may continue."""
 
 import time
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
+from phoenix.errors import UserError
+from phoenix.hosts import Host, pause_of
+from phoenix.hosts.protocol import Pause
 from phoenix.model import Listing, Sections
-from phoenix.session import OpenSession, privacy
+from phoenix.session import OpenSession, SessionManager, privacy, sync_transcript
 from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago
 
 STALE = 14 * 86400  # seconds after which a session is only pointed to
+_OPEN = 5  # running sessions that are looked at
 _RECENT = 20  # sessions among which a prompt may name older work
 
 
 def cleared(opened: OpenSession) -> OpenSession | None:
     """Return the session that was cleared. Nothing links it to the new one but the client that ran both."""
     session = opened.session
+    if session.shares_client:  # with other terminals: the likeliest is the last in this folder that is at rest
+        found = (each for each in _at_rest(opened) if (each.client, each.folder) == (session.client, session.folder))
+        return next((opened.manager.peek(each.id) for each in found), None)
     same = {"client": session.client} if session.client else {"folder": session.folder, "state": "ended"}
     for listing in opened.manager.sessions.find(5, **same):
         if (
@@ -29,7 +38,7 @@ def cleared(opened: OpenSession) -> OpenSession | None:
 
 
 def latest(opened: OpenSession) -> Listing | None:
-    """Return the last session that did work in this worktree and is over, or in an editor, may be.
+    """Return the last session that did work in this worktree and is over or at rest, or in an editor, may be.
 
     This branch goes before others, and one started in this very folder before the rest. A linked worktree is made for
     one branch, so its folder alone ties no work to it.
@@ -60,7 +69,57 @@ def _finished(opened: OpenSession, **equal: object) -> list[Listing]:
         for each in find(_RECENT, over=session.announces_end, worked=True, attended=attended, **equal)
         if each.id != session.id and each.state != "imported"
     ]
+    found += [
+        each
+        for each in (_at_rest(opened) if session.announces_end else ())
+        if each.worked and each.attended in (True, session.attended) and equal.items() <= dict(each).items()
+    ]
     return sorted(found, key=lambda each: -each.active)[:_RECENT]
+
+
+def _at_rest(opened: OpenSession) -> list[Listing]:
+    """Return the project's latest sessions that have not ended, but that the user may have left.
+
+    That is one which a usage limit has stopped, or one between turns: on another host, or on one that is slow to tell.
+    """
+    manager, found = opened.manager, []
+    for each in manager.sessions.find(_OPEN, state="live", project=opened.session.project):
+        if each.id != opened.session.id:
+            host, location, shares_client = _whereabouts(manager, each.id, manager.sessions.revision(each.id))
+            pause = _pause(host, location, host.transcript(location).end())
+            if pause == "limit" or (pause and (shares_client or host is not opened.host)):
+                found.append(each)
+    return found
+
+
+@lru_cache(maxsize=100)
+def _whereabouts(manager: SessionManager, session_id: str, revision: str) -> tuple[Host, str, bool]:
+    session = manager.held().get(session_id) or manager.load(session_id)
+    return (
+        (manager.host(session.host), session.transcript, session.shares_client)
+        if session
+        else (manager.host(), "", False)
+    )
+
+
+@lru_cache(maxsize=100)
+def _pause(host: Host, location: str, end: int | None) -> Pause:
+    return pause_of(host.transcript(location))
+
+
+def catch_up(opened: OpenSession) -> None:
+    """Store the last rows of the sessions at rest. No hook runs when a usage limit ends a turn."""
+    for each in () if opened.is_copy else _at_rest(opened):
+        with suppress(UserError), opened.manager.open(each.id, tick=True) as other:
+            sync_transcript(other)
+        opened.manager.flush(each.id)
+
+
+def successor(opened: OpenSession) -> OpenSession | None:
+    """Return the latest session that has gone on with this one's work, and is over or at rest."""
+    catch_up(opened)
+    later = (opened.manager.peek(each.id) for each in recent(opened)[:_OPEN])
+    return next((each for each in later if opened.session.id in each.session.ancestors), None)
 
 
 def other_sessions(opened: OpenSession, source: OpenSession | None) -> Sections:

@@ -43,7 +43,16 @@ def compact(opened: OpenSession) -> str:
     return found.text
 
 
+def emptied(opened: OpenSession) -> str:
+    """The user has gone back before the first prompt, and the context has lost even what the start was handed."""
+    sync_transcript(opened)
+    if handing.amount(opened, "startup") == "off":
+        return ""
+    return _begin_with(opened, notes.standing_only(opened, STARTUP_NOTE))
+
+
 def clear(opened: OpenSession) -> str:
+    earlier.catch_up(opened)
     if source := earlier.cleared(opened):
         before = source.session
         opened.session.lineage = [*before.lineage[-50:], before.id]
@@ -66,6 +75,7 @@ def startup(opened: OpenSession) -> str:
         return ""
     amount = handing.amount(opened, "startup")
     saving.look_at_repo(opened)
+    earlier.catch_up(opened)
     last = earlier.latest(opened)
     source = opened.manager.peek(last.id) if last else None
     is_wanted = amount in ("full", "auto")
@@ -167,5 +177,5 @@ def resume(opened: OpenSession, source_name: str = "resume") -> str:
 
 
 def fork(opened: OpenSession) -> str:
-    opened.session.repo = forks.link(opened, by_client=True)
+    opened.session.repo = forks.link(opened, by_client=not opened.session.shares_client)
     return resume(opened, "fork")

@@ -33,7 +33,7 @@ class Head:
 
 
 def history(manager: SessionManager, env: Env, project: str | None) -> list[Path]:
-    """Return the hosts' transcripts: those of one project, with its worktrees, or all. No excluded one is opened."""
+    """Return the hosts' transcripts: those of one project, with its worktrees, or all."""
     found = [path for host in manager.hosts for path in host.history(env, settings.load(env).exclude)]
     return [path for path in found if project is None or _project_of(manager, path) == project]
 

@@ -180,6 +180,7 @@ class Usage(Event):
     output: int  # the reply's share of `tokens`
     model: str
     offset: int  # of the row, in bytes
+    window: int = 0  # as the transcript names it, if it does
 
 
 @dataclass(slots=True)

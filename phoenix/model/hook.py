@@ -31,10 +31,11 @@ class Hook:
     transcript: str = ""
     folder: str = ""  # the working folder now
     started_in: str = ""  # the folder that the client was started in
-    source: str = ""  # of a start: startup, clear, compact, resume or fork. Of an end: clear, or anything else.
+    source: str = ""  # of a start: startup, clear, compact, resume, fork or emptied. Of an end: clear, or another.
     client: int = 0  # the client's process id
     attended: bool = True
     announces_end: bool = True  # false in an editor, where a session just stops
+    shares_client: bool = False  # the client may serve other sessions too, and tells of an end late
     problem: str = ""  # why the host cannot be followed
     prompt: Prompt | None = None  # the person's part of it. It has no line, since its row is not written yet.
     request: tuple[str, str] | None = None  # the action that the prompt asks of Phoenix, and its words

@@ -120,6 +120,11 @@ class Ledger(Record):
         found = next(iter(self.live("state")[-1:]), None)
         return found if found and not found.source.session and found.source.line >= self.last_line else None
 
+    @property
+    def is_just_compacted(self) -> bool:
+        """Whether nothing has happened since a compaction, whose summary may be unknown."""
+        return bool(self.summary) or any(each.line > self.last_line for each in self.compactions[-1:])
+
     def is_abandoned(self, line: int) -> bool:
         return any(since <= line < end for since, end in self.abandoned)
 

@@ -93,6 +93,8 @@ class Session(BaseModel):
     moved_on: bool = False  # its conversation went on in another project, as another session
     cwd: str = ""  # the working folder at its last hook
     announces_end: bool = True
+    shares_client: bool = False
+    left_at: int | None = None  # the line of its last activity when a session on another host took its work up
     pending: dict[str, Any] = Field(default_factory=dict)  # by feature: what it is waiting to finish
     steps: int = 0
     operator: str = ""

@@ -46,6 +46,7 @@ def advance(gauge: Gauge, events: Iterable[Event]) -> None:
     for event in events:
         if isinstance(event, Usage):
             use_model(gauge, event.model)
+            gauge.nominal = event.window or gauge.nominal
             _calibrate(gauge, event)
             gauge.survived = max(gauge.survived, min(gauge.tokens, event.tokens - event.output))
             _restart(gauge, event.tokens, event.offset)

@@ -69,7 +69,7 @@ def finish(session: Session) -> tuple[int, str]:
     Its rows are usually not in the transcript yet.
     """
     state, ledger = session.compaction, session.ledger
-    is_recorded = bool(ledger.summary) if isinstance(state, Working) else ledger.cycle > state.cycle
+    is_recorded = ledger.is_just_compacted if isinstance(state, Working) else ledger.cycle > state.cycle
     number = ledger.cycle - 1 if is_recorded else ledger.cycle
     carry_on(session)
     session.triggers.pressure, session.messages = number, []

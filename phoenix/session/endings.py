@@ -17,7 +17,9 @@ def end(opened: OpenSession, *, crashed: bool = False, cleared: bool = False) ->
     session, manager = opened.session, opened.manager
     with manager.errors.catch("transcript"):
         sync_transcript(opened, final=True)
-    if crashed:
+    if session.shares_client and not crashed:
+        pass  # its end is told late, perhaps after that of the session which went on with its work
+    elif crashed:
         session.active = max(session.active, opened.transcript.modified())
     else:  # later than every other, even if the clock was put back
         latest = manager.sessions.find(1, project=session.project)

@@ -31,6 +31,7 @@ def irreplaceable(session: Session) -> object:
             session.client,
             session.off,
             session.continuation,
+            session.left_at,
             [seen.state for seen in session.rules_seen],
             len(session.pending),
             len(session.history),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from phoenix import repo
 from phoenix.errors import UserError
+from phoenix.hosts import pause_of
 from phoenix.ledger.inheritance import without_permissions
 from phoenix.model import FULL_NOTE, STARTUP_NOTE, Drift, Ledger, Note, Occasion, Reader, Sections
 from phoenix.render.note import note
@@ -65,6 +66,7 @@ def _named(source: OpenSession, reader: OpenSession) -> str:
     host = "" if source.host is reader.host else f" in {source.host.title}"
     endings = {"live": "was last active", "crashed": "crashed"}
     ending = "was cleared" if session.cleared else endings.get(session.state, "ended")
+    ending = "stopped on a usage limit" if pause_of(source.transcript) == "limit" else ending
     return f"session {session.short}{host}, which {ending} {ago(session.active)}"
 
 

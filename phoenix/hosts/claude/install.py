@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from phoenix.errors import UserError
+from phoenix.hosts import launching
 from phoenix.hosts.changes import MARK, SERVER, Change, delete, editing, file_change
 from phoenix.hosts.claude import config, launcher, registration
 from phoenix.hosts.claude.commands import is_our_skill, is_taken
@@ -62,7 +63,9 @@ def install(target: Target, worktree: Target | None = None) -> list[Change]:
     """Return the changes for a target. A `worktree` of the target's project gets the skills too."""
     _refuse_links(target)
     changes = (
-        file_change(_LAUNCHER, launcher.path(target.env), launcher.text(target.env), 0o700) if launcher.IS_USED else []
+        file_change(_LAUNCHER, launcher.path(target.env), launching.text(launcher.path(target.env), target.env), 0o700)
+        if launcher.IS_USED
+        else []
     )
     others = config.files(target.env, target.project.root)[:2] if target.project else []
     has_line = any(config.read(file).get("statusLine") for file in others)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from phoenix import projects
 from phoenix.errors import Shortfall, UserError
+from phoenix.hosts import launching
 from phoenix.hosts.changes import make
 from phoenix.hosts.claude import config, install, launcher, registration, silence
 from phoenix.hosts.claude.commands import is_taken
@@ -174,7 +175,11 @@ def _check_policy(policies: dict[Path, config.Json], *, by_plugin: bool) -> None
 def _check_complete(handlers: dict[str, list[str]], env: Env) -> None:
     if missing := [event for event in registration.SCRIPTS if event not in handlers]:
         raise UserError(f"Not registered{' for ' + ', '.join(missing) if handlers else ''}. {_MEND}")
-    needed = launcher.needs(env) if launcher.IS_USED else [Path(words[0]) for words in handlers.values()]
+    needed = (
+        launching.needs(launcher.path(env), env)
+        if launcher.IS_USED
+        else [Path(words[0]) for words in handlers.values()]
+    )
     if not needed:
         raise UserError(f"{launcher.path(env)} names no Python environment for this home. {_MEND}")
     if gone := [path for path in needed if not path.exists()]:

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from phoenix.hosts.claude import rows, subagents
+from phoenix.hosts.claude.speech import INTERRUPTED
 from phoenix.hosts.claude.state import state_of
-from phoenix.hosts.fields import name
+from phoenix.hosts.fields import Fields, name
 from phoenix.hosts.jsonl import MISSHAPEN, JsonLines, lines, seal
+from phoenix.hosts.protocol import Pause
 from phoenix.model import Cursor, Delegated, Event, Prompt, Step
 
 _SUBAGENT_LIMIT = 16 << 20  # bytes at the end of a subagent's transcript that are read
@@ -50,6 +52,14 @@ class TranscriptFile(JsonLines):
             with suppress(OSError), path.open("rb") as file:
                 event.steps = _changing_steps(file, event)
         return event
+
+    def pause(self) -> Pause:
+        last = next((row for row in self.last_rows() if row.get("type") in ("user", "assistant")), {})
+        if last.get("isApiErrorMessage"):
+            return "limit" if last.get("error") in ("rate_limit", "billing_error") else "idle"
+        message = Fields(last.get("message"))
+        is_interrupted = last.get("type") == "user" and message.text("content", 0, "text").startswith(INTERRUPTED)
+        return "idle" if is_interrupted or message.text("stop_reason") == "end_turn" else ""
 
     def has_result(self, cursor: Cursor, call: str) -> bool:
         return call in state_of(cursor).answered
