@@ -12,6 +12,7 @@ REPLY_LIMIT = 6_000  # characters; the middle of a longer reply goes
 MOST_OPTIONS = 10
 
 _FULL = 320  # bytes from which a reply without a list is a full one
+_BUSY = re.compile(r"I(?:['’]m| am) (?:now |also |still |just )?\w+ing\b")
 _TAIL = 3  # passages at the end of a reply, among which its question is
 _OFFER = 300  # characters
 _LIST = re.compile(r"^\s{0,8}(?:[-*•+]|\d{1,2}[.)]) ", re.MULTILINE)
@@ -23,6 +24,11 @@ def is_narration(said: Passage) -> bool:
     """Whether a passage only says what the assistant is about to do: "Now let me run the tests"."""
     orders_itself = "request" in said.cues and said.text.startswith("Now ")
     return ("announcement" in said.cues or orders_itself) and not said.cues & (_SUBSTANCE | {"offer"})
+
+
+def without_progress(said: list[Passage]) -> list[Passage]:
+    """Return a commentary without the passages that only say what the assistant is busy with: "I'm checking…"."""
+    return [each for each in said if not _BUSY.match(each.text)]
 
 
 def goes_on(text: str, said: list[Passage]) -> bool:

@@ -22,11 +22,11 @@ def read_reply(writer: LedgerWriter, event: Reply) -> None:
     exchange, said = writer.ledger.exchange, passages(event.text)
     if not said:
         return
-    ended = not endings.goes_on(event.text, said)
+    ended = not (event.is_commentary or endings.goes_on(event.text, said))
     if not exchange.replies:
         _note_reception(writer, frozenset().union(*(each.cues for each in said[:2])))
     _end_outdated_labels(writer, said, ended)
-    _enter_passages(writer, said, ended)
+    _enter_passages(writer, endings.without_progress(said) if event.is_commentary else said, ended)
     if ended and len(said) >= _REMARK:
         _note_retelling(writer)
     endings.keep_ending(writer, event.text, said, ended)

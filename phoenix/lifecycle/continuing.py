@@ -24,8 +24,10 @@ def await_prompt(opened: OpenSession) -> None:
 def on_prompt(opened: OpenSession, prompt: str) -> str:
     """Return the note of the work that a prompt takes up, or nothing."""
     session = opened.session
+    if session.left_at is not None and (news := _on_return(opened)):
+        return news
     if not session.continuation:
-        return _on_return(opened) if session.left_at is not None else ""
+        return ""
     found = _candidates(opened)
     if session.continuation == "declined":
         place = continuation.asked_for(prompt, list(found.values())) if found else None

@@ -48,6 +48,7 @@ class Reply(Event):
     """Prose of the assistant, without any self-report."""
 
     text: str
+    is_commentary: bool = False  # the host marks it as said along the way, and not as the turn's answer
 
 
 @dataclass(slots=True)

@@ -135,10 +135,11 @@ def _prompt(entry: Entry) -> list[Event]:
         return []
     if text.lstrip().startswith(f"<{tools.ANSWERS}>"):
         return tools.answered(entry.where, text, state)
-    if plan := speech.plan_in(text) or (state.plan if text == speech.APPROVAL else ""):
+    if plan := speech.plan_in(text) or (state.plan if speech.APPROVAL.fullmatch(text.strip()) else ""):
+        state.plan = ""
         return [Prompt(*entry.where, plan, "plan")]
     if brief := speech.brief_in(text):
-        return [Delegated(*entry.where, "", brief)]
+        return [Reply(*entry.where, brief)]  # a model wrote it
     return _typed(entry, prose(speech.typed_text(text)), is_queued=is_queued)
 
 
@@ -153,7 +154,7 @@ def _reply(entry: Entry) -> Iterator[Event]:
     said = speech.reply_text(text_of(entry.data.get("content") or entry.data.get("message")))
     text, block = self_report.split(said)
     if text and not entry.state.aside:
-        yield Reply(*entry.where, text)
+        yield Reply(*entry.where, text, entry.data.get("phase") == "commentary")
     if block:
         yield Report(*entry.where, block, text if entry.state.aside else "")
 

@@ -5,7 +5,8 @@ import re
 from phoenix.hosts.fields import prose
 from phoenix.hosts.private import without_private
 
-APPROVAL = "Implement the plan."  # what the client sends when the user accepts one
+# What the client sends when the user accepts a plan, and the same as people type it.
+APPROVAL = re.compile(r"(?:please )?implement (?:the|this|that) plan[.!]?", re.IGNORECASE)
 
 # Editors and the app put open files, selections and their own guidelines before this heading.
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)

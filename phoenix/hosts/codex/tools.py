@@ -82,8 +82,8 @@ def server_called(where: Where, item: Row) -> list[Event]:
 def called(where: Where, row: Row, state: ReaderState, *, has_items: bool) -> list[Event]:
     """Remember a call until its result comes, unless another row will tell of it."""
     tool, script, given = name(row.get("name") or ""), text_of(row.get("input")), _object(row.get("arguments"))
-    if tool == "update_plan" and "plan" in given:
-        steps = enumerate(given["plan"])
+    if tool == "update_plan":  # a list that cannot be read still outdates the one before
+        steps = enumerate(given.get("plan") or ())
         return [Tasks(*where, [Task(str(n), head(s["step"], 400), head(s["status"], 20)) for n, s in steps], True)]
     call = Call(tool, path=name(found[1]) if (found := _PATCHED.search(script)) else "")
     if tool.startswith("request_user_input"):
