@@ -44,7 +44,7 @@ rank:
 # end and its task is at least `topic`. Or that cosine plus its `pointing` comes to `reworded`. The pointing is the cosine
 # between its remaining words and the approach, plus `own` times its share of the approach's words that the task lacks.
 # If a model foresaw the retry, the cosine with that, plus the share of its words, must come to `foreseen` instead.
-guard: {words: 0.5, topic: 0.25, pointing: 0.26, own: 0.4, reworded: 0.73, foreseen: 0.6}
+guard: {words: 0.5, topic: 0.25, pointing: 0.26, own: 0.4, reworded: 0.73, foreseen: 0.75}
 # The same for a step of the model.
 step: {words: 0.7, topic: 0.3, reworded: 0.95, foreseen: 1.1}
 # When a prompt resembles an earlier request: their cosine, plus `bonus` times the share of words in common, comes to

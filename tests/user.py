@@ -62,7 +62,13 @@ class Output:
 
     @property
     def user(self):
-        return json.loads(self.text or "{}").get("systemMessage", "")
+        return json.loads(self.text or "{}").get("systemMessage", "") or self.answer
+
+    @property
+    def answer(self):
+        """What the user is shown of a prompt that never goes to the model."""
+        output = json.loads(self.text or "{}")
+        return output["reason"] if output.get("decision") == "block" else ""
 
 
 @dataclass
@@ -220,7 +226,8 @@ class Session(Script):
     def ask(self, prompt):
         """Type a prompt. Its hook runs before its row is written."""
         output = self.hook("UserPromptSubmit", prompt=prompt)
-        self.user(prompt)
+        if not output.answer:
+            self.user(prompt)
         return output
 
     def turn(self, prompt, reply="Done.", tokens=None):

@@ -22,7 +22,7 @@ _GROUPS = {
     },
     "looking": {
         "status": "show the context pressure and health of live sessions",
-        "list": "list this project's sessions",
+        "list": "list this project's sessions, with what came of each",
         "rules": "list the rules and pins that every session of this project gets",
         "show": "show a checkpoint, or explain one item",
         "resume": "print the note of a session, a checkpoint or a handoff",
@@ -35,14 +35,17 @@ _GROUPS = {
     "keeping and correcting": {
         "checkpoint": "write a checkpoint now",
         "remember": "pin an item, so that it leads every note",
+        "done": "close items, which leave the notes and stay in recall",
         "forget": "remove an item, or erase a session or a project",
         "edit": "edit a checkpoint",
+        "undo": "take back the last remember, forget, done or edit",
         "handoff": "wrap up for a person, another machine or another agent",
         "concepts": "list and define the project's own terms",
     },
     "across sessions": {
         "import": "make old transcripts searchable",
         "recall": "search earlier sessions",
+        "expand": "show the dialogue around a hit, an item or a line",
         "wisdom": "review what may reach your other projects",
     },
     "started for you": {

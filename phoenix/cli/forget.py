@@ -16,7 +16,7 @@ _CURRENT = object()
 def arguments(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument(
-        "item", nargs="*", default=[], metavar="ID or WORDS", help="the item's id, or words that only it has"
+        "item", nargs="*", default=[], metavar="ID or WORDS", help="one id or several, or words that only one item has"
     )
     what.add_argument(
         "--session", nargs="?", const=_CURRENT, metavar="SESSION", help="erase it; default: the current one"
@@ -36,11 +36,12 @@ def _forget(place: Here, args: Namespace) -> tuple[object, str]:
     from phoenix.memory import searching  # erasing works without it
 
     session_id = place.current()
-    item = searching.item_named(place.manager, place.env, place.project.key, session_id, words := " ".join(args.item))
-    pins.forget(place.manager, place.project.key, item, words)
+    items = searching.items_named(place.manager, place.env, place.project.key, session_id, words := " ".join(args.item))
+    pins.forget(place.manager, place.project.key, items, words)
     pins.refresh_file(place.manager, session_id)
-    pins.refresh_all(place.manager, item, but=session_id)
-    return item.model_dump(include={"id", "kind", "text"}), f"Forgot {item.id}: {item.text}"
+    pins.refresh_all(place.manager, [item.id for item in items], but=session_id)
+    data = [item.model_dump(include={"id", "kind", "text"}) for item in items]
+    return data[0] | {"items": data}, "\n".join(f"Forgot {item.id}: {item.text}" for item in items)
 
 
 def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:

@@ -1,54 +1,69 @@
-"""`phoenix list`: the sessions that Phoenix knows."""
+"""`phoenix list`: the project's sessions in time."""
 
 from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
+from pathlib import Path
 
+from phoenix.cli import values
 from phoenix.cli.common import here, running_in
-from phoenix.cli.output import add_json, emit, print_table
-from phoenix.session import endings, privacy
-from phoenix.text import ago, one_line
+from phoenix.cli.output import add_json, emit, wrapped
+from phoenix.memory import history
+from phoenix.session import endings
+
+_SHOWN = 20
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="of every project")
+    parser.add_argument(
+        "--since", type=values.since, default=0, metavar="WHEN", help="active since a date, `yesterday` or `3d`"
+    )
+    parser.add_argument("--file", type=values.name, metavar="PATH", help="that changed this file or folder, and why")
+    parser.add_argument(
+        "--limit", type=values.positive, metavar="N", help=f"the latest so many; default: {_SHOWN}, and all in JSON"
+    )
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
+    limit = args.limit or (None if args.json else _SHOWN)
     with here(reading=True) as place:
         endings.finalize_crashed_sessions(place.manager, place.project.key, but=running_in())
-        sessions = place.manager.sessions
-        found = sessions.find() if args.all else sessions.find(project=place.project.key)
-        found = [each for each in found if each.title or each.file or each.state == "live"]
-        hidden = privacy.excluded_sessions(place.manager, place.settings)
-        curated = {project: place.manager.curated(project) for project in {each.project for each in found}}
-    goals = [
-        "(excluded)" if each.id in hidden else curated[each.project].without_forgotten(each.title) for each in found
-    ]
-    if args.json or not found:
-        data = [
-            {"session_id": each.id}
-            | each.model_dump(include={"project", "folder", "branch", "state", "attended"})
-            | {"updated": f"{datetime.fromtimestamp(each.active, UTC):%Y-%m-%dT%H:%M:%SZ}"}
-            | {"goal": goal, "path": each.file or None}
-            for each, goal in zip(found, goals, strict=True)
-        ]
-        emit(
-            args.json,
-            data,
-            "No sessions here yet. `phoenix import` reads the earlier ones; --all lists every project's.",
-        )
-        return
-    print_table(
-        ("session", "last active", "state", "project" if args.all else "branch", "goal"),
-        (
-            (
-                each.id[:8],
-                ago(each.active),
-                each.state,
-                one_line(each.project.rpartition("-")[0] if args.all else each.branch, 24),
-                goal,
-            )
-            for each, goal in zip(found, goals, strict=True)
-        ),
-    )
+        file = history.file_named(args.file, Path.cwd(), place.project.root) if args.file else ""
+        wanted = history.Wanted(None if args.all else place.project.key, args.since, file, limit and limit + 1)
+        found = history.timeline(place.manager, place.env, wanted)
+    parts = [wrapped(history.shown(entry, with_project=args.all)) for entry in found[:limit]]
+    if limit and found[limit:]:
+        parts.append("There are earlier ones: raise --limit.")
+    emit(args.json, list(map(_described, found[:limit])), "\n\n".join(parts) or _none(args))
+
+
+def _none(args: Namespace) -> str:
+    first = "No session fits." if args.since or args.file else "No sessions here yet."
+    return f"{first} `phoenix import` reads the earlier ones; --all lists every project's."
+
+
+def _described(entry: history.Entry) -> dict[str, object]:
+    listing, seen = entry.listing, entry.glance
+    data = {"session_id": listing.id} | listing.model_dump(include={"project", "folder", "branch", "state", "attended"})
+    data |= {
+        "updated": _stamp(listing.active),
+        "goal": seen.goal if seen else "(excluded)",
+        "path": listing.file or None,
+    }
+    if not seen:
+        return data
+    return data | {
+        "title": seen.title,
+        "host": seen.host,
+        "started": _stamp(seen.started or seen.updated),
+        "outcome": seen.outcome,
+        "commits": [commit.model_dump() for commit in seen.commits],
+        "pull_requests": seen.pull_requests,
+        "files": seen.files,
+        "changes": [{"path": each.text, "line": each.line, "request": each.about} for each in entry.changes],
+    }
+
+
+def _stamp(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}"

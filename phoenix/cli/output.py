@@ -2,9 +2,12 @@
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from phoenix.text import clean
@@ -21,6 +24,15 @@ def emit(as_json: bool, data: object, text: str) -> None:
     """Print the data, or the text for people."""
     if shown := json.dumps(data, ensure_ascii=False, indent=2) if as_json else text.rstrip("\n"):
         print(clean(shown))
+
+
+def wrapped(text: str) -> str:
+    """Return the text with its long lines broken at the terminal's width, each under a hanging indent."""
+    if not sys.stdout.isatty():
+        return text
+    width = min(shutil.get_terminal_size().columns, 120)
+    fill = partial(textwrap.fill, width=width, subsequent_indent="      ", break_on_hyphens=False)
+    return "\n".join(map(fill, text.split("\n")))
 
 
 def quote(said: "Quote") -> dict[str, object]:

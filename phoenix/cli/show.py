@@ -1,17 +1,20 @@
 """`phoenix show`: a checkpoint, or why one item has its place."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from phoenix import attention, yamlio
-from phoenix.cli import values
+from phoenix import attention, when, yamlio
+from phoenix.cli import expand, values
 from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import UserError
 from phoenix.model import LABELS, Checkpoint, Item, Ledger, Quote, RepoState
+from phoenix.render import overview
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.quoting import kind_name
 from phoenix.session import OpenSession, notes, pins, saving
+from phoenix.session.timeline import glance
 from phoenix.store import checkpoints
 
 _HEADER = ("session_id", "created", "updated", "operator", "domain", "trigger", "cycle", "history", "context")
@@ -21,9 +24,16 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "what", nargs="?", type=values.name, metavar="FILE or SESSION", help="default: the current session"
     )
-    parser.add_argument(
-        "--item", type=values.name, metavar="ID", help="explain why that item is kept, and how it ranks"
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument(
+        "--section",
+        choices=overview.SECTIONS,
+        type=_section_name,
+        metavar="NAME",
+        help=f"all of one part: {', '.join(overview.SECTIONS)}",
     )
+    part.add_argument("--yaml", action="store_true", help="the whole file")
+    part.add_argument("--item", type=values.name, metavar="ID", help="explain why that item is kept, and how it ranks")
     parser.add_argument(
         "--cycle",
         type=values.positive,
@@ -33,16 +43,44 @@ def arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+def _section_name(given: str) -> str:
+    """A section may also be named by its heading on the page."""
+    words = given.lower().replace("-", "_").replace(" ", "_")
+    return next((name for name, each in overview.SECTIONS.items() if each[0].lower().replace(" ", "_") == words), words)
+
+
 def run(args: Namespace) -> None:
+    if args.yaml and args.json:
+        args.error("give --yaml or --json, not both")
     with here(reading=True) as place:
-        document, ledger = _chosen(place, args.what, args.cycle)
-    if args.item:
-        emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
-        return
+        if args.item:
+            _show_item(place, args)
+            return
+        document, _ = _chosen(place, args.what, args.cycle)
+        stored = place.manager.load(document.session_id)
+        title = glance(place.manager.copy_of(stored)).title if stored else ""
     data = document.data()
-    # People have `phoenix resume` for the note, which repeats the entries.
-    brief = {key: value for key, value in data.items() if key not in ("resurrection_notes", "origin")}
-    emit(args.json, data, yamlio.dump(brief | {"history": data["history"][-5:]}))
+    if stored and not args.cycle:  # the page is dated by the work, and the document by this moment
+        document = document.model_copy(update={"updated": when.local(stored.active)})
+    if args.section:
+        emit(args.json, {args.section: data[args.section]}, overview.section(document, args.section))
+    elif args.yaml:
+        emit(False, data, yamlio.dump(data))
+    else:
+        words = ["phoenix", "show", *filter(None, [args.what]), *(["--cycle", str(args.cycle)] if args.cycle else [])]
+        emit(args.json, data, overview.page(document, title, shlex.join(words)))
+
+
+def _show_item(place: Here, args: Namespace) -> None:
+    """Explain an item of the checkpoint. Any other id, such as that of a hit, is opened."""
+    ledger = _chosen(place, args.what, args.cycle)[1]
+    try:
+        emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
+    except UserError as no_item:
+        try:
+            expand.show(place, args.item, as_json=args.json)
+        except UserError:
+            raise no_item from None
 
 
 def _chosen(place: Here, what: str | None, cycle: int | None) -> tuple[Checkpoint, Ledger]:

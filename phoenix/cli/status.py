@@ -13,9 +13,9 @@ from rich.text import Text
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit
 from phoenix.monitor.pressure import Reading
-from phoenix.render.gauge import bar, thousands
+from phoenix.render.gauge import fill, outlook, tokens_left
 from phoenix.session import OpenSession, endings, read_pressure, sync_transcript
-from phoenix.text import ago, clean
+from phoenix.text import clean
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -46,10 +46,6 @@ def _live(place: Here) -> list[tuple[OpenSession, Reading]]:
     return [(opened, read_pressure(opened)) for opened in sessions]
 
 
-def _left(found: Reading, point: int | None) -> int | None:
-    return max(point - found.tokens, 0) if point and found.tokens else None
-
-
 def _facts(opened: OpenSession, found: Reading) -> dict[str, Any]:
     session = opened.session
     last = session.history[-1].model_dump(mode="json") | {"path": session.file} if session.history else None
@@ -63,8 +59,8 @@ def _facts(opened: OpenSession, found: Reading) -> dict[str, Any]:
         "window": found.window,
         "percent": found.percent,
         "zone": found.zone,
-        "until_checkpoint": _left(found, found.checkpoint_at),
-        "until_compaction": _left(found, found.compacts_at),
+        "until_checkpoint": tokens_left(found, found.checkpoint_at),
+        "until_compaction": tokens_left(found, found.compacts_at),
         "last_checkpoint": last,
         "signs": _signs(opened),
     }
@@ -77,13 +73,8 @@ def _screen(place: Here) -> RenderableType:
 
 def _lines(opened: OpenSession, found: Reading) -> Iterator[Text]:
     session = opened.session
-    size = f" {thousands(found.tokens)}/{thousands(found.window)}" if found.tokens and found.window else ""
-    yield Text.from_ansi(f"{session.short}  {bar(found)}{size}, {found.zone}  {clean(opened.project.name)}")
-    points = {"checkpoint": found.checkpoint_at, "compaction": found.compacts_at}
-    facts = [f"{name} in {thousands(left)}" for name, point in points.items() if (left := _left(found, point))]
-    last = session.history[-1] if session.history else None
-    facts.append(f"saved {ago(last.at.timestamp())} ({last.trigger})" if last else "not saved yet")
-    yield Text(f"  {' · '.join(facts)}")
+    yield Text.from_ansi(f"{session.short}  {fill(found)}  {clean(opened.project.name)}")
+    yield Text(f"  {outlook(found, session.history)}")
     yield from (Text(clean(f"  {sign['text']}"), "yellow") for sign in _signs(opened))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from phoenix.extract import answers, delegation, plans, prompts, readings, replies, summaries, threads, work
+from phoenix.extract import answers, delegation, milestones, plans, prompts, readings, replies, summaries, threads, work
 from phoenix.ledger import branches
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import Exchange, Ledger, Prune, Retract
@@ -65,6 +65,10 @@ def advance(ledger: Ledger, news: Iterable[events.Event]) -> None:
                 summaries.read_summary(writer, event)
             case events.Place():
                 _read_place(ledger, event)
+            case events.Titled():
+                milestones.read_title(ledger, event)
+            case events.PullRequest():
+                milestones.note_pull_request(ledger, event.url)
         if isinstance(event, ACTIVITY):
             ledger.last_line = event.line
         if len(ledger.items) > size:
@@ -86,6 +90,8 @@ def _read_step(writer: LedgerWriter, step: events.Step) -> None:
     ledger, exchange = writer.ledger, writer.ledger.exchange
     exchange.state, exchange.steps = "working", exchange.steps + 1
     exchange.edited |= step.edits and step.outcome == "ok"
+    if step.kind == "shell":
+        milestones.read_step(ledger, step)
     if work.note_step(ledger, step):
         exchange.setback = True
     if step.outcome == "rejected" and step.kind != "ask":

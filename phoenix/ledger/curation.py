@@ -6,7 +6,7 @@ from hashlib import sha256
 from phoenix.attention import sentences
 from phoenix.ledger import forgetting
 from phoenix.ledger.operations import apply, edited
-from phoenix.model import Curation, Edit, Forget, Item, Ledger, Operation, Pin, Source
+from phoenix.model import Close, Curation, Edit, Forget, Item, Ledger, Operation, Pin, Source
 
 
 def new_id(kind: str, text: str, place: str) -> str:
@@ -21,6 +21,7 @@ class Curated:
         self.added: dict[str, Curation] = {}
         self.edits: dict[str, Curation] = {}
         self.forgotten: set[str] = set()
+        self.done: set[str] = set()
         self._marks: set[forgetting.Mark] = set()
         self._sentences: dict[str, set[forgetting.Mark]] = {}  # of each forgotten item
         scopes = {"global": ("",), "project": (project,), "session": tuple(sessions)}
@@ -35,6 +36,10 @@ class Curated:
             self._sentences[entry.id] = forgetting.whole_sentences(entry.marks)
             self.added.pop(entry.id, None)
             return
+        if entry.action == "done":
+            self.done.add(entry.id)
+            return
+        self.done.discard(entry.id)
         if entry.speaker == "user":
             self._lift(entry.text)
         self.forgotten.discard(entry.id)
@@ -73,11 +78,12 @@ class Curated:
         """Yield the operations that correct this ledger."""
         yield Forget(self.forgotten | self.added.keys(), self._marks, set(self.edits))
         yield from [Edit(self.edits[item.id]) for item in ledger.items if item.id in self.edits]
-        yield from map(Pin, reversed(self.pins()))
+        yield from (Pin(pin) for pin in reversed(self.pins()) if pin.id not in self.done)
+        yield from [Close(self.done)] if self.done else []
 
     def view(self, ledger: Ledger) -> Ledger:
         """Return the ledger as the user has corrected it, pins first. It shares records, so only read it."""
-        if not (self.edits or self.forgotten):
+        if not (self.edits or self.forgotten or self.done):
             return ledger
         corrected = ledger.model_copy()
         for operation in self.operations(ledger):

@@ -10,6 +10,7 @@ from phoenix.model import (
     LABELS,
     Add,
     Annotate,
+    Close,
     Curation,
     Edit,
     End,
@@ -48,6 +49,8 @@ def apply(ledger: Ledger, operation: Operation, index: ItemIndex | None = None) 
             _retract(ledger, index, operation.since)
         case Forget():
             forgetting.remove(ledger, index, operation)
+        case Close():
+            index.replace_items([_closed(item) if item.id in operation.ids else item for item in ledger.items])
         case Edit():
             index.replace_items([edited(item, operation.entry) for item in ledger.items])
         case Pin():
@@ -76,6 +79,10 @@ def _end(ledger: Ledger, item: Item, operation: End) -> None:
         item.closed = operation.line
     else:
         item.unlabel()
+
+
+def _closed(item: Item) -> Item:
+    return item.model_copy(update={"closed": item.closed or max(item.source.line, 1)})
 
 
 def _retract(ledger: Ledger, index: ItemIndex, since: int) -> None:

@@ -88,6 +88,7 @@ def _in_session(manager: SessionManager, hook: Hook) -> Response:
         _note_facts(opened, hook)
         is_served = hook.event == "end" or hook.request or not opened.is_off
         response = Response(HANDLERS[hook.event](opened, hook) if is_served else "")
+        response.is_answer = opened.has_answered
         if hook.event in _SPOKEN_AT:
             response.to_user, opened.session.messages = opened.session.messages, []
         if hook.event != "status_line":  # a worker needs the environment of a hook

@@ -46,6 +46,8 @@ def on_start(opened: OpenSession, hook: Hook) -> str:
 
 def on_prompt(opened: OpenSession, hook: Hook) -> str:
     parts = [requests.serve(opened, *hook.request) if hook.request else ""]
+    if opened.has_answered:  # nothing else may be said, since no model may hear it
+        return parts[0]
     triggers.tick(opened)
     if (prompt := hook.prompt) and prompt.text and not hook.request:
         opened.session.prompted = (time.time(), opened.session.ledger.turn)

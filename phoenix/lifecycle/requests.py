@@ -8,7 +8,8 @@ from typing import cast
 
 from phoenix.errors import UserError, explained
 from phoenix.lifecycle import earlier, handing, starts, triggers
-from phoenix.model import Scope
+from phoenix.model import Item, Scope
+from phoenix.render.gauge import fill, outlook
 from phoenix.render.rules import listing
 from phoenix.session import (
     OpenSession,
@@ -18,15 +19,18 @@ from phoenix.session import (
     notes,
     pins,
     privacy,
+    read_pressure,
     saving,
     standing,
     sync_transcript,
 )
 from phoenix.store.erased import is_erased
+from phoenix.text import count
 
 USAGE = (
-    "/phoenix [checkpoint [MESSAGE] | show | rules | resume [FILE or SESSION] | "
-    "remember [KIND] TEXT [--why W] [--scope session/project/global] | forget ID or WORDS | handoff | fresh | off | on]"
+    "/phoenix [checkpoint [MESSAGE] | show | status | rules | list | recall WORDS | expand ID | "
+    "resume [FILE or SESSION] | remember [KIND] TEXT [--why W] [--scope session/project/global] | done IDS | "
+    "forget IDS or WORDS | undo | handoff | fresh | off | on]"
 )
 
 
@@ -35,9 +39,9 @@ def serve(opened: OpenSession, action: str, words: str) -> str:
     actions = actions_of(opened.manager)
     try:
         if action not in actions:
-            raise UserError(f"Usage: {USAGE}")
+            return opened.answer(f"Usage: {USAGE}")
         sync_transcript(opened)
-        if action not in ("on", "off"):
+        if action not in ("on", "off", "status"):
             opened.require_on()
         edits.absorb(opened)
         return actions[action](opened, words)
@@ -65,8 +69,22 @@ def _checkpoint(opened: OpenSession, words: str) -> str:
 
 def _show(opened: OpenSession, words: str) -> str:
     text = notes.kept(opened, opened.view(), "same").text
-    _done(opened, f"this is what it holds.\n{text}" if text else "it holds nothing yet.")
-    return f"Phoenix's hook has shown the user what it holds for this session.\n{text}"
+    return opened.answer(f"this is what it holds.\n{text}" if text else "it holds nothing yet.")
+
+
+def _status(opened: OpenSession, words: str) -> str:
+    if opened.is_off:
+        return opened.answer("off for this session. `/phoenix on` switches it on.")
+    session, found = opened.session, read_pressure(opened)
+    signs = opened.manager.each_feature(lambda feature: feature.signs(opened))
+    scribe = "" if opened.settings.scribe == "off" else f" The scribe has read up to line {session.ledger.read_until}."
+    lines = [
+        f"session {session.short}, cycle {session.ledger.cycle}. Context: {fill(found, colour=False)}",
+        outlook(found, session.history),
+        f"It holds {count(len(opened.view().live()), 'item')}.{scribe}",
+        *(str(sign["text"]) for sign in signs),
+    ]
+    return opened.answer("\n".join(lines))
 
 
 def _resume(opened: OpenSession, words: str) -> str:
@@ -86,7 +104,7 @@ def _resume(opened: OpenSession, words: str) -> str:
     if found in privacy.excluded_sessions(manager, opened.settings):
         raise UserError("That session's folder is excluded in your settings.")
     if found == session.id:
-        return _show(opened, "")
+        return _done(opened, "that is this session.")
     session.fresh = False
     if session.continuation == "undecided" and found not in session.ancestors:
         handing.drop(opened)
@@ -112,12 +130,32 @@ def _remember(opened: OpenSession, words: str) -> str:
     return _done(opened, f"pinned as {entry.id} ({entry.kind.replace('_', ' ')}, {scope}): {entry.text}")
 
 
-def _forget(opened: OpenSession, words: str) -> str:
-    item = pins.find(pins.forgettable(opened, wanted := words.strip("\"'")), wanted)
-    pins.forget(opened.manager, opened.session.project, item, words)
+def _named(opened: OpenSession, words: str) -> list[Item]:
+    items = pins.forgettable(opened, wanted := words.strip("\"'"))
+    return pins.several(wanted, {item.id: item for item in items}.get, partial(pins.find, items))
+
+
+def _refresh(opened: OpenSession, ids: list[str]) -> None:
     pins.refresh(opened)
-    opened.manager.after_reply(f"forget {item.id}", partial(pins.refresh_all, opened.manager, item, opened.session.id))
-    return _done(opened, f"forgot {item.id}, which no longer holds: {item.text}")
+    opened.manager.after_reply(f"refresh {ids}", partial(pins.refresh_all, opened.manager, ids, opened.session.id))
+
+
+def _forget(opened: OpenSession, words: str) -> str:
+    pins.forget(opened.manager, opened.session.project, items := _named(opened, words), words)
+    _refresh(opened, [item.id for item in items])
+    return _done(opened, " ".join(f"forgot {item.id}, which no longer holds: {item.text}" for item in items))
+
+
+def _close(opened: OpenSession, words: str) -> str:
+    pins.close(opened.manager, opened.session.project, items := _named(opened, words))
+    _refresh(opened, [item.id for item in items])
+    return _done(opened, " ".join(f"closed {item.id}, which no longer holds: {item.gist}" for item in items))
+
+
+def _undo(opened: OpenSession, words: str) -> str:
+    undone = pins.undo(opened.manager, opened.session.project)
+    _refresh(opened, [entry.id for entry in undone])
+    return _done(opened, f"undone: {pins.told_of_undoing(undone)}.")
 
 
 def _fresh(opened: OpenSession, words: str) -> str:
@@ -131,8 +169,7 @@ def _fresh(opened: OpenSession, words: str) -> str:
 
 
 def _rules(opened: OpenSession, words: str) -> str:
-    _done(opened, f"this project's rules and pins.\n{listing(standing.in_force(opened).live())}")
-    return "Phoenix's hook has shown the user the project's rules, so no tool call is needed for it."
+    return opened.answer(f"this project's rules and pins.\n{listing(standing.in_force(opened).live())}")
 
 
 def _off(opened: OpenSession, words: str) -> str:
@@ -154,10 +191,13 @@ def _on(opened: OpenSession, words: str) -> str:
 _ACTIONS: dict[str, Callable[[OpenSession, str], str]] = {
     "checkpoint": _checkpoint,
     "show": _show,
+    "status": _status,
     "rules": _rules,
     "resume": _resume,
     "remember": _remember,
     "forget": _forget,
+    "done": _close,
+    "undo": _undo,
     "fresh": _fresh,
     "off": _off,
     "on": _on,

@@ -25,8 +25,8 @@ class _Server(MCPServer):
 
 def server(tools: Tools) -> MCPServer:
     made = _Server("phoenix", version=__version__, log_level="WARNING")
-    for tool in (tools.recall, tools.expand, tools.remember, tools.forget, tools.checkpoint):
-        reads, removes = tool in (tools.recall, tools.expand), tool == tools.forget
+    for tool in (tools.sessions, tools.recall, tools.expand, tools.remember, tools.forget, tools.checkpoint):
+        reads, removes = tool in (tools.sessions, tools.recall, tools.expand), tool == tools.forget
         hints = ToolAnnotations(read_only_hint=reads, destructive_hint=removes, open_world_hint=False)
         description = " ".join((tool.__doc__ or "").split())
         made.add_tool(_explained(tools, tool), description=description, annotations=hints, structured_output=False)

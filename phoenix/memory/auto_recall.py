@@ -57,15 +57,14 @@ class AutoRecall:
     def _foreseen(self, text: str, on_topic: list[Match], least: float) -> Iterator[Match]:
         """Yield the dead ends whose retry, as a model foresaw it, is like the text in meaning and in words.
 
-        The task's words count on neither side, since any request on the topic has them.
+        Rare words count most, and the task's not at all, since any request on the topic has them.
         """
         nearest = [match.memory for match in sorted(on_topic, key=lambda match: -match.score)[:2]]
         stories = [memory.story or Story() for memory in nearest]
-        pairs = [(_beyond(text, story.task), _beyond(story.retry, story.task)) for story in stories]
-        for memory, (ours, theirs), cosine in zip(nearest, pairs, self.search.compare(pairs), strict=False):
-            telling = set(stems(theirs)) - everyday()
-            shared = len(telling.intersection(stems(ours))) / max(len(telling), 1)
-            if terms(ours) and cosine + shared >= least:
+        cosines = self.search.compare([(text[:_LONGEST], story.retry) for story in stories])
+        for memory, story, cosine in zip(nearest, stories, cosines, strict=False):
+            shared = _best_share(self._weights(_beyond(story.retry, story.task)), set(stems(text)))
+            if cosine + shared >= least:
                 yield Match(memory, cosine + shared)
 
     def _approach_weights(self, named: str, said: list[set[str]]) -> dict[str, float]:

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from types import MappingProxyType
 
 from phoenix.attention import everyday, term_set
 from phoenix.errors import UserError
-from phoenix.memory import fixes, indexing, memories, model
+from phoenix.memory import fixes, indexing, memories, model, requests
 from phoenix.memory import render as wording
 from phoenix.memory.auto_recall import AutoRecall, attempt_in
 from phoenix.memory.confidence import confidence, says_the_same
@@ -26,6 +27,7 @@ Judge = Callable[[AutoRecall], list[Remark]]
 
 class MemoryFeature(Feature):
     name = "memory"
+    requests = MappingProxyType({"recall": requests.recall, "list": requests.sessions, "expand": requests.expand})
 
     def on_events(self, opened: OpenSession, events: list[Event], is_news: bool) -> Iterable[Remark]:
         if not is_news:
@@ -52,7 +54,11 @@ class MemoryFeature(Feature):
     def on_forget(self, manager: SessionManager, project: str, entry: Curation) -> None:
         """The curation hides the item from now on; this keeps it from counting as wisdom."""
         with manager.database.write(1) as db:
-            memories.delete(db, filter(None, [memories.by_key(db, entry.project, entry.id)]))
+            memories.set_aside(db, entry.project, entry.id, True)
+
+    def on_undo(self, manager: SessionManager, project: str, entry: Curation) -> None:
+        with manager.database.write(1) as db:
+            memories.set_aside(db, entry.project, entry.id, False)
 
     def on_erase(self, opened: OpenSession) -> None:
         indexing.index_pins(opened.manager)

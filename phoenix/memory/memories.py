@@ -92,6 +92,12 @@ def close(db: Connection, project: str, keys: Iterable[str]) -> None:
     db.executemany("UPDATE memories SET closed = 1 WHERE key = ? AND project = ?", [(key, project) for key in keys])
 
 
+def set_aside(db: Connection, project: str, key: str, is_aside: bool) -> None:
+    """Have a memory count as closed, or take that back. It is a bit of its own, beside that of `close`."""
+    query = "UPDATE memories SET closed = closed & 1 | ? WHERE key = ? AND project = ?"
+    db.execute(query, (2 if is_aside else 0, key, project))
+
+
 def labelled(db: Connection, project: str, keys: Sequence[str]) -> list[int]:
     """The ids of those of these items that have a label."""
     query = """SELECT id FROM memories WHERE project = ? AND key IN (SELECT value FROM json_each(?))

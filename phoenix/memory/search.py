@@ -62,11 +62,14 @@ class MemorySearch:
         return [kept for memory in found if (kept := self._corrected(memory)).text]
 
     def _corrected(self, memory: Memory) -> Memory:
-        if not self.curation or memory.pinned:  # pins are stored as corrected
+        if not self.curation:
             return memory
         if (place := (memory.project, memory.session)) not in self._curated:
             self._curated[place] = Curated(self.curation, memory.project, [memory.session])
         curated = self._curated[place]
+        memory = replace(memory, closed=True) if memory.key in curated.done else memory
+        if memory.pinned:  # pins are stored as corrected
+            return memory
         if memory.key in curated.forgotten:
             return replace(memory, text="")
         if edit := curated.edits.get(memory.key):

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from phoenix.errors import UserError
 from phoenix.ledger.project_rules import with_rules
@@ -65,11 +66,16 @@ def named(manager: SessionManager, env: Env, project: str, key: str) -> Memory |
     return next(iter(indexing.memory_search(manager, env, None).corrected(filter(None, [found]))), None)
 
 
-def surroundings(manager: SessionManager, env: Env, memory: Memory, passages: int) -> list[Memory]:
-    """The episode that a memory is part of, and the dialogue around it."""
-    with manager.database.read() as db:
-        found = [*filter(None, [memories.episode_of(db, memory)]), *memories.around(db, memory, passages)]
-    return indexing.memory_search(manager, env, None).corrected(found) if memory.line else []
+def items_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> list[Item]:
+    """Return what `forget` and `done` mean: the items of several ids, or one item."""
+    by_words = partial(item_named, manager, env, project, session_id)
+
+    def by_id(name: str) -> Item | None:
+        with suppress(UserError):
+            return item if (item := by_words(name)).id == name else None
+        return None
+
+    return pins.several(wanted, by_id, by_words)
 
 
 def item_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> Item:
@@ -90,5 +96,11 @@ def item_named(manager: SessionManager, env: Env, project: str, session_id: str,
 
 def _as_item(memory: Memory) -> Item:
     kind = "words" if memory.kind in ("dialogue", "episode", "fix") else memory.kind
-    facts = {"id": memory.key, "kind": kind, "text": memory.text, "pinned": memory.pinned or None}
+    facts = {
+        "id": memory.key,
+        "kind": kind,
+        "text": memory.text,
+        "pinned": memory.pinned or None,
+        "closed": memory.closed,
+    }
     return Item.model_validate(facts | {"source": {"speaker": memory.speaker, "line": memory.line}})

@@ -29,6 +29,7 @@ from phoenix.model.event import (
     Place,
     Plan,
     Prompt,
+    PullRequest,
     Reply,
     Report,
     Rewind,
@@ -38,6 +39,7 @@ from phoenix.model.event import (
     Task,
     Tasks,
     Ticks,
+    Titled,
     ToolKind,
     Usage,
     Via,
@@ -59,8 +61,21 @@ from phoenix.model.item import (
     Speaker,
     Status,
 )
-from phoenix.model.ledger import Compaction, Exchange, Job, KeyFile, LastTest, Ledger, PlanProgress
+from phoenix.model.ledger import Commit, Compaction, Exchange, Job, KeyFile, LastTest, Ledger, PlanProgress
 from phoenix.model.occasion import FULL_NOTE, PIN_LIMIT, STARTUP_NOTE, Note, Occasion, Reader, Sections
-from phoenix.model.operation import Add, Annotate, Edit, End, Explain, Forget, Logged, Operation, Pin, Prune, Retract
+from phoenix.model.operation import (
+    Add,
+    Annotate,
+    Close,
+    Edit,
+    End,
+    Explain,
+    Forget,
+    Logged,
+    Operation,
+    Pin,
+    Prune,
+    Retract,
+)
 from phoenix.model.repo import Drift, Project, RepoState
 from phoenix.model.session import REMARK_LIMIT, Gate, Listing, Remark, Session, Summarised, Summarising, Working

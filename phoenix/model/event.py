@@ -183,6 +183,21 @@ class Usage(Event):
 
 
 @dataclass(slots=True)
+class Titled(Event):
+    """The session has been given a name."""
+
+    text: str
+    by_user: bool
+
+
+@dataclass(slots=True)
+class PullRequest(Event):
+    """The client has linked the session to a pull request."""
+
+    url: str
+
+
+@dataclass(slots=True)
 class Place(Event):
     """The working folder or the branch that the rows name has changed."""
 

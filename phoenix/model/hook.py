@@ -56,4 +56,5 @@ class Hook:
 class Response:
     to_model: str = ""
     to_user: list[str] = field(default_factory=list)
+    is_answer: bool = False  # `to_user` answers the prompt, which need not go to the model
     workers: list[list[str]] = field(default_factory=list)  # command lines that the hook's own process starts

@@ -45,6 +45,12 @@ class LastTest(Record):
     edits: int = 0  # changes to files seen since
 
 
+class Commit(Record):
+    sha: str
+    subject: str
+    line: int
+
+
 class Compaction(BaseModel):
     line: int
     at: float = 0
@@ -88,6 +94,10 @@ class Ledger(Record):
     log: list[Logged] = Field(default_factory=list)  # how items ended, so that a rewind can undo it
     files: dict[str, KeyFile] = Field(default_factory=dict)
     last_test: LastTest | None = None
+    title: str = ""  # the session's name in the client
+    is_renamed: bool = False  # the user gave that
+    commits: list[Commit] = Field(default_factory=list)  # that the session made
+    pull_requests: list[str] = Field(default_factory=list)  # their addresses
     compactions: list[Compaction] = Field(default_factory=list)
     earlier_cycles: int = 0  # compactions too old to be listed
     summary: str = ""  # the client's summary, until the conversation goes on after it

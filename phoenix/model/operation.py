@@ -64,6 +64,13 @@ class Forget:
 
 
 @dataclass(slots=True)
+class Close:
+    """The user is done with these items."""
+
+    ids: set[str]
+
+
+@dataclass(slots=True)
 class Edit:
     """The user rewrites an item."""
 
@@ -77,7 +84,7 @@ class Pin:
     item: Item
 
 
-Operation = Add | End | Annotate | Explain | Retract | Prune | Forget | Edit | Pin
+Operation = Add | End | Annotate | Explain | Retract | Prune | Forget | Close | Edit | Pin
 
 
 class Logged(NamedTuple):

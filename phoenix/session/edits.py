@@ -103,7 +103,7 @@ def take_in(opened: OpenSession, path: Path, speaker: Speaker) -> list[Curation]
     if speaker == "assistant":
         changes = _allowed_to_model(comparison, changes, stamp(edited))
     if changes:
-        opened.manager.curations.append(*changes)
+        opened.manager.curations.record(*changes)
     opened.session.unknown = _unknown_keys(edited)
     return changes
 

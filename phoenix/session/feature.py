@@ -43,6 +43,9 @@ class Feature:
     def on_forget(self, manager: SessionManager, project: str, entry: Curation) -> None:
         """The user has just forgotten an item."""
 
+    def on_undo(self, manager: SessionManager, project: str, entry: Curation) -> None:
+        """The user has just taken an entry of the curation file back."""
+
     def on_erase(self, opened: OpenSession) -> None:
         """Delete whatever quotes this session outside the store."""
 

@@ -36,6 +36,7 @@ class OpenSession:
     session: Session
     is_tick: bool = False  # somebody is waiting
     is_copy: bool = False  # nothing saves it, and it must cause nothing
+    has_answered: bool = False  # the prompt needs no reply from the model
     workers: list[list[str]] = field(default_factory=list)  # what the hook's own process is to start, detached
 
     @property
@@ -149,6 +150,12 @@ class OpenSession:
     def tell(self, message: str) -> None:
         """Show the user a line, at the next hook that can."""
         self.session.messages = [*self.session.messages[-3:], message]
+
+    def answer(self, message: str) -> str:
+        """Answer a request in the model's place. Return what the model is told, in a host that asks it all the same."""
+        self.tell(f"Phoenix: {message}")
+        self.has_answered = True
+        return "Phoenix's hook has shown the user its answer, so no tool call is needed for this request."
 
     def offer(self, remarks: Iterable[Remark]) -> None:
         for remark in remarks:

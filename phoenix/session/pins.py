@@ -1,12 +1,15 @@
-"""Remembering and forgetting, for the command line, the prompt hook and the MCP server alike."""
+"""Remembering, closing, forgetting and undoing, for the command line, the prompt hook and the MCP server alike."""
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from operator import methodcaller
+from typing import Literal
 
 from phoenix.errors import UserError
 from phoenix.extract import pasted
 from phoenix.ledger.curation import new_id
-from phoenix.ledger.forgetting import marks, word_marks
+from phoenix.ledger.forgetting import marks, sentence_marks, word_marks
 from phoenix.model import OUTLOOK, PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Prompt, Scope, Source, Speaker
 from phoenix.redact import redact
 from phoenix.session import edits, saving
@@ -25,6 +28,7 @@ KINDS: dict[str, Kind] = {
     "intention": "intention",
     "idea": "idea",
 }
+_ID = re.compile("[a-z0-9]{6,11}")
 
 
 def remember(
@@ -61,7 +65,7 @@ def remember(
     )
     with locked(manager.home / "run" / "pins.lock", 10):  # so that two pins cannot both take the last room
         _check_room(manager, entry, project, session)
-        manager.curations.append(entry)
+        manager.curations.record(entry)
     return entry
 
 
@@ -84,7 +88,8 @@ def _check_room(manager: SessionManager, new: Curation, *made_in: str) -> None:
 def _remembered(manager: SessionManager, project: str, session: str) -> list[Curation]:
     stored = manager.load(session)
     curated = manager.curated(project, session, *(stored.lineage if stored else ()))
-    return [curated.edits[each.id] for each in curated.added.values() if each.action == "remember"]
+    standing = [each for each in curated.added.values() if each.id not in curated.done]
+    return [curated.edits[each.id] for each in standing if each.action == "remember"]
 
 
 def add_message(opened: OpenSession, text: str, speaker: Speaker = "user") -> None:
@@ -128,19 +133,58 @@ def _with_words(items: list[Item], wanted: str) -> list[Item]:
     return next(filter(None, matches), [])
 
 
-def forget(manager: SessionManager, project: str, item: Item, named_by: str = "") -> None:
-    """Remove an item, and its sentences wherever else they are quoted, from every session of the project."""
+def several(words: str, by_id: Callable[[str], Item | None], by_words: Callable[[str], Item]) -> list[Item]:
+    """Return the items of several ids, or else the one that the words name. Raises `UserError` unless all are found."""
+    names = list(dict.fromkeys(words.casefold().replace(",", " ").split()))
+    found = {name: by_id(name) for name in names if _ID.fullmatch(name)}
+    if len(names) < 2 or not any(found.values()):
+        return [by_words(words)]
+    if unknown := [name for name in names if not found.get(name)]:
+        raise UserError(f"No item has the id `{one_line(unknown[0], 40)}`, so nothing was changed.")
+    return list(filter(None, found.values()))
+
+
+def forget(manager: SessionManager, project: str, items: list[Item], named_by: str = "") -> None:
+    """Remove items, and their sentences wherever else they are quoted, from every session of the project."""
+    entries = [_entry("forget", project, item) for item in items]
+    for entry, item in zip(entries, items, strict=True):
+        entry.marks = marks(item.text) + marks(item.says) + word_marks(item.text, named_by)
+    manager.curations.record(*entries)
+    for entry in entries:
+        manager.each_feature(methodcaller("on_forget", manager, project, entry))
+
+
+def close(manager: SessionManager, project: str, items: list[Item]) -> None:
+    """Take items out of every note of the project. Recall still finds them."""
+    closed = manager.curated(project).done
+    if again := [item for item in items if item.id in closed or item.closed]:
+        raise UserError(f"{again[0].id} is closed already, so nothing was changed.")
+    manager.curations.record(*(_entry("done", project, item) for item in items))
+
+
+def _entry(action: Literal["forget", "done"], project: str, item: Item) -> Curation:
     scope: Scope = "global" if item.pinned == "global" else "project"
-    entry = Curation(
-        action="forget",
-        id=item.id,
-        at=time.time(),
-        scope=scope,
-        project=project if scope == "project" else "",
-        marks=marks(item.text) + marks(item.says) + word_marks(item.text, named_by),
-    )
-    manager.curations.append(entry)
-    manager.each_feature(lambda feature: feature.on_forget(manager, project, entry))
+    where = project if scope == "project" else ""
+    version = 2 if action == "done" else 1
+    return Curation(version=version, action=action, id=item.id, at=time.time(), scope=scope, project=where)
+
+
+def undo(manager: SessionManager, project: str) -> list[Curation]:
+    """Take back the latest change that was made in the project, or to a global pin, and return its entries."""
+    own = [each for each in manager.curations.read() if each.project == project or each.scope == "global"]
+    if not (latest := next((each.change for each in reversed(own) if each.change), "")):
+        raise UserError("There is no `remember`, `forget`, `done` or edit to undo here.")
+    undone = [each for each in own if each.change == latest]
+    manager.curations.erase(lambda each: each.change == latest)
+    for entry in undone:
+        manager.each_feature(methodcaller("on_undo", manager, project, entry))
+    return undone
+
+
+def told_of_undoing(entries: list[Curation]) -> str:
+    """Return what an undoing has changed, in a line."""
+    effects = {"remember": "unpinned", "add": "taken out", "edit": "as before", "done": "open again", "forget": "back"}
+    return "; ".join(f"{each.id} is {effects[each.action]}" for each in entries)
 
 
 def forgettable(opened: OpenSession, wanted: str) -> list[Item]:
@@ -156,21 +200,31 @@ def forgettable(opened: OpenSession, wanted: str) -> list[Item]:
 
 
 def hold_again(opened: OpenSession, prompt: Prompt) -> None:
-    """Let the forgotten sentences that the user has just typed anew count once more."""
-    session = opened.session
-    if opened.manager.curations.read() and (said := opened.curated.said_again(pasted.typed_text(prompt)[:4000])):
+    """Let the forgotten sentences and closed items that the user has just typed anew count once more."""
+    if not opened.manager.curations.read():
+        return
+    session, typed = opened.session, pasted.typed_text(prompt)[:4000]
+    _reopen(opened, typed)
+    if said := opened.curated.said_again(typed):
         where = {"project": session.project, "session": session.id, "at": time.time()}
         entries = [{"action": "edit", "id": new_id("again", each, session.id), "text": each} | where for each in said]
         opened.manager.curations.append(*map(Curation.model_validate, entries))
 
 
-def refresh_all(manager: SessionManager, item: Item, but: str) -> None:
-    """Take a forgotten item out of the files of the other sessions that hold it."""
+def _reopen(opened: OpenSession, typed: str) -> None:
+    if done := opened.curated.done:
+        held = [*opened.session.ledger.items, *(rule.item for rule in opened.project_rules)]
+        said = set(sentence_marks(typed))
+        if ids := {item.id for item in held if item.id in done and said.issuperset(sentence_marks(item.text))}:
+            opened.manager.curations.erase(lambda each: each.action == "done" and each.id in ids)
+
+
+def refresh_all(manager: SessionManager, ids: Iterable[str], but: str = "") -> None:
+    """Show a change to these items in the files of the sessions that hold them."""
     with manager.database.read() as db:
-        holding = purge.mentioning(db, f'"id":"{item.id}"')
-    for session_id in holding:
-        if session_id != but:
-            refresh_file(manager, session_id)
+        holding = {session_id for name in ids for session_id in purge.mentioning(db, f'"id":"{name}"')}
+    for session_id in holding - {but}:
+        refresh_file(manager, session_id)
 
 
 def refresh(opened: OpenSession) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from phoenix import settings
-from phoenix.model import Event, Listing, Report, Session, Summary
+from phoenix.model import Event, Listing, Report, Session, Summary, Titled
 from phoenix.paths import Env
 from phoenix.text import count
 
@@ -18,7 +18,7 @@ def is_excluded(session: Session | Listing, chosen: settings.Settings) -> bool:
 
 
 def outside_gaps(session: Session, events: list[Event]) -> list[Event]:
-    """Return the events that are in no gap. A summary or a report after a gap would retell it."""
+    """Return the events that are in no gap. What a model writes of the whole session after a gap would retell it."""
     if not session.gaps:
         return events
     first = session.gaps[0][0]
@@ -26,8 +26,12 @@ def outside_gaps(session: Session, events: list[Event]) -> list[Event]:
         event
         for event in events
         if not any(start < event.line < end for start, end in session.gaps)
-        if not (isinstance(event, Summary | Report) and event.line > first)
+        if not (event.line > first and _retells(event))
     ]
+
+
+def _retells(event: Event) -> bool:
+    return isinstance(event, Summary | Report) or (isinstance(event, Titled) and not event.by_user)
 
 
 def excluded_sessions(manager: SessionManager, chosen: settings.Settings) -> set[str]:

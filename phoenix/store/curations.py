@@ -1,6 +1,6 @@
 """The curation file: one JSON line for each thing that the user remembered, forgot or edited.
 
-It is apart from SQLite, and only appended to, so that no damage to the store can cost a pin.
+It is apart from SQLite, so that no damage to the store can cost a pin.
 """
 
 import json
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from phoenix.errors import NewerData
 from phoenix.model import Curation
+from phoenix.model.curation import VERSION
 from phoenix.paths import signature
 from phoenix.store.files import locked, open_private, try_lock, write_atomically
 
@@ -37,6 +38,11 @@ class Curations:
             file.flush()
             os.fsync(file.fileno())
 
+    def record(self, *entries: Curation) -> None:
+        """Append the entries as one change, which can be undone."""
+        change = os.urandom(4).hex()
+        self.append(*(entry.model_copy(update={"change": change}) for entry in entries))
+
     def erase(self, doomed: Callable[[Curation], bool]) -> None:
         self.rewrite(lambda entry: None if doomed(entry) else entry)
 
@@ -53,7 +59,7 @@ class Curations:
     def _parse(self, line: str) -> Curation | None:
         try:
             data = json.loads(line)
-            if data.get("version", 1) > 1:
+            if data.get("version", 1) > VERSION:
                 raise NewerData(self.path)
             return Curation.model_validate(data)
         except (ValueError, TypeError, AttributeError, RecursionError):

@@ -1,5 +1,9 @@
 """Memory across sessions of the real client."""
 
+import shutil
+
+import pytest
+
 from tests.client import rig
 from tests.memory.past import RETRY, WARNED
 from tests.user import DEAD_END
@@ -23,3 +27,14 @@ def test_two_sessions_later_it_is_warned_of_a_dead_end_and_recalls_through_mcp(u
     asked, answered = third.main
     assert "PgBouncer" in asked.partition(WARNED)[2]
     assert "17 slots" in answered.partition("Quotations from this project's sessions")[2]
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+def test_an_action_that_is_only_for_the_user_costs_no_request(user):
+    rig.install(user)
+    keys = [("Stop the duplicate charges.", "PgBouncer"), ("/phoenix status", "It holds")]
+    keys += [("/phoenix recall advisory lock", "opens one"), ("Go on.", "Going on")]
+    run = rig.run_in_terminal(user, keys, [{"text": DEAD_END}, {"text": "Going on."}])
+    screens = run.output.split("\f")
+    assert "dead end, assistant" in screens[3]
+    assert len(run.main) == 2 and "It holds" not in run.main[1]

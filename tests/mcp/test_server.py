@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -53,6 +54,7 @@ def test_it_recalls_and_expands_within_the_project(user, serve):
     other.turn("The advisory board is called walrus.")
     server = serve()
     assert [tool["name"] for tool in server.ask("tools/list")["tools"]] == [
+        "sessions",
         "recall",
         "expand",
         "remember",
@@ -64,7 +66,7 @@ def test_it_recalls_and_expands_within_the_project(user, serve):
     around = server.call("expand", id=best.split()[0])
     assert around.index(RULE) < around.index("unique index", around.index("What else"))
     foreign = user.run("recall", "--json", "walrus", folder=blog).json[0]["id"]
-    assert "has no memory" in server.call("expand", fails=True, id=foreign)
+    assert "Nothing in this project" in server.call("expand", fails=True, id=foreign)
     assert "No item" in server.call("forget", fails=True, item=foreign)
     assert "empty" in server.call("recall", fails=True, query=" ")
     assert "no argument `reason`" in server.call(
@@ -101,3 +103,18 @@ def test_it_does_nothing_in_an_excluded_folder(user, serve):
     user.session().work()
     user.configure(f"exclude: [{user.project}]")
     assert "off here" in serve().call("recall", fails=True, query="advisory")
+
+
+def test_it_goes_from_sessions_to_the_dialogue_and_opens_a_line_of_the_note(user, serve):
+    earlier = user.session().work()
+    earlier.edit("billing/charge.py").turn("and the key?", "The key is now made once for each attempt.")
+    own = earlier.clear()
+    own.turn("go on", "The webhook is next.")
+    server = serve(CLAUDE_CODE_SESSION_ID=own.session_id)
+    listed = server.call("sessions", since="1d", file="charge.py")
+    assert earlier.session_id[:8] in listed and own.session_id[:8] not in server.call("sessions")
+    assert "made once" in server.call("expand", id=re.search(r"Outcome \((.*?)\)", listed)[1])
+    assert '→ L2 assistant: "I tried an advisory lock' in server.call("expand", id="L2")
+    own.compaction()
+    assert '→ L2 assistant: "The webhook is next' in server.call("expand", id="L2")
+    assert "is not a time" in server.call("sessions", fails=True, since="lately")

@@ -119,9 +119,11 @@ def _read_prompt(hook: Hook, typed: str) -> None:
 
 
 def reply(hook: Hook, response: Response) -> str:
-    """Return a hook's output. It never holds a decision, so it never blocks."""
+    """Return a hook's output. It stops no prompt but a `/phoenix` command that it answers."""
     if hook.event in ("before_compaction", "status_line"):  # their output is text, not JSON
         return without_system_tags(response.to_model)
+    if response.is_answer:
+        return json.dumps({"decision": "block", "reason": _capped(clean("\n".join(response.to_user)))})
     output: dict[str, object] = {}
     if response.to_user:
         output["systemMessage"] = _capped(clean("\n".join(response.to_user)))

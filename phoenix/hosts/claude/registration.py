@@ -29,6 +29,8 @@ SCRIPTS = {
 PERMISSIONS = (
     "Bash(phoenix show *)",
     "Bash(phoenix rules)",
+    "Bash(phoenix expand *)",
+    "mcp__phoenix__sessions",
     "mcp__phoenix__recall",
     "mcp__phoenix__expand",
     "mcp__phoenix__checkpoint",

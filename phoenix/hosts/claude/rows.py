@@ -14,11 +14,13 @@ from phoenix.model import (
     Event,
     Place,
     Prompt,
+    PullRequest,
     Reply,
     Report,
     Rewind,
     Summary,
     SwitchedOff,
+    Titled,
     Usage,
     Where,
 )
@@ -34,7 +36,7 @@ _IMAGE = "image " * 1200  # about what the client sends for one
 def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
     """Return a row's events. Raises a built-in error if the row is not in the shape that its type promises."""
     if _is_ignored(row, row.get("type")):
-        return []
+        return _about_the_session((line, 0, ""), row, cursor)
     state = state_of(cursor)
     uuid = identifier(row.get("uuid"))
     where = (line, seconds(row.get("timestamp")), uuid)
@@ -44,6 +46,17 @@ def events(row: Row, line: int, offset: int, cursor: Cursor) -> list[Event]:
     if cursor.private:
         private.hide_words([*found, *state.calls.values()], cursor.private)
     return found
+
+
+def _about_the_session(where: Where, row: Row, cursor: Cursor) -> list[Event]:
+    match row.get("type"):
+        case "custom-title":
+            return [Titled(*where, head(private.without_private(row["customTitle"]), 200), by_user=True)]
+        case "ai-title" if not cursor.private:  # it may retell private words
+            return [Titled(*where, head(row["aiTitle"], 200), by_user=False)]
+        case "pr-link":
+            return [PullRequest(*where, head(row["prUrl"], 300))]
+    return []
 
 
 def _is_repeated(where: Where, row: Row, state: ReaderState) -> bool:

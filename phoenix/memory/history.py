@@ -1,0 +1,136 @@
+"""A project's sessions in time, for the command line, the prompt hook and the MCP server alike."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from phoenix import settings, when
+from phoenix.errors import UserError
+from phoenix.memory import indexing, memories
+from phoenix.memory.records import Memory
+from phoenix.model import Listing
+from phoenix.paths import Env
+from phoenix.render.quoting import quoted
+from phoenix.session import OpenSession, SessionManager, privacy, sync_transcript
+from phoenix.session.timeline import Glance, glance
+from phoenix.text import count, one_line
+
+_CATCH_UP = 5  # seconds
+_MOST_SHOWN = 5  # commits, files or changes of one session
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    project: str | None  # None: all
+    since: float = 0
+    file: str = ""  # a path, or its end; a folder stands for its files
+    limit: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    listing: Listing
+    glance: Glance | None  # None if its folder is excluded
+    changes: list[Memory]  # to the wanted file
+
+
+def timeline(manager: SessionManager, env: Env, wanted: Wanted) -> list[Entry]:
+    """Return the sessions, latest first."""
+    return list(islice(_entries(manager, env, wanted), wanted.limit))
+
+
+def _entries(manager: SessionManager, env: Env, wanted: Wanted) -> Iterator[Entry]:
+    listed = manager.sessions.find(project=wanted.project) if wanted.project else manager.sessions.find()
+    hidden = privacy.excluded_sessions(manager, settings.load(env))
+    changes = _changes(manager, env, wanted) if wanted.file else {}
+    for listing in listed:
+        is_empty = not (listing.title or listing.file or listing.worked or listing.state == "live")
+        if is_empty or listing.active < wanted.since:
+            continue
+        if listing.id in hidden:
+            yield from [] if wanted.file else [Entry(listing, None, [])]
+        elif opened := _opened(manager, listing.id):
+            seen, own = glance(opened), changes.get(listing.id, [])
+            if not wanted.file or own or any(_is_meant(path, wanted.file) for path in seen.files):
+                yield Entry(listing, seen, own)
+
+
+def _opened(manager: SessionManager, session_id: str) -> OpenSession | None:
+    if not (session := manager.load(session_id)):
+        return None
+    opened = manager.copy_of(session)
+    if session.state == "live":  # the daemon saves a few seconds late
+        sync_transcript(opened, 1)
+    return opened
+
+
+def _changes(manager: SessionManager, env: Env, wanted: Wanted) -> dict[str, list[Memory]]:
+    """Return each session's changes to the file. Memory has them all, where a ledger has only its latest files."""
+    with suppress(UserError):
+        indexing.catch_up(manager, wanted.project, _CATCH_UP)
+    condition = "kind = 'file' AND (?1 IS NULL OR project = ?1) AND instr(text, ?2) ORDER BY line"
+    with manager.database.read() as db:
+        found = memories.select(db, condition, wanted.project, Path(wanted.file).name)
+    by_session: dict[str, list[Memory]] = {}
+    for memory in indexing.memory_search(manager, env, None).corrected(found):
+        if _is_meant(memory.text, wanted.file) and memory.at >= wanted.since:
+            by_session.setdefault(memory.session, []).append(memory)
+    return by_session
+
+
+def _is_meant(path: str, wanted: str) -> bool:
+    return f"/{wanted.strip('/')}/" in f"/{path}/".replace("\\", "/")
+
+
+def file_named(given: str, folder: Path, root: Path) -> str:
+    """Return a path as it is in every worktree: from the project's root. Any other name is the end of a path."""
+    path = (folder / given).resolve()
+    is_placed = path.exists() or Path(given).is_absolute() or given.startswith(".")
+    return path.relative_to(root).as_posix() if is_placed and root in path.parents else Path(given).as_posix()
+
+
+def shown(entry: Entry, *, with_project: bool = False) -> str:
+    """Return a few lines on a session. All that anybody said is in quotation marks."""
+    listing, seen = entry.listing, entry.glance
+    if not seen:
+        return f"{listing.id[:8]}  (excluded)"
+    project = listing.project.rpartition("-")[0] if with_project else ""
+    state = {"live": "running", "crashed": "crashed"}.get(listing.state, "")
+    facts = [_span(seen), project, one_line(seen.branch, 60), seen.host, count(seen.prompts, "prompt"), state]
+    lines = [
+        f"{seen.id[:8]}  {quoted(seen.title) if seen.title else 'No request yet'}",
+        ", ".join(filter(None, facts)),
+        *(_change(each) for each in entry.changes[-_MOST_SHOWN:]),
+        *_results(seen),
+    ]
+    return "\n  ".join(lines)
+
+
+def _span(seen: Glance) -> str:
+    start, end = when.local(min(seen.started or seen.updated, seen.updated)), when.local(seen.updated)
+    return (
+        f"{start:%Y-%m-%d %H:%M} to {end:%H:%M}"
+        if start.date() == end.date()
+        else f"{start:%F %H:%M} to {end:%F %H:%M}"
+    )
+
+
+def _change(change: Memory) -> str:
+    reason = f" for {quoted(one_line(change.about, 200))}" if change.about else ""
+    name = quoted(Path(change.text).name)
+    return f"Changed {name} at {change.session[:8]}:{change.line} ({when.local(change.at):%F %H:%M}){reason}"
+
+
+def _results(seen: Glance) -> Iterator[str]:
+    if seen.outcome:
+        yield f"Outcome ({seen.id[:8]}:{seen.outcome_line}): {quoted(seen.outcome)}"
+    if seen.is_interrupted:
+        yield "Its last request was not finished."
+    commits = [f"{each.sha[:7]} {quoted(one_line(each.subject, 72))}" for each in seen.commits]
+    files = [one_line(path, 80) for path in seen.files]
+    for name, values in (("Commits", commits[::-1]), ("Pull requests", seen.pull_requests[::-1]), ("Files", files)):
+        if values:
+            more = f" and {len(values) - _MOST_SHOWN} more" if values[_MOST_SHOWN:] else ""
+            yield f"{name}: {', '.join(values[:_MOST_SHOWN])}{more}"
