@@ -7,8 +7,7 @@ from pathlib import Path
 from phoenix.cli import values
 from phoenix.cli.common import here, running_in
 from phoenix.cli.output import add_json, emit, wrapped
-from phoenix.memory import history
-from phoenix.session import endings
+from phoenix.session import endings, history
 
 _SHOWN = 20
 
@@ -61,7 +60,7 @@ def _described(entry: history.Entry) -> dict[str, object]:
         "commits": [commit.model_dump() for commit in seen.commits],
         "pull_requests": seen.pull_requests,
         "files": seen.files,
-        "changes": [{"path": each.text, "line": each.line, "request": each.about} for each in entry.changes],
+        "changes": [{"path": each.path, "line": each.line, "request": each.request} for each in entry.changes],
     }
 
 

@@ -16,11 +16,25 @@ from phoenix.memory.episodes import typed
 from phoenix.memory.intentions import served_by
 from phoenix.memory.records import Memory
 from phoenix.memory.search import MemorySearch
-from phoenix.model import REMARK_LIMIT, Curation, Event, Item, Ledger, Prompt, Remark, Sections, Session, Step
+from phoenix.model import (
+    REMARK_LIMIT,
+    Curation,
+    Event,
+    FileChange,
+    Item,
+    Ledger,
+    Prompt,
+    Remark,
+    Sections,
+    Session,
+    Step,
+)
+from phoenix.paths import Env
 from phoenix.session import Feature, OpenSession, SessionManager
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
+_CATCH_UP = 5  # seconds
 _LATEST = 12  # events. The model has moved on from earlier ones.
 Judge = Callable[[AutoRecall], list[Remark]]
 
@@ -62,6 +76,15 @@ class MemoryFeature(Feature):
 
     def on_erase(self, opened: OpenSession) -> None:
         indexing.index_pins(opened.manager)
+
+    def file_changes(self, manager: SessionManager, env: Env, project: str | None, name: str) -> list[FileChange]:
+        with suppress(UserError):
+            indexing.catch_up(manager, project, _CATCH_UP)
+        condition = "kind = 'file' AND (?1 IS NULL OR project = ?1) AND instr(text, ?2) ORDER BY line"
+        with manager.database.read() as db:
+            found = memories.select(db, condition, project, name)
+        shown = indexing.memory_search(manager, env, None).corrected(found)
+        return [FileChange(each.session, each.line, each.at, each.text, each.about) for each in shown]
 
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
         manager, project = reader.manager, reader.session.project

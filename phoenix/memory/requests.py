@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from phoenix import when
 from phoenix.errors import UserError
-from phoenix.memory import expanding, history, indexing
+from phoenix.memory import expanding, indexing
 from phoenix.memory.render import cited
-from phoenix.session import OpenSession
+from phoenix.session import OpenSession, history
 from phoenix.text import one_line
 
 _SHOWN = 5

@@ -78,4 +78,14 @@ from phoenix.model.operation import (
     Retract,
 )
 from phoenix.model.repo import Drift, Project, RepoState
-from phoenix.model.session import REMARK_LIMIT, Gate, Listing, Remark, Session, Summarised, Summarising, Working
+from phoenix.model.session import (
+    REMARK_LIMIT,
+    FileChange,
+    Gate,
+    Listing,
+    Remark,
+    Session,
+    Summarised,
+    Summarising,
+    Working,
+)

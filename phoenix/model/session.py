@@ -1,6 +1,6 @@
 """A session as the store holds it. The ledger and the cursor that it was read up to are always saved together."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -133,6 +133,14 @@ def _shows_work(item: Item) -> bool:
     if item.source.session:
         return bool(item.closed) and item.kind == "rule"
     return item.kind not in ("goal", "words") or len(item.text.encode()) > 40
+
+
+class FileChange(NamedTuple):
+    session: str
+    line: int
+    at: float
+    path: str
+    request: str  # for which it was changed
 
 
 class Listing(BaseModel):

@@ -7,7 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from phoenix.model import Curation, Event, Ledger, Note, Prompt, Remark, Sections
+from phoenix.model import Curation, Event, FileChange, Ledger, Note, Prompt, Remark, Sections
+from phoenix.paths import Env
 
 if TYPE_CHECKING:
     from phoenix.session.manager import SessionManager
@@ -60,6 +61,10 @@ class Feature:
     def outside_note(self, reader: OpenSession, path: Path | None) -> Note | None:
         """Return the note of a file from elsewhere. Without a `path`: of one that came with the project, if any."""
         return None
+
+    def file_changes(self, manager: SessionManager, env: Env, project: str | None, name: str) -> list[FileChange]:
+        """Return the known changes to files whose path holds this name, oldest first. No `project` means all."""
+        return []
 
     def signs(self, opened: OpenSession) -> list[dict[str, object]]:
         """Return what `phoenix status` warns of, each with at least a `kind` and a one-line `text`."""

@@ -1,23 +1,21 @@
 """A project's sessions in time, for the command line, the prompt hook and the MCP server alike."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from phoenix import settings, when
-from phoenix.errors import UserError
-from phoenix.memory import indexing, memories
-from phoenix.memory.records import Memory
-from phoenix.model import Listing
+from phoenix.model import FileChange, Listing
 from phoenix.paths import Env
 from phoenix.render.quoting import quoted
-from phoenix.session import OpenSession, SessionManager, privacy, sync_transcript
+from phoenix.session import privacy
+from phoenix.session.manager import SessionManager
+from phoenix.session.opened import OpenSession
+from phoenix.session.sync import sync_transcript
 from phoenix.session.timeline import Glance, glance
 from phoenix.text import count, one_line
 
-_CATCH_UP = 5  # seconds
 _MOST_SHOWN = 5  # commits, files or changes of one session
 
 
@@ -33,7 +31,7 @@ class Wanted:
 class Entry:
     listing: Listing
     glance: Glance | None  # None if its folder is excluded
-    changes: list[Memory]  # to the wanted file
+    changes: list[FileChange]  # to the wanted file
 
 
 def timeline(manager: SessionManager, env: Env, wanted: Wanted) -> list[Entry]:
@@ -66,17 +64,13 @@ def _opened(manager: SessionManager, session_id: str) -> OpenSession | None:
     return opened
 
 
-def _changes(manager: SessionManager, env: Env, wanted: Wanted) -> dict[str, list[Memory]]:
-    """Return each session's changes to the file. Memory has them all, where a ledger has only its latest files."""
-    with suppress(UserError):
-        indexing.catch_up(manager, wanted.project, _CATCH_UP)
-    condition = "kind = 'file' AND (?1 IS NULL OR project = ?1) AND instr(text, ?2) ORDER BY line"
-    with manager.database.read() as db:
-        found = memories.select(db, condition, wanted.project, Path(wanted.file).name)
-    by_session: dict[str, list[Memory]] = {}
-    for memory in indexing.memory_search(manager, env, None).corrected(found):
-        if _is_meant(memory.text, wanted.file) and memory.at >= wanted.since:
-            by_session.setdefault(memory.session, []).append(memory)
+def _changes(manager: SessionManager, env: Env, wanted: Wanted) -> dict[str, list[FileChange]]:
+    """Return each session's changes to the file. A ledger has only its latest files, and no reasons."""
+    name = Path(wanted.file).name
+    by_session: dict[str, list[FileChange]] = {}
+    for change in manager.each_feature(lambda feature: feature.file_changes(manager, env, wanted.project, name)):
+        if _is_meant(change.path, wanted.file) and change.at >= wanted.since:
+            by_session.setdefault(change.session, []).append(change)
     return by_session
 
 
@@ -117,9 +111,9 @@ def _span(seen: Glance) -> str:
     )
 
 
-def _change(change: Memory) -> str:
-    reason = f" for {quoted(one_line(change.about, 200))}" if change.about else ""
-    name = quoted(Path(change.text).name)
+def _change(change: FileChange) -> str:
+    reason = f" for {quoted(one_line(change.request, 200))}" if change.request else ""
+    name = quoted(Path(change.path).name)
     return f"Changed {name} at {change.session[:8]}:{change.line} ({when.local(change.at):%F %H:%M}){reason}"
 
 
