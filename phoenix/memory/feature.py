@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from types import MappingProxyType
 
 from phoenix.attention import everyday, term_set
 from phoenix.errors import UserError
-from phoenix.memory import fixes, indexing, memories, model
+from phoenix.memory import fixes, indexing, memories, model, requests
 from phoenix.memory import render as wording
 from phoenix.memory.auto_recall import AutoRecall, attempt_in
 from phoenix.memory.confidence import confidence, says_the_same
@@ -15,17 +16,32 @@ from phoenix.memory.episodes import typed
 from phoenix.memory.intentions import served_by
 from phoenix.memory.records import Memory
 from phoenix.memory.search import MemorySearch
-from phoenix.model import REMARK_LIMIT, Curation, Event, Item, Ledger, Prompt, Remark, Sections, Session, Step
+from phoenix.model import (
+    REMARK_LIMIT,
+    Curation,
+    Event,
+    FileChange,
+    Item,
+    Ledger,
+    Prompt,
+    Remark,
+    Sections,
+    Session,
+    Step,
+)
+from phoenix.paths import Env
 from phoenix.session import Feature, OpenSession, SessionManager
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
+_CATCH_UP = 5  # seconds
 _LATEST = 12  # events. The model has moved on from earlier ones.
 Judge = Callable[[AutoRecall], list[Remark]]
 
 
 class MemoryFeature(Feature):
     name = "memory"
+    requests = MappingProxyType({"recall": requests.recall, "list": requests.sessions, "expand": requests.expand})
 
     def on_events(self, opened: OpenSession, events: list[Event], is_news: bool) -> Iterable[Remark]:
         if not is_news:
@@ -52,10 +68,23 @@ class MemoryFeature(Feature):
     def on_forget(self, manager: SessionManager, project: str, entry: Curation) -> None:
         """The curation hides the item from now on; this keeps it from counting as wisdom."""
         with manager.database.write(1) as db:
-            memories.delete(db, filter(None, [memories.by_key(db, entry.project, entry.id)]))
+            memories.set_aside(db, entry.project, entry.id, True)
+
+    def on_undo(self, manager: SessionManager, project: str, entry: Curation) -> None:
+        with manager.database.write(1) as db:
+            memories.set_aside(db, entry.project, entry.id, False)
 
     def on_erase(self, opened: OpenSession) -> None:
         indexing.index_pins(opened.manager)
+
+    def file_changes(self, manager: SessionManager, env: Env, project: str | None, name: str) -> list[FileChange]:
+        with suppress(UserError):
+            indexing.catch_up(manager, project, _CATCH_UP)
+        condition = "kind = 'file' AND (?1 IS NULL OR project = ?1) AND instr(text, ?2) ORDER BY line"
+        with manager.database.read() as db:
+            found = memories.select(db, condition, project, name)
+        shown = indexing.memory_search(manager, env, None).corrected(found)
+        return [FileChange(each.session, each.line, each.at, each.text, each.about) for each in shown]
 
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
         manager, project = reader.manager, reader.session.project
