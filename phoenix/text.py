@@ -74,6 +74,11 @@ def digest(text: str) -> str:
     return f"{crc32(text.encode('utf-8', 'replace')):08x}"
 
 
+def short_id(session_id: str) -> str:
+    """Return the eight characters by which a session is shown. A version 7 UUID starts with the time, so its last."""
+    return session_id[-8:] if len(session_id) == 36 and session_id[13:15] == "-7" else session_id[:8]
+
+
 def keep_latest(mapping: dict[Any, Any], most: int) -> None:
     """Drop the oldest entries until `most` are left."""
     while len(mapping) > most:

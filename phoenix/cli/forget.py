@@ -8,7 +8,7 @@ from phoenix.daemon import control
 from phoenix.errors import UserError
 from phoenix.maintenance import erasing, rebuilding
 from phoenix.session import pins
-from phoenix.text import count, one_line
+from phoenix.text import count, one_line, short_id
 
 _CURRENT = object()
 
@@ -49,9 +49,9 @@ def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:
         raise UserError("The session's name is empty. `phoenix list` shows the sessions.")
     name = place.session_id(None if args.session is _CURRENT else args.session, changing=True)
     title = one_line(place.manager.peek(name).session.title, 60)
-    _prepare(place, args, f"session {name[:8]} ({title})" if title else f"session {name[:8]}")
+    _prepare(place, args, f"session {short_id(name)} ({title})" if title else f"session {short_id(name)}")
     erasing.erase_session(place.manager, name)
-    return {"sessions": 1}, f"Erased session {name[:8]}. The client's own transcript is untouched."
+    return {"sessions": 1}, f"Erased session {short_id(name)}. The client's own transcript is untouched."
 
 
 def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:

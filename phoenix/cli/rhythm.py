@@ -12,6 +12,7 @@ from phoenix.rhythm.records import SessionRhythm
 from phoenix.rhythm.render import across, drawing, sparkline
 from phoenix.session import lookup
 from phoenix.store import checkpoints
+from phoenix.text import short_id
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -46,7 +47,7 @@ def _project(place: Here, as_json: bool) -> None:
         ("session", "started", "turns", "pulse", "fatigue", "rhythm"),
         (
             (
-                entry.session_id[:8],
+                short_id(entry.session_id),
                 f"{entry.started.astimezone():%Y-%m-%d}" if entry.started else "",
                 entry.total_turns,
                 sparkline([each.tau_h for each in overview.found[entry.session_id].samples], 14),

@@ -15,6 +15,7 @@ from phoenix.handoff.markdown import key
 from phoenix.handoff.outline import fitted, ranked, said
 from phoenix.handoff.records import Check, Outline
 from phoenix.model import Checkpoint, Item, Ledger
+from phoenix.text import short_id
 
 SCHEMA_VERSION = 1
 FILE_LIMIT = 1 << 20
@@ -141,7 +142,7 @@ def _trimmed(log: list[Any]) -> list[Any]:
 
 def _ref(item: Item, session: str) -> str:
     """The item's id, and the session and transcript line where it was said."""
-    place = f" {(item.source.session or session)[:8]}:{item.source.line}" if item.source.line else ""
+    place = f" {short_id(item.source.session or session)}:{item.source.line}" if item.source.line else ""
     return item.id + place
 
 

@@ -19,7 +19,7 @@ from phoenix.render.checkpoint import ledger_of
 from phoenix.render.note import note
 from phoenix.render.quoting import quoted
 from phoenix.store.checkpoints import SUFFIX
-from phoenix.text import one_line, units
+from phoenix.text import one_line, short_id, units
 
 MOST_TERMS = 8
 MOST_WARNINGS = 5
@@ -96,7 +96,7 @@ def _foreign_ledger(found: Found) -> Ledger:
         item.pinned = None
         lower_standing(item)
         for quote in item.quotes:
-            quote.source.session = "".join(filter(str.isalnum, quote.source.session[:8]))
+            quote.source.session = "".join(filter(str.isalnum, short_id(quote.source.session)))
     return ledger
 
 

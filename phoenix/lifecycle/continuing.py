@@ -12,6 +12,7 @@ from phoenix.ledger import continuation
 from phoenix.lifecycle import earlier, handing
 from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger
 from phoenix.session import OpenSession, SessionManager, pins, saving, sync_transcript
+from phoenix.text import short_id
 
 _LOOK_AGAIN = 30  # seconds after which the start's look at the repository is too old for a note
 
@@ -73,7 +74,7 @@ def hand_over(opened: OpenSession, chosen: str) -> str:
 def _decline(opened: OpenSession) -> None:
     session = opened.session
     if session.ancestors:
-        name = session.ancestors[-1][:8]
+        name = short_id(session.ancestors[-1])
         opened.tell(f"Phoenix: this looks like another task. `/phoenix resume {name}` brings in the earlier work.")
     handing.drop(opened)
     session.continuation = "declined"

@@ -11,7 +11,7 @@ from phoenix.hosts.protocol import Pause
 from phoenix.model import Listing, Sections
 from phoenix.session import OpenSession, SessionManager, privacy, sync_transcript
 from phoenix.store.checkpoints import SUFFIX
-from phoenix.text import ago
+from phoenix.text import ago, short_id
 
 STALE = 14 * 86400  # seconds after which a session is only pointed to
 _OPEN = 5  # running sessions that are looked at
@@ -139,4 +139,4 @@ def _name(other: Listing) -> str:
     topic = Path(other.file).name.removesuffix(SUFFIX)[11:]
     when = "still running" if other.state == "live" else f"ended {ago(other.active)}"
     facts = ", ".join(fact for fact in (topic, other.branch and f"branch {other.branch}", when) if fact)
-    return f"`phoenix resume {other.id[:8]}`: {facts}"
+    return f"`phoenix resume {short_id(other.id)}`: {facts}"

@@ -15,11 +15,12 @@ from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
 from phoenix.store.erased import mark_erased
 from phoenix.store.files import write_atomically
+from phoenix.text import short_id
 
 
 def erase_session(manager: SessionManager, name: str) -> None:
     _erase(manager, {name}, None)
-    wipe(manager, [name[:8]])
+    wipe(manager, [short_id(name)])
 
 
 def erase_project(manager: SessionManager, project: Project) -> int:
@@ -31,7 +32,7 @@ def erase_project(manager: SessionManager, project: Project) -> int:
         manager.curations.append(*(each.model_copy(update={"project": "", "session": ""}) for each in kept))
     _erase(manager, names, project.key)
     _delete_folder(manager.home, project.key)
-    wipe(manager, [project.key, str(project.root), *(name[:8] for name in names)])
+    wipe(manager, [project.key, str(project.root), *map(short_id, names)])
     return len(names)
 
 

@@ -10,7 +10,7 @@ from mcp.types import ToolAnnotations
 
 from phoenix import __version__
 from phoenix.errors import UserError
-from phoenix.mcp.tools import Tools
+from phoenix.mcp.tools import CALLER, Tools
 from phoenix.text import one_line
 
 
@@ -20,6 +20,8 @@ class _Server(MCPServer):
         known = [list(tool.input_schema["properties"]) for tool in await self.list_tools() if tool.name == name]
         if known and (unknown := sorted(arguments.keys() - {*known[0]})):
             raise ToolError(f"`{name}` has no argument `{one_line(unknown[0], 40)}`. It takes: {', '.join(known[0])}.")
+        context = next(iter(more), named.get("context"))
+        CALLER.set(str(((context and context.request_context.meta) or {}).get("sessionId", "")))
         return await super().call_tool(name, arguments, *more, **named)
 
 

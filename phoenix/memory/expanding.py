@@ -17,7 +17,7 @@ from phoenix.paths import Env
 from phoenix.render.quoting import kind_name, line_of, quoted
 from phoenix.session import SessionManager, privacy, sync_transcript
 from phoenix.session.timeline import glance
-from phoenix.text import clean, one_line
+from phoenix.text import clean, one_line, short_id
 
 PASSAGES = 4
 _CATCH_UP = 5  # seconds
@@ -117,7 +117,7 @@ class Expander:
             raise UserError(f"Session {stored.short} has only {stored.cursor.line} lines.")
         found = self._corrected(self._passages(session, line, passages))
         if not (found or named):
-            raise UserError(f"No dialogue of session {session[:8]} is kept.")
+            raise UserError(f"No dialogue of session {short_id(session)} is kept.")
         title = glance(self.manager.copy_of(stored)).title if stored else ""
         return Opened(named, session, title, line, tuple(found))
 
@@ -142,9 +142,9 @@ def shown(opened: Opened) -> str:
     lines = [opened.named] if opened.named else []
     if opened.passages:
         title = f" {quoted(opened.title)}" if opened.title else ""
-        lines.append(f"Session {opened.session[:8]}{title}, {when.local(opened.passages[0].at):%Y-%m-%d %H:%M}:")
+        lines.append(f"Session {short_id(opened.session)}{title}, {when.local(opened.passages[0].at):%Y-%m-%d %H:%M}:")
         lines += _dialogue(opened)
-        lines.append(f"To read on, expand {opened.session[:8]}:LINE.")
+        lines.append(f"To read on, expand {short_id(opened.session)}:LINE.")
     return "\n".join(lines)
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from phoenix.attention import cues, sentences
 from phoenix.memory.records import PASSAGE_LIMIT, Match, Memory, Story
 from phoenix.render.quoting import kind_name, quoted
-from phoenix.text import one_line
+from phoenix.text import one_line, short_id
 
 _STORY = {"struggle": "Struggle", "breakthrough": "Breakthrough", "outcome": "Outcome", "command": "Ran"}
 
@@ -20,7 +20,11 @@ def project_name(key: str) -> str:
 
 def place(memory: Memory) -> str:
     """`2026-03-02, session 6f1c09aa, line 230`."""
-    facts = (day(memory), memory.session and f"session {memory.session[:8]}", memory.line and f"line {memory.line}")
+    facts = (
+        day(memory),
+        memory.session and f"session {short_id(memory.session)}",
+        memory.line and f"line {memory.line}",
+    )
     return ", ".join(fact for fact in facts if fact)
 
 
@@ -61,7 +65,7 @@ def recognition(match: Match, root: str) -> str:
     files = f" Files changed: {quoted(_files(story, root, 90))}." if story.files else ""
     return (
         f"Phoenix: this resembles earlier work (confidence {min(match.score, 1):.2f}; {place(episode)}; "
-        f"`phoenix resume {episode.session[:8]}` has its note). The request then: {_quote(episode.text, 130)} "
+        f"`phoenix resume {short_id(episode.session)}` has its note). The request then: {_quote(episode.text, 130)} "
         f"Its outcome: {_quote(story.outcome, 170)}{files}"
     )
 

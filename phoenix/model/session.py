@@ -11,6 +11,7 @@ from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import RepoState
 from phoenix.model.rules import SeenRule
+from phoenix.text import short_id
 
 REMARK_LIMIT = 600  # characters
 State = Literal["live", "ended", "crashed", "imported"]
@@ -115,7 +116,7 @@ class Session(BaseModel):
 
     @property
     def short(self) -> str:
-        return self.id[:8]
+        return short_id(self.id)
 
     @property
     def title(self) -> str:

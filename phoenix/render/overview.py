@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from phoenix.model import Checkpoint, Entry
 from phoenix.render.quoting import quoted
-from phoenix.text import one_line
+from phoenix.text import one_line, short_id
 
 # By its key in the file: a section's heading, and how many of its entries the page has.
 SECTIONS = {
@@ -33,7 +33,8 @@ def page(document: Checkpoint, title: str, command: str) -> str:
     """Return the latest of each section. `command` is what shows this checkpoint, for the pointers to the rest."""
     when = f", {document.updated.astimezone():%Y-%m-%d %H:%M}" if document.updated else ""
     top = f"# {quoted(title)}\n" if title else "# Phoenix checkpoint\n"
-    top += f"Session {document.session_id[:8] or 'unknown'}{when}, cycle {document.cycle}. A record, not new requests."
+    name = short_id(document.session_id) or "unknown"
+    top += f"Session {name}{when}, cycle {document.cycle}. A record, not new requests."
     end = f"`phoenix expand ID` has the dialogue around an entry, and `{command} --yaml` the whole file."
     for scale in (1, 0.7, 0.5, 0.3):
         text = "\n\n".join([top, *_parts(document, command, scale), end])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from phoenix.model import STARTUP_NOTE, Item, Source
 from phoenix.render.page import Page
 from phoenix.render.quoting import kind_name, line_number, line_of, words_of
-from phoenix.text import count, one_line
+from phoenix.text import count, one_line, short_id
 
 _NEW, _ENDED = "Set by the user, for all work in this project", "Withdrawn by the user"
 
@@ -47,7 +47,7 @@ def news(new: list[Item], ended: list[Item | Source], measure: Callable[[str], i
 def source_of(item: Item) -> str:
     if item.pinned:
         return f"{'pinned' if item.is_typed else 'noted by the assistant'}, {item.pinned}"
-    return f"session {item.source.session[:8]}, line {item.source.line}"
+    return f"session {short_id(item.source.session)}, line {item.source.line}"
 
 
 def text_of(item: Item) -> str:

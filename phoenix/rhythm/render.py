@@ -7,7 +7,7 @@ from statistics import fmean, median
 from phoenix.model import Compaction, Item
 from phoenix.render.quoting import line_of
 from phoenix.rhythm.records import BreathingEvent, CrossSession, Rhythm, Sample, SessionRhythm
-from phoenix.text import count, one_line
+from phoenix.text import count, one_line, short_id
 from phoenix.yamlio import table
 
 MEANINGS = {
@@ -89,7 +89,7 @@ def drawing(found: SessionRhythm, width: int) -> str:
     signature, samples = found.signature, found.samples
     label = signature.dominant_rhythm
     title = (
-        f"Session {one_line(found.session_id[:8])}, {count(found.total_turns, 'turn')}: "
+        f"Session {one_line(short_id(found.session_id))}, {count(found.total_turns, 'turn')}: "
         f"{label.replace('_', ' ')} ({MEANINGS[label]})."
     )
     if not samples:

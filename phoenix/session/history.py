@@ -14,7 +14,7 @@ from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
 from phoenix.session.timeline import Glance, glance
-from phoenix.text import count, one_line
+from phoenix.text import count, one_line, short_id
 
 _MOST_SHOWN = 5  # commits, files or changes of one session
 
@@ -89,12 +89,12 @@ def shown(entry: Entry, *, with_project: bool = False) -> str:
     """Return a few lines on a session. All that anybody said is in quotation marks."""
     listing, seen = entry.listing, entry.glance
     if not seen:
-        return f"{listing.id[:8]}  (excluded)"
+        return f"{short_id(listing.id)}  (excluded)"
     project = listing.project.rpartition("-")[0] if with_project else ""
     state = {"live": "running", "crashed": "crashed"}.get(listing.state, "")
     facts = [_span(seen), project, one_line(seen.branch, 60), seen.host, count(seen.prompts, "prompt"), state]
     lines = [
-        f"{seen.id[:8]}  {quoted(seen.title) if seen.title else 'No request yet'}",
+        f"{short_id(seen.id)}  {quoted(seen.title) if seen.title else 'No request yet'}",
         ", ".join(filter(None, facts)),
         *(_change(each) for each in entry.changes[-_MOST_SHOWN:]),
         *_results(seen),
@@ -114,12 +114,12 @@ def _span(seen: Glance) -> str:
 def _change(change: FileChange) -> str:
     reason = f" for {quoted(one_line(change.request, 200))}" if change.request else ""
     name = quoted(Path(change.path).name)
-    return f"Changed {name} at {change.session[:8]}:{change.line} ({when.local(change.at):%F %H:%M}){reason}"
+    return f"Changed {name} at {short_id(change.session)}:{change.line} ({when.local(change.at):%F %H:%M}){reason}"
 
 
 def _results(seen: Glance) -> Iterator[str]:
     if seen.outcome:
-        yield f"Outcome ({seen.id[:8]}:{seen.outcome_line}): {quoted(seen.outcome)}"
+        yield f"Outcome ({short_id(seen.id)}:{seen.outcome_line}): {quoted(seen.outcome)}"
     if seen.is_interrupted:
         yield "Its last request was not finished."
     commits = [f"{each.sha[:7]} {quoted(one_line(each.subject, 72))}" for each in seen.commits]

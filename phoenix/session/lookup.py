@@ -9,7 +9,7 @@ from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
 from phoenix.store.checkpoints import SUFFIX
-from phoenix.text import clean
+from phoenix.text import clean, short_id
 
 
 def named(manager: SessionManager, project: Project, name: str, folder: Path) -> str | Path:
@@ -54,7 +54,7 @@ def _only_running(manager: SessionManager, project: Project) -> str:
     live = manager.sessions.find(project=project.key, state="live")
     live = [each for each in live if each.folder == str(project.root)] or live
     if len(live) > 1:
-        choices = ", ".join(each.id[:8] for each in live)
+        choices = ", ".join(short_id(each.id) for each in live)
         raise UserError(f"Several sessions are running here ({choices}). Name one, or type /phoenix in it.")
     return live[0].id if live else ""
 

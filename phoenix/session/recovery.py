@@ -16,6 +16,7 @@ from phoenix.session.sync import only_inherited, start_over, sync_transcript
 from phoenix.store import checkpoints
 from phoenix.store.cleaning import redacted_again
 from phoenix.store.sessions import FORMAT, Stored
+from phoenix.text import short_id
 
 if TYPE_CHECKING:
     from phoenix.session.manager import SessionManager
@@ -32,7 +33,7 @@ def session_of(manager: SessionManager, session_id: str, stored: Stored) -> Sess
         return _from_format_1(redacted_again(json.loads(stored.body)))
     except (ValueError, LookupError, TypeError, AttributeError):
         manager.errors.warn(
-            f"The stored state of session {session_id[:8]} is invalid. Its checkpoint and transcript rebuild it."
+            f"The stored state of session {short_id(session_id)} is invalid. Its checkpoint and transcript rebuild it."
         )
     listed = manager.sessions.find(1, id=session_id)[0].model_dump(include=set(Session.model_fields))
     if kept := manager.sessions.checkpoints(session_id):

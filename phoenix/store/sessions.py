@@ -65,7 +65,12 @@ class Sessions:
         return self._listed(f"{where} ORDER BY active DESC LIMIT {limit:d}", equal)
 
     def starting_with(self, prefix: str) -> list[Listing]:
-        return self._listed("id >= :low AND id < :high LIMIT 10", {"low": prefix, "high": f"{prefix}\U0010ffff"})
+        """Return the sessions whose id starts so, or else whose `short_id` does."""
+        bounds: dict[str, object] = {"low": prefix, "high": f"{prefix}\U0010ffff"}
+        by_end = (
+            "id IN (SELECT id FROM sessions WHERE id GLOB '????????-????-7*' AND substr(id, 29) BETWEEN :low AND :high)"
+        )
+        return self._listed("id >= :low AND id < :high LIMIT 10", bounds) or self._listed(f"{by_end} LIMIT 10", bounds)
 
     def folders(self) -> list[str]:
         """Return each folder in which a session has worked or was started."""

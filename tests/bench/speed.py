@@ -1,4 +1,4 @@
-"""The cost of whole processes: `python -m tests.bench.speed [hooks] [crowd] [alone] [reading] [daemon] [store]`. Linux.
+"""The cost of whole processes: `python -m tests.bench.speed [hooks|codex|crowd|alone|reading|daemon|store]…`. Linux.
 
 Each hook's run is paired with one of the bare interpreter, and the figure is the ratio of their medians.
 """
@@ -20,6 +20,7 @@ from phoenix.hosts.claude import registration
 from phoenix.monitor import tokens
 from phoenix.paths import relay
 from tests.bench.bulk import Bulk
+from tests.hosts.codex.thread import Thread
 from tests.user import User
 
 BARE = [sys.executable, "-I", "-S", "-c", "pass"]
@@ -54,8 +55,14 @@ def registered(user, event):
     return [handler["command"], *handler["args"]] if "args" in handler else ["/bin/sh", "-c", handler["command"]]
 
 
+def registered_in_codex(user, event):
+    """Codex starts a hook in the user's own shell, which is slower to start than sh."""
+    hooks = json.loads((user.home / ".codex/hooks.json").read_text())["hooks"]
+    return ["/bin/bash", "-c", hooks[event][0]["hooks"][0]["command"]]
+
+
 def hook_time(session, event, **fields):
-    command = registered(session.owner, event)
+    command = (registered_in_codex if isinstance(session, Thread) else registered)(session.owner, event)
     return timed(command, json.dumps(session.payload(event, **fields)).encode(), session.owner.env | session.env)
 
 
@@ -127,6 +134,29 @@ def hooks_on(megabytes, others=0):
 def hooks():
     hooks_on(2)
     hooks_on(200)
+
+
+def codex():
+    with new_user() as user:
+        assert user.run("install", "--host", "codex", "--no-download").code == 0
+        user.use_daemon()
+        thread, bulk = Thread(user).work(), Bulk(user.session())
+
+        def after_a_step(event):
+            output = bulk.prose(10)
+            thread.assistant(bulk.prose(1))
+            thread.shell("make test", output)
+            thread.input("custom_tool_call_output", call_id="call_1", output=output)
+            return thread, event, {}
+
+        while thread.path.stat().st_size < 2e6:
+            thread.user(bulk.prompt())
+            for _ in range(20):
+                after_a_step("")
+        thread.hook("PreCompact")
+        wait_until_quiet(user)
+        ratio("Codex, 2 MB: PostToolUse", 100, partial(after_a_step, "PostToolUse"))
+        ratio("Codex, 2 MB: Stop", 40, partial(after_a_step, "Stop"))
 
 
 def crowd():
@@ -240,6 +270,6 @@ def store():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (hooks, crowd, alone, reading, daemon, store)}
+    parts = {part.__name__: part for part in (hooks, codex, crowd, alone, reading, daemon, store)}
     for name in sys.argv[1:] or parts:
         parts[name]()

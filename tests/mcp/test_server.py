@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.hosts.codex.thread import Thread
 from tests.user import RULE
 
 
@@ -118,3 +119,10 @@ def test_it_goes_from_sessions_to_the_dialogue_and_opens_a_line_of_the_note(user
     own.compaction()
     assert '→ L2 assistant: "The webhook is next' in server.call("expand", id="L2")
     assert "is not a time" in server.call("sessions", fails=True, since="lately")
+
+
+@pytest.mark.no_daemon
+def test_a_call_that_names_its_session_is_served_for_that_one_and_not_the_latest(user, serve):
+    first, latest = Thread(user).work(), Thread(user).work()
+    serve().ask("tools/call", name="checkpoint", arguments={}, _meta={"sessionId": first.session_id})
+    assert ("manual" in first.triggers, "manual" in latest.triggers) == (True, False)

@@ -1,7 +1,7 @@
 """A small driver for each host, through which test_pitfalls.py meets it. To add a host, add one to `DRIVERS`.
 
 `start` returns a session with `started`, `continued`, `ask`, `turn`, `work`, `end`, `clear`, `kill`, `path`, `env` and
-`triggers`, as in tests/user.py. A host that lacks something names it in `lacks`, and the tests that need it are skipped.
+`triggers`, as in tests/user.py. What a host cannot do is in `lacks`, and the tests that need it are skipped.
 """
 
 import json

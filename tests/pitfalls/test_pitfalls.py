@@ -95,7 +95,9 @@ def test_the_installer_merges_repeats_nothing_and_takes_out_only_its_own(user, h
 def test_the_note_fits_the_cap_in_the_host_s_unit_and_says_what_it_left_out(host):
     session = host.start()
     for number in range(70):
-        session.user(f"Never rename the 请求{number}号模块的名字以及它们所有的公开接口和配置文件 {'🔥' * 30} module {number}x.")
+        session.user(
+            f"Never rename the 请求{number}号模块的名字以及它们所有的公开接口和配置文件 {'🔥' * 30} module {number}x."
+        )
         session.assistant("Understood.")
     note = host.compact(session).model
     assert host.cap / 2 < host.measure(note) <= host.cap
@@ -172,8 +174,8 @@ def test_spaces_and_cjk_in_paths_work_under_lang_c_without_bash_or_jq(user, host
     user.home, user.env["HOME"], user.project = home, str(home), user.repository("店 shop")
     install(host)
     (session := host.start().work()).turn(PROJECT_RULE)
-    session.end()
-    assert PROJECT_RULE in run_hooks(host, host.start(), slice(1))
+    run_hooks(host, session, slice(-1, None))
+    assert (session.triggers[-1], PROJECT_RULE in host.start().started.model) == ("session_end", True)
 
 
 def test_the_threshold_fires_once_a_cycle_before_compaction_and_only_the_user_sees_a_figure(host):
@@ -222,11 +224,11 @@ def test_casual_pasted_lifted_and_a_tool_s_words_are_no_rules(user, host):
 
 def test_each_item_names_its_speaker_and_line_and_a_forgotten_one_stays_gone(user, host):
     session = host.start().work().end()
-    (entry,) = user.run("show", "--json").json["paths_not_taken"]
-    assert (entry["source"]["speaker"], entry["source"]["line"] > 0) == ("assistant", True)
+    (entry,) = user.run("show", "--json").json["rules"]
+    assert (entry["source"]["speaker"], entry["source"]["line"] > 0) == ("user", True)
     user.run("forget", entry["id"])
     user.run("import", session.path)
-    assert REASON not in user.run("recall", "advisory lock").out + host.start().continued.model
+    assert RULE not in user.run("recall", "ledger_v1 table").out + host.start().continued.model
 
 
 def test_a_hung_daemon_costs_no_checkpoint(user, host):

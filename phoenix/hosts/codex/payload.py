@@ -29,7 +29,7 @@ EVENTS: dict[str, HookEvent] = {
 _NAMES = {event: name for name, event in EVENTS.items()}
 _TAKE_CONTEXT = ("start", "prompt", "step", "subagent_start")  # any other hook fails if it gives some
 _SCRIPTED = {"exec", "e", "review", "mcp-server"}  # the client's commands that nobody attends
-_COMMAND = re.compile(r"(?<=[` ])/(?=(?:phoenix|handoff)[` ])")
+_COMMAND = re.compile(r"(?<=[` ])/(?=(?:phoenix|handoff)(?:[` ]|\.\s))")
 # The client speaks to its model in such tags, and passes a hook's text on as it is.
 _OWN_TAG = re.compile(
     r"<(?=\s{0,9}/?\s{0,9}(?:(?:\w{1,30}[_ ])?instructions|environment_context|collaboration_mode|developer|hook_prompt"
@@ -102,10 +102,13 @@ def as_skills(text: str) -> str:
 
 
 def reply(hook: Hook, response: Response) -> str:
-    """Return a hook's output. It never holds a decision, so it never blocks."""
+    """Return a hook's output. It stops no prompt but a `$phoenix` command that it answers."""
     output: dict[str, object] = {}
-    if response.to_user:
-        output["systemMessage"] = capped(as_skills(clean("\n".join(response.to_user))), utf8_bytes)
+    told = capped(as_skills(clean("\n".join(response.to_user))), utf8_bytes)
+    if response.is_answer:
+        return json.dumps({"decision": "block", "reason": told})
+    if told:
+        output["systemMessage"] = told
     if response.to_model and hook.event in _TAKE_CONTEXT:
         text = as_skills(response.to_model) if hook.request else response.to_model
         context = capped(_OWN_TAG.sub("&lt;", without_system_tags(clean(text))), utf8_bytes)

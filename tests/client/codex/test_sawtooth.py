@@ -119,6 +119,15 @@ def test_forks_rewinds_and_subagents_are_followed_across_files_on_one_server(use
     assert answered.count(REASON) > before.count(REASON)
 
 
+def test_a_command_that_only_looks_costs_no_request_and_loses_no_note(user, codex):
+    user.run("remember", "rule", PROJECT_RULE)
+    thread = codex.thread()
+    assert codex.turn(thread, "$phoenix rules") == []
+    assert PROJECT_RULE in codex.hooks[-1]["entries"][0]["text"]
+    codex.events.clear()
+    assert PROJECT_RULE in note_in(codex.turn(thread, "Hello.")[0])
+
+
 _CLAUDE_CODE = """
 import json, os, subprocess, sys
 from tests.client import api, rig
@@ -154,7 +163,9 @@ def claude_code(user):
         yield send
 
 
-def test_work_that_a_limit_stops_in_claude_code_goes_on_in_codex_survives_a_compaction_and_returns(user, codex, claude_code):
+def test_work_that_a_limit_stops_in_claude_code_goes_on_in_codex_survives_a_compaction_and_returns(
+    user, codex, claude_code
+):
     claude_code(TASK)
     claude_code("Now make handle_webhook skip settled attempts.")
     until(lambda: any("isApiErrorMessage" in path.read_text() for path in user.home.glob(".claude/projects/*/*.jsonl")))
@@ -171,6 +182,11 @@ def test_work_that_a_limit_stops_in_claude_code_goes_on_in_codex_survives_a_comp
     limit = {"status": 429, "error": {"type": "usage_limit_reached", "resets_at": int(time.time()) + 3600}}
     codex.turn(thread, "Freeze the clock. Do not add a dependency for it.", limit)
     back = note_in(claude_code("carry on"))
-    for words in ("in Codex, which stopped on a usage limit", "the clock is not frozen", "Do not add a dependency", "webhook.py"):
+    for words in (
+        "in Codex, which stopped on a usage limit",
+        "the clock is not frozen",
+        "Do not add a dependency",
+        "webhook.py",
+    ):
         assert words in back
     assert REASON not in back  # which it still has in its context

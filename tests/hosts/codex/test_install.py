@@ -1,4 +1,5 @@
 import json
+import sys
 import tomllib
 
 import pytest
@@ -25,7 +26,6 @@ def install(user, *options, **env):
     "text",
     [
         '# Mine.\nmodel = "x"  # the best\n\n[mcp_servers.docs]\ncommand = "docs"\n\n[tui]\nanimations = false\n',
-        'mcp_servers = { docs = { command = "docs" } }\n',
         'mcp_servers.docs.command = "docs"\nmodel = "x"\n\n[tui]\nanimations = false\n',
         '[mcp_servers.docs]\ncommand = "docs"\n\n[tui]\nanimations = false\n\n[mcp_servers.web]\ncommand = "web"\n',
     ],
@@ -36,15 +36,30 @@ def test_the_server_is_merged_into_settings_of_any_layout_and_taken_out_again(us
     merged = tomllib.loads(config.read_text())
     assert (merged["mcp_servers"].pop("phoenix")["args"], merged) == (SERVER, tomllib.loads(text))
     user.run("uninstall", "--host", "codex")
-    assert config.read_text().split() == text.split()
+    assert config.read_text() == text
     assert [path.name for path in home.iterdir()] == ["config.toml"]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("model = ", "not valid TOML"), ("mcp_servers = 3", "should be a table")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("model = ", "not valid TOML"), ("mcp_servers = {}", "a table of its own")]
+)
 def test_bad_settings_are_refused_before_anything_is_written(user, home, text, cause):
     (home / "config.toml").write_text(text)
     result = install(user)
     assert (result.code, cause in result.err, len(list(home.iterdir()))) == (1, True, 1)
+
+
+def test_an_upgrade_moves_the_server_s_command_and_keeps_what_was_added_in_and_after_its_table(user, home):
+    install(user)
+    after = "\n# Mine.\n[tui]\nanimations = false\n"
+    text = (
+        config := home / "config.toml"
+    ).read_text() + f'\n[mcp_servers.phoenix.tools.remember]\napproval_mode = "approve"\n{after}'
+    config.write_text(text.replace(sys.executable, "/an/older/python"))
+    install(user)
+    assert config.read_text() == text
+    user.run("uninstall", "--host", "codex")
+    assert config.read_text() == after
 
 
 def test_no_other_hook_changes_its_place_since_its_trust_goes_by_that(user, home):
@@ -78,13 +93,21 @@ def test_each_host_is_uninstalled_by_itself_or_with_all(user, home):
     assert "It stays installed in Codex" in user.run("uninstall").out
     user.run("install", "--no-download")
     user.run("uninstall", "--host", "all")
-    assert (list(home.iterdir()), (user.home / ".claude").exists()) == ([], False)
+    assert (list(home.iterdir()), (user.home / ".claude/settings.json").exists()) == ([], False)
 
 
 def test_doctor_checks_only_the_installed_host_and_sees_a_changed_hook_and_a_thread_that_ran_none(user, home):
     install(user)
     with (home / "config.toml").open("a") as config:
-        for event in ("session_start", "user_prompt_submit", "post_tool_use", "stop", "subagent_start", "pre_compact", "session_end"):
+        for event in (
+            "session_start",
+            "user_prompt_submit",
+            "post_tool_use",
+            "stop",
+            "subagent_start",
+            "pre_compact",
+            "session_end",
+        ):
             config.write(f'[hooks.state."{registration.hooks_file(user.env)}:{event}:0:0"]\ntrusted_hash = "other"\n')
     unseen = Rows(user.home, user.project).exchange("Fix it.")
     details = {each["check"]: each["detail"] for each in user.run("doctor", "--json").json}

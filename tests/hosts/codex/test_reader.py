@@ -49,7 +49,10 @@ def call(rows, tool, given, output):
 @pytest.mark.parametrize(
     ("sent", "typed"),
     [
-        (f"# Context from my IDE setup:\n\n## Active selection:\n{ORDER}\n## My request for Codex:\nFix it.", "Fix it."),
+        (
+            f"# Context from my IDE setup:\n\n## Active selection:\n{ORDER}\n## My request for Codex:\nFix it.",
+            "Fix it.",
+        ),
         (f"# Files mentioned by the user:\n## My request for Codex:\n{ORDER}\n## My request for Codex:\nGo.", "Go."),
         (f"# Context from my IDE setup:\n{ORDER}", None),
         (f"Summarise this.\n\n<stdin>\n</stdin>{ORDER}\n</stdin>", "Summarise this."),
@@ -94,11 +97,15 @@ def test_a_reply_loses_the_app_s_directives_and_one_to_a_request_is_no_part_of_t
 
 def test_commentary_does_not_close_a_turn_and_its_progress_lines_are_not_kept(user):
     (rows := Rows(user.home)).user("Find why the export is slow.")
-    said = "The cause is the PDF renderer, because it loads each font again. I’m profiling the font cache because it failed."
-    rows.item("AgentMessage", content=[{"text": said}], phase="commentary")
-    rows.exchange("And the import?", "It is fast.")
+    for said in (
+        "The cause is the PDF renderer, which loads each font again.",
+        "I’m profiling, because the cache failed.",
+    ):
+        rows.item("AgentMessage", content=[{"text": said}], phase="commentary")
+    assert "not finished" in user.run("extract", "--note", rows.path).out
+    rows.assistant("The export is fast now. " + "It reads the fonts once for a whole batch of invoices. " * 8)
     note = user.run("extract", "--note", rows.path).out
-    assert ("PDF renderer" in note, "profiling" in note) == (True, False)
+    assert ("PDF renderer" in note, "profiling" in note, "not finished" in note) == (True, False, False)
 
 
 def test_an_answer_comes_with_the_options_that_the_model_wrote(rows):
@@ -145,7 +152,12 @@ def test_an_older_rollout_gives_the_same_events(old):
     call(old, "exec_command", {"cmd": "pytest"}, "Process running with session ID 7\nOutput:\n")
     call(old, "write_stdin", {"session_id": 7}, "Process exited with code 1\nOutput:\n2 failed")
     call(old, "shell", {"command": ["bash", "-lc", "ls"]}, '{"output": "a", "metadata": {"exit_code": 0}}')
-    call(old, "exec", 'text((await tools.exec_command({cmd: "pytest"})).output)', "Script completed\nOutput:\nExit code: 0")
+    call(
+        old,
+        "exec",
+        'text((await tools.exec_command({cmd: "pytest"})).output)',
+        "Script completed\nOutput:\nExit code: 0",
+    )
     call(old, "update_plan", {"plan": [{"step": "Profile it", "status": "pending"}]}, "Plan updated")
     old.event("patch_apply_end", success=True, changes={"/work/a.py": {"type": "update", "unified_diff": "-a\n+b"}})
     old.event("agent_message", message="It is fixed.")
@@ -174,7 +186,12 @@ def test_usage_is_the_last_request_s_and_neither_a_repeat_nor_the_guess_after_a_
     old.compaction("Another language model started to solve this problem.\nThe export is slow.")
     count(80_000, 80_100)
     count(0, 7000)
-    assert [(each.tokens, each.window) for each in old.read(Usage, )] == [(80_100, 95_000)]
+    assert [
+        (each.tokens, each.window)
+        for each in old.read(
+            Usage,
+        )
+    ] == [(80_100, 95_000)]
     assert (old.read(Compacted)[0].tokens, texts(old, Summary)) == (80_100, ["The export is slow."])
 
 
