@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from phoenix import attention, when, yamlio
-from phoenix.cli import expand, values
+from phoenix.cli import values
 from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit, quote
 from phoenix.errors import UserError
@@ -77,6 +77,8 @@ def _show_item(place: Here, args: Namespace) -> None:
     try:
         emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
     except UserError as no_item:
+        from phoenix.cli import expand  # the rest works without memory
+
         try:
             expand.show(place, args.item, as_json=args.json)
         except UserError:

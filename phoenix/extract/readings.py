@@ -6,7 +6,7 @@ from phoenix.ledger import revisions
 from phoenix.ledger.entering import item_id
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import Annotate, End, Explain, Item, Kind, Ledger, Quote, Source
-from phoenix.model.reading import Claim, Ending, Read
+from phoenix.model.reading import Claim, Ending, Read, Reading
 
 
 def read_reading(writer: LedgerWriter, event: Read) -> None:
@@ -14,7 +14,7 @@ def read_reading(writer: LedgerWriter, event: Read) -> None:
     known = list(writer.index.labelled)
     changed = [_end(writer, ending, event.session) for ending in reading.end if _stands(ledger, event, ending.line)]
     changed += [_add(writer, claim, event, known) for claim in reading.add if _stands(ledger, event, claim.line)]
-    if _stands(ledger, event, reading.until):
+    if _stands(ledger, event, reading.until) and _is_credible(ledger, reading):
         changed += _replace_outlook(writer, event)
     if reading.is_thorough:
         _stand_in_for_excerpts(writer, event)
@@ -24,6 +24,11 @@ def read_reading(writer: LedgerWriter, event: Read) -> None:
     ledger.last_block = reading.digest
     if _is_late(ledger, event):
         ledger.late = [*ledger.late, *filter(None, changed)]
+
+
+def _is_credible(ledger: Ledger, reading: Reading) -> bool:
+    """Whether to believe what has no quotation. Not of a model whose quotations have all been false so far."""
+    return bool(reading.add or reading.end) or not reading.dropped or any(item.says for item in ledger.items)
 
 
 def _is_late(ledger: Ledger, event: Read) -> bool:

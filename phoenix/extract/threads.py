@@ -1,5 +1,6 @@
 """What is left to do: the client's task list, and when a stated step is out of date."""
 
+from phoenix.extract.work import is_outside_the_work
 from phoenix.ledger.writer import LedgerWriter
 from phoenix.model import Annotate, Item, Step, Tasks
 
@@ -14,10 +15,16 @@ def outdate_after_work(writer: LedgerWriter, step: Step) -> None:
         if item.basis == "report" and item.kind in ("step", "forming"):
             writer.apply(Annotate(item.id, "worked_on"))  # it ends with the turn
         was_open = item.kind in ("step", "thread") and item.basis == "stated" and item.source.speaker != "user"
-        if was_open and item.status == "needs-user-input":
+        if (was_open and item.status == "needs-user-input") or _overtakes_plan(step, item, writer.ledger.folder):
             writer.close([item])
         elif was_open or _is_refusal_of(item, step.command):
             writer.unlabel(item)
+
+
+def _overtakes_plan(step: Step, item: Item, folder: str) -> bool:
+    """Whether the project is being edited while a plan seems to await approval. Its answer was not recorded."""
+    is_waiting = (item.kind, item.basis) == ("thread", "plan")
+    return is_waiting and step.edits and step.path != item.file and not is_outside_the_work(step.path, folder)
 
 
 def _is_refusal_of(item: Item, command: str) -> bool:

@@ -97,7 +97,7 @@ def may_change_things(step: Step) -> bool:
 
 
 def _touch(ledger: Ledger, path: str, role: str, line: int, by_subagent: bool) -> None:
-    if _is_outside_the_work(path, ledger.folder):
+    if is_outside_the_work(path, ledger.folder):
         return
     if role != "read" and ledger.last_test:
         ledger.last_test.edits += 1
@@ -115,7 +115,7 @@ def _touch(ledger: Ledger, path: str, role: str, line: int, by_subagent: bool) -
         del ledger.files[min(others, key=lambda each: (each.role != "read", each.line)).path]
 
 
-def _is_outside_the_work(path: str, folder: str) -> bool:
+def is_outside_the_work(path: str, folder: str) -> bool:
     if path.endswith(".phoenix.yaml"):  # so that the model's edit of a checkpoint is not taken for the user's
         return False
     inside = bool(folder) and path.startswith(f"{folder}/")

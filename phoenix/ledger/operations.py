@@ -68,7 +68,8 @@ def _annotate(item: Item, operation: Annotate) -> None:
 
 
 def _explain(item: Item, read: Item) -> None:
-    item.says, item.why, item.signals = read.says, read.why or item.why, item.signals | read.signals
+    item.says, item.signals = read.says, item.signals | read.signals
+    item.why = read.why or (None if item.basis == "menu" else item.why)  # an option's description is no reason
     item.retry = read.retry
     item.scope = "project" if read.scope == "project" else item.scope
 

@@ -29,7 +29,7 @@ def request(ledger: Ledger, stretch: Stretch) -> str:
 
 def listed(ledger: Ledger, until: int) -> list[Item]:
     """Return the items in force that were said by that line. If they are too many, older decisions give way."""
-    items = [item for item in ledger.live() if item.basis not in (None, "task", "plan")]
+    items = [item for item in ledger.live() if item.basis not in (None, "plan")]
     items = [item for item in items if item.source.session or item.source.line <= until]
     kept = {item.id for item in sorted(items, key=lambda item: item.kind != "decision")[-MOST_ITEMS:]}
     return [item for item in items if item.id in kept]
@@ -47,7 +47,7 @@ def _record(ledger: Ledger, since: int, until: int) -> Iterator[str]:
 
 
 def _is_unchecked(item: Item, since: int) -> bool:
-    return item.source.line > since and item.basis != "report" and item.scope == "task"
+    return item.source.line > since and item.basis not in ("report", "task") and item.scope == "task"
 
 
 def _dialogue(messages: Sequence[Message]) -> Iterator[str]:

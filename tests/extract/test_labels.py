@@ -215,6 +215,13 @@ def test_what_the_user_puts_off_is_open_until_it_comes_up_again(begun):
     assert begun.user("ok do the customs forms now").texts("thread") == []
 
 
+def test_a_plan_no_longer_awaits_approval_once_the_project_is_edited(begun):
+    call = {"type": "tool_use", "id": "p1", "name": "ExitPlanMode", "input": {"plan": "# Batch the renderer\n1. Go"}}
+    begun.user("Plan the change.").assistant([call]).tool("Edit", {"file_path": "/home/u/.claude/plans/otter.md"})
+    assert "awaiting" in begun.note()
+    assert "plan" not in section(begun.edit("render.py").note(), "Open").lower()
+
+
 def test_a_plan_awaiting_approval_says_so_until_it_is_approved(begun):
     call = {"type": "tool_use", "id": "p1", "name": "ExitPlanMode", "input": {"plan": "# Batch the renderer\n1. Go"}}
     begun.user("Plan the change.").assistant([call])

@@ -173,3 +173,14 @@ def test_a_clipped_quotation_does_not_hide_that_its_sentence_is_for_one_day(begu
         ("Never push.", "task"),
         (entry["says"], "task"),
     ]
+
+
+def test_a_model_that_quotes_nothing_true_is_not_believed_on_where_the_work_stands(begun):
+    note = begun.assistant(block(("rule", "never use a database"), goal="Sell coins.", state="All is done.")).note()
+    assert "Where the work stands" not in note
+
+
+def test_an_option_s_description_is_not_given_as_the_reason_for_a_decision(begun):
+    begun.menu("Is the design right?", {"Looks good": "Write the design doc", "No": ""}, "Looks good")
+    note = begun.assistant(block(("decision", "Looks good", "The key lives in a column."))).note()
+    assert "The key lives in a column." in note and "Why" not in section(note, "Decisions")

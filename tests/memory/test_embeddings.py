@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from phoenix.memory import model
+from phoenix.memory import indexing, model
+from phoenix.memory.auto_recall import AutoRecall
 from tests.memory.past import WARNED, old, recalled
-from tests.user import until
+from tests.user import block, until
 
 CRON = "I tried a cron job on each web server. It didn't work because every server sent its own copy."
 REWORDED = "Schedule the reminder script in each host's crontab."
@@ -53,6 +54,21 @@ def test_a_question_in_other_words_finds_its_answer(past):
 def test_recall_embeds_what_the_hooks_left(semantic):
     semantic.session().work().end()
     assert "duplicate charges" in recalled(semantic, "customers billed twice")[0]["text"]
+
+
+def test_a_retry_that_only_a_model_could_foresee_is_caught_and_its_guess_is_never_shown(semantic):
+    entry = {"kind": "dead_end", "quote": "Varnish was a bust", "says": "Varnish was dropped.", "why": "Prices vary."}
+    entry["retry"] = "Put a caching proxy in front of the web servers."
+    reply = f"Varnish was a bust, with a price for each customer.\n{block(add=[entry])}"
+    script = old(semantic).user("The product listing is slow.").assistant(reply)
+    semantic.run("import")
+    manager = semantic.manager()
+    search = indexing.memory_search(manager, semantic.env)
+    guard = AutoRecall(search, manager.load(script.session_id).project, lambda _: True)
+    assert guard.retried("Could a proxy cache the listing pages before our servers?").memory.why == "Prices vary."
+    assert guard.retried("Sort the product listing by price.") is None
+    search.embeddings.close()
+    assert "proxy" not in semantic.run("recall", "Varnish").out + semantic.run("show", "--yaml").out
 
 
 @pytest.mark.no_daemon

@@ -303,3 +303,11 @@ def test_a_version_1_file_of_readings_is_replayed(user):
     shutil.copy(Path(__file__).parents[1] / "fixtures/v1/readings.jsonl", path)
     note = session.compaction().model
     assert all(words in note for words in (REPLY["state"], PUSH["says"], PUSH["quote"], LOCK["says"], LOCK["why"]))
+
+
+def test_the_scribe_can_end_a_task_that_was_never_ticked_off(user):
+    session = begun(user)
+    session.tool("TodoWrite", {"todos": [{"content": "Add the unique index", "status": "in_progress"}]})
+    session.turn("and?", "The index is in place and pushed.")
+    read(user, session, lambda request: {"end": [{"id": id_of(request, "unique index"), "quote": "index is in place"}]})
+    assert "Not ticked off" not in session.compaction().model
