@@ -14,6 +14,7 @@ from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago, short_id
 
 STALE = 14 * 86400  # seconds after which a session is only pointed to
+JUST_NOW = 3600  # seconds
 _OPEN = 5  # running sessions that are looked at
 _RECENT = 20  # sessions among which a prompt may name older work
 
@@ -21,9 +22,8 @@ _RECENT = 20  # sessions among which a prompt may name older work
 def cleared(opened: OpenSession) -> OpenSession | None:
     """Return the session that was cleared. Nothing links it to the new one but the client that ran both."""
     session = opened.session
-    if session.shares_client:  # with other terminals: the likeliest is the last in this folder that is at rest
-        found = (each for each in _at_rest(opened) if (each.client, each.folder) == (session.client, session.folder))
-        return next((opened.manager.peek(each.id) for each in found), None)
+    if session.shares_client:
+        return left_off(opened) or next(iter(_neighbours(opened)), None)
     same = {"client": session.client} if session.client else {"folder": session.folder, "state": "ended"}
     for listing in opened.manager.sessions.find(5, **same):
         if (
@@ -35,6 +35,30 @@ def cleared(opened: OpenSession) -> OpenSession | None:
             if source.session.cleared or session.client:
                 return source
     return None
+
+
+def _neighbours(opened: OpenSession) -> list[OpenSession]:
+    """Return the sessions that a shared client may have left for this one, the likeliest first.
+
+    It does not tell which terminal ran which. They are those of this folder that are not at work, nor left before.
+    """
+    session, manager = opened.session, opened.manager
+    listed = manager.sessions.find(_OPEN, client=session.client, folder=session.folder)
+    found = [
+        manager.peek(each.id) for each in listed if each.id != session.id and each.client_born == session.client_born
+    ]
+    gone = {name for each in found for name in each.session.lineage}
+    return [
+        each
+        for each in found
+        if each.session.id not in gone and (each.session.state != "live" or pause_of(each.transcript))
+    ]
+
+
+def left_off(opened: OpenSession) -> OpenSession | None:
+    """Return a session that a shared client may just have left for this one, and in which Phoenix was off."""
+    off = (each for each in _neighbours(opened) if each.session.off)
+    return next((each for each in off if time.time() - each.session.active < JUST_NOW), None)
 
 
 def latest(opened: OpenSession) -> Listing | None:

@@ -19,8 +19,6 @@ from phoenix.session import (
 )
 from phoenix.text import ago, count
 
-_JUST_NOW = 3600  # seconds
-
 
 def compact(opened: OpenSession) -> str:
     session = opened.session
@@ -68,7 +66,7 @@ def clear(opened: OpenSession) -> str:
 
 
 def startup(opened: OpenSession) -> str:
-    if _follows_on_in_its_client(opened):
+    if _follows_on_in_its_client(opened) or (opened.session.shares_client and earlier.left_off(opened)):
         return clear(opened)
     if not opened.session.announces_end and _was_just_off(opened):
         _stay_off(opened)
@@ -95,7 +93,7 @@ def _was_just_off(opened: OpenSession) -> bool:
     """Whether an editor's last session here was off. Its /clear may have started another process."""
     listed = opened.manager.sessions.find(2, folder=opened.session.folder)
     last = next((each for each in listed if each.id != opened.session.id), None)
-    if not last or (last.state != "live" and time.time() - last.active > _JUST_NOW):
+    if not last or (last.state != "live" and time.time() - last.active > earlier.JUST_NOW):
         return False
     before = opened.manager.peek(last.id).session
     return before.off and not before.announces_end

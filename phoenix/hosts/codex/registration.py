@@ -5,6 +5,7 @@ no upgrade moves, and stays where it is.
 """
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from phoenix.paths import Env, user_home
 
 _OWN_RELAYS = {"SessionStart": "session_start", "PreCompact": "pre_compact", "SessionEnd": "session_end"}
 SCRIPTS = dict.fromkeys(EVENTS, "tick") | _OWN_RELAYS
-_OURS = re.compile(rf"exec .*/hooks/{MARK}'? \w+\.py")
+_OURS = re.compile(rf"exec .*/hooks/{MARK}'? \w+\.py|set \w+\.py;f=.*/hooks/{MARK}'?;.*")
 _TIMEOUT, _END_TIMEOUT = 60, 3  # seconds. The client would wait ten minutes; at the end it allows no more than this.
 
 
@@ -40,11 +41,22 @@ def launcher_file(env: Env) -> Path:
 
 
 def handler(event: str, env: Env) -> Json:
-    """Return Phoenix's entry. The user's own shell runs it, which may be fish, and machines may share the file."""
+    """Return Phoenix's entry. It names no home, since machines may share the file."""
     is_usual = config.home(env) == user_home(env) / ".codex"
     script = f"~/.codex/hooks/{MARK}" if is_usual else shlex.quote(str(launcher_file(env)))
-    timeout = _END_TIMEOUT if event == "SessionEnd" else _TIMEOUT
-    return {"type": "command", "command": f"exec {script} {SCRIPTS[event]}.py", "timeout": timeout}
+    relay = f"{SCRIPTS[event]}.py"
+    # The user's login shell runs the command. One that can read the script saves starting a second.
+    command = f'set {relay};f={script};[ ! -r "$f" ]||. "$f"' if _has_posix_shell() else f"exec {script} {relay}"
+    return {"type": "command", "command": command, "timeout": _END_TIMEOUT if event == "SessionEnd" else _TIMEOUT}
+
+
+def _has_posix_shell() -> bool:
+    import pwd
+
+    try:
+        return Path(pwd.getpwuid(os.getuid()).pw_shell).name in ("sh", "bash", "dash", "zsh")
+    except KeyError:
+        return False
 
 
 def registered(data: Json) -> Iterator[Entry]:

@@ -145,3 +145,17 @@ def test_the_scribe_s_command_reads_a_rollout_and_its_client_says_that_it_cannot
     command = shlex.join([sys.executable, "-ISc", f"import sys; sys.stdin.read(); print({reply!r})"])
     env = {"PHOENIX_SCRIBE": "command", "PHOENIX_SCRIBE_COMMAND": command}
     assert "Locks were weighed." in user.run("extract", "--scribe", "--note", thread.path, **env).out
+
+
+def test_on_a_shared_server_off_outlasts_a_new_thread_whichever_terminal_was_last_until_it_is_switched_on(user):
+    other = Thread(user)
+    (private := Thread(user, client=other.client).work()).turn("$phoenix off")
+    other.turn("Translate the onboarding emails into Finnish, and keep their layout as it is.")
+    new = Thread(user, client=private.end().client)
+    assert "still off" in new.started.user
+    new.turn("$phoenix on")
+    assert "still off" not in Thread(user, client=private.client).started.user
+
+
+def test_a_clear_finds_its_thread_although_that_has_ended_before_the_first_prompt(user):
+    assert REASON in Thread(user).work().end().clear().continued.model
