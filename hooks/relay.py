@@ -18,7 +18,7 @@ else:
     import posix as system
 
 FOLDER = __file__[: -len("relay.py") - 1]
-SOCKET = "daemon.sock"
+SOCKET = "daemon.sock"  # on Windows a plain file, which names the pipe
 MESSAGE_LIMIT = 16 << 20
 QUICK, SLOW, BEGIN, END = b"q", b"s", b"\x02phoenix\x02", b"\x03"
 PARENT = "PHOENIX_HOOK_PARENT"
@@ -35,6 +35,8 @@ _PASSED_ON = (
     " GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM"
     " USERPROFILE LOCALAPPDATA APPDATA SYSTEMROOT"
 )
+if sys.platform == "win32":
+    _PASSED_ON += " USERNAME HOMEDRIVE HOMEPATH SYSTEMDRIVE PROGRAMDATA TEMP TMP PATHEXT COMSPEC"
 OF_HOSTS = (
     " CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED"
     " CLAUDE_CODE_AUTO_COMPACT_WINDOW CLAUDE_AUTOCOMPACT_PCT_OVERRIDE CLAUDE_CODE_DISABLE_1M_CONTEXT"
@@ -57,6 +59,8 @@ def passed_on(env: "dict[str, str]") -> "dict[str, str]":
 
 
 def user_home(env: "dict[str, str]") -> str:
+    if sys.platform == "win32":  # clients go by USERPROFILE, and only some shells set HOME
+        return env.get("USERPROFILE") or env.get("HOME") or system.path.expanduser("~")
     if home := env.get("HOME") or env.get("USERPROFILE"):
         return home
     import pwd
@@ -68,7 +72,7 @@ def data_home(env: "dict[str, str]") -> str:
     """The folder of all data. A relative PHOENIX_HOME counts from the user's home: a hook's working folder moves."""
     if chosen := env.get("PHOENIX_HOME"):
         absolute = chosen.startswith(("/", "\\")) or chosen[1:2] == ":"
-        return chosen if absolute else f"{user_home(env)}/{chosen.removeprefix('~/')}"
+        return chosen if absolute else user_home(env) + "/" + chosen.removeprefix("~/").removeprefix("~\\")
     if env.get("XDG_DATA_HOME", "").startswith("/"):
         return f"{env['XDG_DATA_HOME']}/phoenix"
     usual = {"darwin": "Library/Application Support", "win32": "AppData/Local"}.get(sys.platform, ".local/share")
@@ -76,21 +80,26 @@ def data_home(env: "dict[str, str]") -> str:
 
 
 def ask(role: str, env: "dict[str, str]", payload: bytes, timeout: float = _SIGN_OF_LIFE) -> "bytes | None":
-    """The daemon's reply, or None if it is for the caller to do the work. Changes the working folder."""
-    import _socket
-
+    """The daemon's reply, or None if it is for the caller to do the work. May change the working folder."""
     fields = [role, FOLDER, *[f"{name}={value}" for name, value in env.items()], "", ""]
     try:
-        system.chdir(f"{data_home(env)}/run")  # a socket's address holds about 100 bytes; a relative one always fits
-        line = _socket.socket(_socket.AF_UNIX)
-    except (OSError, AttributeError):
+        if sys.platform == "win32":
+            from named_pipe import Line
+
+            line, address = Line(), f"{data_home(env)}/run/{SOCKET}"
+        else:
+            import _socket
+
+            system.chdir(f"{data_home(env)}/run")  # an address holds about 100 bytes; a relative one always fits
+            line, address = _socket.socket(_socket.AF_UNIX), SOCKET
+    except OSError:
         return None
     pace = b""
     try:
         line.settimeout(timeout)
-        line.connect(SOCKET)
+        line.connect(address)
         line.sendall("\0".join(fields).encode("utf-8", "surrogateescape") + payload)
-        line.shutdown(_socket.SHUT_WR)
+        line.shutdown(1)  # SHUT_WR
         reply = line.recv(1 << 16)
         pace, reply = reply[:1], reply[1:]
         if pace not in (QUICK, SLOW):
@@ -124,10 +133,7 @@ def start_detached(command: "list[str]", env: "dict[str, str]") -> None:
     """Start a process that outlives the hook and the client, and holds none of their pipes. This never raises."""
     try:
         if sys.platform == "win32":
-            from subprocess import CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, DEVNULL, Popen
-
-            flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW
-            Popen(command, env=env, cwd="/", stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=flags)
+            _start_without_console(command, env)
         elif child := system.fork():
             system.waitpid(child, 0)
         else:
@@ -136,19 +142,35 @@ def start_detached(command: "list[str]", env: "dict[str, str]") -> None:
         pass  # its work stays due
 
 
-def _become_orphan(command: "list[str]", env: "dict[str, str]") -> None:
-    """Fork again and run the command. A client kills a timed-out hook's descendants, but cannot find an orphan."""
-    try:
-        system.setsid()
-        if not system.fork():
-            nothing = system.open("/dev/null", system.O_RDWR)
-            for stream in (0, 1, 2):
-                system.dup2(nothing, stream)
-            system.closerange(3, 4096)
-            system.chdir("/")
-            system.execve(command[0], command, env)
-    finally:
-        system._exit(0)
+if sys.platform == "win32":
+
+    def _start_without_console(command: "list[str]", env: "dict[str, str]") -> None:
+        """Run the command outside the client's job, whose processes end with it, if that job lets any go."""
+        from subprocess import CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, DEVNULL, Popen
+
+        def start(flags: int) -> None:
+            Popen(command, env=env, cwd="/", stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=flags)
+
+        try:
+            start(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW | CREATE_BREAKAWAY_FROM_JOB)
+        except PermissionError:
+            start(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW)
+
+else:
+
+    def _become_orphan(command: "list[str]", env: "dict[str, str]") -> None:
+        """Fork again and run the command. A client kills a timed-out hook's descendants, but cannot find an orphan."""
+        try:
+            system.setsid()
+            if not system.fork():
+                nothing = system.open("/dev/null", system.O_RDWR)
+                for stream in (0, 1, 2):
+                    system.dup2(nothing, stream)
+                system.closerange(3, 4096)
+                system.chdir("/")
+                system.execve(command[0], command, env)
+        finally:
+            system._exit(0)
 
 
 def reach_package() -> None:
@@ -200,7 +222,8 @@ def local_root(env: "dict[str, str]", folder: str) -> str:
     """Return where the client reads settings.local.json: the main checkout, unless there is none or it is the home."""
     main = repository_of(folder)
     is_checkout = system.access(f"{main}/.git", system.F_OK)
-    return main if is_checkout and main != user_home(env).rstrip("/") else folder
+    is_home = main.replace("\\", "/") == user_home(env).replace("\\", "/").rstrip("/")
+    return main if is_checkout and not is_home else folder
 
 
 def _also_installed(env: "dict[str, str]") -> bool:

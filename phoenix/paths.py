@@ -19,17 +19,21 @@ HOOKS = _shipped("hooks")
 
 Env = dict[str, str]
 
+_RUNNABLE = (".exe", ".com", ".cmd", ".bat")
 
-def _load_relay() -> Any:
+
+def _load_hook_module(name: str) -> Any:
     # The relay cannot afford to import this package, so what both must agree on is defined there.
-    spec = spec_from_file_location("relay", HOOKS / "relay.py")
+    spec = spec_from_file_location(name, HOOKS / f"{name}.py")
     assert spec and spec.loader
     module = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
 
 
-relay = _load_relay()
+relay = _load_hook_module("relay")
+if sys.platform == "win32":
+    sys.modules["named_pipe"] = _load_hook_module("named_pipe")
 
 
 def user_home(env: Env) -> Path:
@@ -54,6 +58,21 @@ def signature(path: Path | str) -> str:
     except (OSError, ValueError):
         return ""
     return f"{facts.st_size}:{facts.st_mtime_ns}:{facts.st_ino}"
+
+
+def find_program(name: str, path: str) -> str | None:
+    """Return where a program is on a PATH. Never in the working folder, where Windows would look first."""
+    endings: tuple[str, ...] = ("",)
+    if sys.platform == "win32" and not name.lower().endswith(_RUNNABLE):
+        endings = _RUNNABLE
+    folders = filter(os.path.isabs, (folder.strip('"') for folder in path.split(os.pathsep)))
+    files = (os.path.join(folder, name + ending) for folder in folders for ending in endings)
+    return next((file for file in files if os.path.isfile(file) and os.access(file, os.X_OK)), None)
+
+
+def system_variables() -> Env:
+    """Return the variables without which no program starts: none, except on Windows."""
+    return {"SYSTEMROOT": os.environ["SYSTEMROOT"]} if sys.platform == "win32" and "SYSTEMROOT" in os.environ else {}
 
 
 def python_running(module: str, *arguments: object) -> list[str]:

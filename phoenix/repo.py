@@ -1,15 +1,17 @@
 """What git says of a project. Everything here works without git, too."""
 
+import errno
 import os
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from phoenix.model import Drift, Project, RepoState
-from phoenix.paths import Env, data_home, signature
+from phoenix.paths import Env, data_home, find_program, signature, system_variables
 from phoenix.redact import MARK, redact
 from phoenix.text import digest, one_line
 
@@ -27,9 +29,9 @@ def run(
     root: Path, env: Env, *words: str, timeout: float = _TIMEOUT, umask: int = -1
 ) -> subprocess.CompletedProcess[str]:
     """Run git with these variables and no others. Raises `TimeoutError`, or another `OSError` if there is no git."""
-    command, pipe = ["git", "-C", str(root), *words], subprocess.PIPE
+    command, pipe = [_program(env), "-C", str(root), *words], subprocess.PIPE
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, cwd=os.sep, env=env, umask=umask
+        command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, cwd=os.sep, env=system_variables() | env, umask=umask
     ) as process:
         try:
             output, errors = (data.decode("utf-8", "replace") for data in process.communicate(timeout=timeout))
@@ -40,6 +42,15 @@ def run(
             process.kill()
             raise TimeoutError from None
     return subprocess.CompletedProcess(command, process.returncode, output, errors)
+
+
+def _program(env: Env) -> str:
+    """Return git's name. Windows gets its full path, or it would run a git.exe that came with the repository."""
+    if sys.platform != "win32":
+        return "git"
+    if not (found := find_program("git.exe", env.get("PATH", os.environ.get("PATH", "")))):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), "git")
+    return found
 
 
 def git(root: Path, env: Env, *words: str) -> str | None:
@@ -70,7 +81,7 @@ def _login() -> str:
 
     try:
         return getpass.getuser()
-    except (OSError, KeyError):
+    except (OSError, KeyError, ImportError):
         return ""
 
 
@@ -128,7 +139,9 @@ def _take_headers(found: RepoState, headers: list[str]) -> None:
 
 
 def relative(path: str, root: Path | str) -> str:
-    """The path from the root if it lies inside, else as it is."""
+    """The path from the root if it lies inside, as git writes it, else as it is."""
+    if sys.platform == "win32" and root and Path(path).is_relative_to(root):
+        return Path(path).relative_to(root).as_posix()
     return path.removeprefix(f"{str(root).rstrip(os.sep)}{os.sep}") if root else path
 
 

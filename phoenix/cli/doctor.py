@@ -155,7 +155,7 @@ def _scribe(env: Env) -> str:
 
 def _command(env: Env) -> str:
     if not (found := shutil.which("phoenix", path=env.get("PATH", ""))):
-        raise Shortfall("`phoenix` is not on the PATH. After `make install`, add ~/.local/bin to it.")
+        raise Shortfall("`phoenix` is not on the PATH. Add ~/.local/bin to it, as `uv tool update-shell` does.")
     if not shutil.which("phoenix-sessions", path=Path(found).resolve().parent):
         raise Shortfall(f"{found} is another program. Use `phoenix-sessions` for this one.")
     return found

@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
@@ -12,6 +13,7 @@ from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import NewerData, UserError
 from phoenix.model import Curation, Speaker
+from phoenix.paths import find_program
 from phoenix.session import OpenSession, edits, saving
 from phoenix.store import checkpoints
 from phoenix.store.files import write_atomically
@@ -94,10 +96,26 @@ def _write(opened: OpenSession) -> Path:
     return saving.write(opened, None if opened.session.history else "manual")
 
 
+def _words(editor: str) -> list[str]:
+    """Return the editor's command line. On Windows a backslash is part of a path, and `code` is code.cmd."""
+    if sys.platform != "win32":
+        return shlex.split(editor)
+    program, *options = [editor] if os.path.isfile(editor) else _split_keeping_backslashes(editor)
+    if not (found := find_program(program, os.environ.get("PATH", "")) or (os.path.isabs(program) and program)):
+        raise FileNotFoundError(program)
+    return [os.path.normpath(found), *options]
+
+
+def _split_keeping_backslashes(line: str) -> list[str]:
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    return list(words)
+
+
 def _open_editor(path: Path, advice: str) -> None:
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if sys.platform == "win32" else "vi")
     try:
-        code = subprocess.run([*shlex.split(editor), str(path)]).returncode
+        code = subprocess.run([*_words(editor), str(path)]).returncode
     except (OSError, ValueError):
         if checkpoints.is_untouched(path.read_bytes()):
             path.unlink()

@@ -7,7 +7,8 @@ from importlib.util import find_spec
 
 
 def main() -> None:
-    if os.fork():  # a client kills a timed-out hook's descendants, but cannot find an orphan
+    # A client kills a timed-out hook's descendants, but cannot find an orphan.
+    if sys.platform != "win32" and os.fork():
         os._exit(0)
     unwanted = ["rich", "_ssl"]  # it has no terminal and no network
     if find_spec("_sha1") and (find_spec("_sha2") or find_spec("_sha256")):  # some builds have only OpenSSL's digests

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Any
@@ -18,6 +18,7 @@ from phoenix.store.files import private_folder
 
 FAILED = "daemon.failed"  # left by one that could not listen, so that not every hook tries again
 _RETRY = 600  # seconds
+_HOW_TO_FIND = "phoenix.log has its pid" if sys.platform == "win32" else "`pgrep -f phoenix-daemon` finds it"
 
 
 def run_folder(env: Env) -> Path:
@@ -33,25 +34,30 @@ def launch(env: Env) -> None:
     """Start a daemon unless one runs, and wait only until it has its lock. It gets the user's part of `env` alone."""
     failed = run_folder(env) / FAILED
     has_just_failed = failed.exists() and 0 <= time.time() - failed.stat().st_mtime < _RETRY
-    if sys.platform == "win32" or has_just_failed or is_running(env):
+    if has_just_failed or is_running(env):
         return
     own = {name: value for name, value in env.items() if name not in relay.OF_HOSTS.split()} | {"MALLOC_ARENA_MAX": "1"}
     command = python_running("phoenix.daemon.boot", "phoenix-daemon")
+    if sys.platform == "win32":
+        relay.start_detached(command, own)
+        deadline = time.monotonic() + 2
+        while not is_running(env) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        return
     with suppress(subprocess.TimeoutExpired):
         subprocess.run(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own, start_new_session=True, timeout=2)
 
 
 def ask(env: Env, role: str = "status") -> dict[str, Any] | None:
     """The daemon's facts, or None if none answers."""
-    here = os.open(".", os.O_RDONLY) if sys.platform != "win32" else None
-    try:
-        answer: dict[str, Any] = json.loads(relay.ask(role, env, b"", 2))
-    except (TypeError, ValueError):
-        return None
-    finally:
-        if here is not None:
-            os.fchdir(here)
-            os.close(here)
+    with ExitStack() as stack:
+        if sys.platform != "win32":  # the relay changes the working folder
+            stack.callback(os.close, here := os.open(".", os.O_RDONLY))
+            stack.callback(os.fchdir, here)
+        try:
+            answer: dict[str, Any] = json.loads(relay.ask(role, env, b"", 2))
+        except (TypeError, ValueError):
+            return None
     return answer
 
 
@@ -83,6 +89,6 @@ def stop(env: Env) -> bool:
     while is_running(env):
         asked = asked or ask(env, "stop") is not None
         if time.monotonic() > deadline:
-            raise UserError("The daemon does not answer. Hooks work without it; `pgrep -f phoenix-daemon` finds it.")
+            raise UserError(f"The daemon does not answer. Hooks work without it; {_HOW_TO_FIND}.")
         time.sleep(0.02)
     return was_running

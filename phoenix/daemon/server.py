@@ -5,18 +5,18 @@ import gc
 import json
 import os
 import signal
-import socket
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from types import FrameType
 
 from phoenix import __version__, app, lifecycle, settings
-from phoenix.daemon import control
+from phoenix.daemon import control, transport
 from phoenix.daemon.runtime import DaemonRuntime
+from phoenix.daemon.transport import Line, Listener
 from phoenix.daemon.watcher import Watcher
 from phoenix.lifecycle import triggers
 from phoenix.model import Hook
@@ -37,6 +37,7 @@ class Daemon:
         self.events = self._trimmed = 0
         self._last_event = time.monotonic()  # this clock stands still while the machine sleeps
         self._code = _code()
+        self._address = control.run_folder(env) / relay.SOCKET
         self._socket = ""
         self._leaving = threading.Event()
         self._why = ""
@@ -46,19 +47,15 @@ class Daemon:
         self._leaving.set()
 
     def run(self) -> None:
-        with suppress(FileNotFoundError):
-            os.unlink(relay.SOCKET)
-        listener = socket.socket(socket.AF_UNIX)
-        listener.bind(relay.SOCKET)
-        os.chmod(relay.SOCKET, 0o600)
-        listener.listen(128)
-        self._socket = signature(control.run_folder(self.env) / relay.SOCKET)
+        listener = transport.listen(self._address.parent)
+        self._socket = signature(self._address)
         pool = ThreadPoolExecutor(64, "hook")
         threading.Thread(target=self._accept, args=(listener, pool), name="accept", daemon=True).start()
         self.manager.in_background("start", self._take_up)
         self._leaving.wait()
         with suppress(OSError):
-            os.unlink(relay.SOCKET)
+            if signature(self._address) == self._socket:  # or it is a later daemon's
+                self._address.unlink()
         pool.shutdown()
         self.runtime.wait(3)
         if self._why != "removed":  # or it would bring its folder back
@@ -84,7 +81,7 @@ class Daemon:
         quiet = time.monotonic() - self._last_event
         left = settings.load(self.env).idle_minutes * 60 - quiet
         self.manager.in_background("round", self._round, max(min(_ROUND + quiet / 2, _SLOWEST_ROUND, left), 0.05))
-        if signature(control.run_folder(self.env) / relay.SOCKET) != self._socket:
+        if signature(self._address) != self._socket:
             self.leave("removed")
         elif left <= 0:
             self.leave("idle")
@@ -98,7 +95,7 @@ class Daemon:
                     f"crash {session.id}", partial(endings.finalize_if_crashed, self.manager, session.id)
                 )
 
-    def _accept(self, listener: socket.socket, pool: ThreadPoolExecutor) -> None:
+    def _accept(self, listener: Listener, pool: ThreadPoolExecutor) -> None:
         while not self._leaving.is_set():
             try:
                 line, _ = listener.accept()
@@ -110,9 +107,9 @@ class Daemon:
             except RuntimeError:  # it is leaving: the hook will do the work
                 line.close()
 
-    def _serve(self, line: socket.socket) -> None:
+    def _serve(self, line: Line) -> None:
         """Closing the line without an answer hands the event back to the hook."""
-        with line, suppress(OSError):
+        with closing(line), suppress(OSError):
             role, folder, env, body = _split(_receive(line))
             if role in ("status", "stop"):
                 line.sendall(relay.SLOW + relay.BEGIN + json.dumps(self._facts()).encode() + relay.END)
@@ -125,7 +122,7 @@ class Daemon:
             elif folder:
                 self._handle(line, lifecycle.parse(self.manager, role, body, env))
 
-    def _handle(self, line: socket.socket, hook: Hook | None) -> None:
+    def _handle(self, line: Line, hook: Hook | None) -> None:
         is_quick = hook and hook.is_tick and not lifecycle.may_hand_over(self.manager, hook)
         line.sendall(relay.QUICK if is_quick else relay.SLOW)  # fails if the hook has given up on us
         known = len(self.manager.held())
@@ -152,11 +149,12 @@ def _code() -> tuple[str, str]:
 
 def _give_back_memory() -> None:
     """glibc keeps what a backlog or a burst of events needed, unless it is asked."""
-    with suppress(OSError, AttributeError):
-        ctypes.CDLL(None).malloc_trim(0)
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
 
 
-def _receive(line: socket.socket) -> bytes:
+def _receive(line: Line) -> bytes:
     """Empty if the message is past the limit."""
     line.settimeout(5)
     parts, size = [], 0
@@ -176,19 +174,22 @@ def _split(message: bytes) -> tuple[str, str, Env, bytes]:
 
 def _log_start(env: Env) -> None:
     """Log the start from a child, since the logger would stay in memory, and most daemons need it only to leave."""
-    if child := os.fork():
+    log = partial(ErrorLog(data_home(env)).log, "started", pid=os.getpid(), version=__version__)
+    if sys.platform == "win32":
+        log()
+    elif child := os.fork():
         os.waitpid(child, 0)
-        return
-    try:
-        ErrorLog(data_home(env)).log("started", pid=os.getppid(), version=__version__)
-    finally:
-        os._exit(0)
+    else:
+        try:
+            log()
+        finally:
+            os._exit(0)
 
 
 def main() -> None:
     env = relay.passed_on(dict(os.environ))
     os.umask(0o077)
-    os.chdir(control.run_folder(env))
+    os.chdir(os.sep)  # Windows lets nobody delete or rename a process's working folder
     _log_start(env)
     daemon = Daemon(env)
 

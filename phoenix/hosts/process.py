@@ -1,5 +1,7 @@
 """A client's process: when it began, and whether it still runs."""
 
+from contextlib import suppress
+
 import psutil
 
 
@@ -17,6 +19,15 @@ def birth(pid: int) -> str:
 def is_running(pid: int, born: str) -> bool:
     """Whether the process with this id is the one that was `born` then. Without `born`, the id alone decides."""
     return psutil.pid_exists(pid) and (not born or birth(pid) == born)
+
+
+def kill_tree(pid: int) -> None:
+    """Kill a process and all that descend from it, where there are no process groups."""
+    with suppress(psutil.Error):
+        first = psutil.Process(pid)
+        for process in [first, *first.children(recursive=True)]:
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def command_line(pid: int) -> list[str]:

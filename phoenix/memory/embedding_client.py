@@ -14,7 +14,7 @@ from phoenix import settings
 from phoenix.errors import UserError
 from phoenix.memory import model
 from phoenix.memory.records import Reach
-from phoenix.paths import HOOKS, Env, python_running
+from phoenix.paths import HOOKS, Env, python_running, system_variables
 
 LONG_TIMEOUT = 120  # seconds
 _LONGEST_IDLE = 300
@@ -72,12 +72,13 @@ class EmbeddingClient:
             assert self._worker and self._worker.stdin
             while self._owed:
                 self._receive(deadline)
-            self._worker.stdin.write(json.dumps(request).encode() + b"\n")
+            with suppress(OSError):  # it has left, and its answer will be empty
+                self._worker.stdin.write(json.dumps(request).encode() + b"\n")
             self._owed = 1
             return self._receive(deadline)["result"]
         except Empty:
             return None
-        except (ValueError, BrokenPipeError):
+        except ValueError:
             loaded = self._ready
             self.close()
             if loaded:  # it left, being idle, just as it was asked
@@ -100,7 +101,7 @@ class EmbeddingClient:
             return False
         idle = min(settings.load(env).idle_minutes * 60, _LONGEST_IDLE)
         words = python_running("phoenix.memory.worker", self._home, *files, idle, "phoenix-worker")
-        own = {name: env[name] for name in ("HOME", "SYSTEMROOT") if name in env} | _LEAN
+        own = {name: env[name] for name in ("HOME", "USERPROFILE") if name in env} | system_variables() | _LEAN
         self._worker = Popen(words, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=own, cwd=HOOKS)
         self._answers, self._owed = SimpleQueue(), 1
         threading.Thread(target=_listen, args=(self._worker, self._answers), name="worker", daemon=True).start()

@@ -76,7 +76,7 @@ def problem(env: Env) -> str:
     if files(env):
         return ""
     if not _installed():
-        cure = "Install the extra `phoenix-sessions[semantic]`, then run `phoenix download`."
+        cure = "This Python has no onnxruntime. docs/platforms.md lists those that get it when Phoenix is installed."
     elif chosen := settings.load(env).model_dir:
         cure = f"`model_dir` is {chosen}, which should hold {_TOKENIZER} and {_WEIGHTS[0]} of {NAME}."
     else:

@@ -7,6 +7,7 @@ import json
 import os
 import select
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -70,6 +71,18 @@ class Worker:
         return left
 
 
+def _next_request(seconds: float) -> str:
+    """Return the owner's next line, or nothing if none comes in time."""
+    if sys.platform == "win32":  # which cannot select on a pipe
+        leaving = threading.Timer(seconds, os._exit, [0])
+        leaving.start()
+        line = sys.stdin.readline()
+        leaving.cancel()
+        return line
+    # An owner sends one request at a time, so no line is left in the buffer where `select` would not see it.
+    return sys.stdin.readline() if select.select([sys.stdin], [], [], seconds)[0] else ""
+
+
 def main() -> None:
     *paths, idle = sys.argv[1:5]
     os.umask(0o077)
@@ -77,10 +90,7 @@ def main() -> None:
     answer: dict[str, object] = {"ready": True}
     while True:
         print(json.dumps(answer), flush=True)
-        # An owner sends one request at a time, so no line is left in the buffer where `select` would not see it.
-        if sys.platform != "win32" and not select.select([sys.stdin], [], [], float(idle))[0]:
-            return
-        if not (line := sys.stdin.readline()):
+        if not (line := _next_request(float(idle))):
             return
         request = json.loads(line)
         try:

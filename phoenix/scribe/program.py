@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from phoenix.errors import explained
+from phoenix.hosts.process import kill_tree
 from phoenix.hosts.protocol import Answer, TextCall
 from phoenix.monitor import tokens
 from phoenix.paths import Env
@@ -96,7 +97,7 @@ def _wait(call: TextCall, process: "subprocess.Popen[bytes]", output: IO[bytes],
 def _kill_group(process: "subprocess.Popen[bytes]") -> None:
     with suppress(OSError):
         if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+            kill_tree(process.pid)
         else:
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()

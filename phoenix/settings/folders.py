@@ -3,9 +3,11 @@
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from unicodedata import normalize
 
 from phoenix.errors import UserError
 from phoenix.paths import Env, user_home
@@ -26,7 +28,12 @@ _GLOB = re.compile(r"[*?[]")
 _NO_NAME = re.compile(rf"[,;:|{{}}$<>\n\u200b\ufeff{QUOTES}]")  # more likely syntax than part of a name
 _NO_BARE_NAME = re.compile(r"[\s#]|\.$")  # more likely a remark after the name
 _LONGEST = 4096
-_IGNORES_CASE = sys.platform in ("darwin", "win32")
+_ESCAPE = re.compile(r"\\(?= )" if sys.platform == "win32" else r"\\(?=[ ()&'])")  # a shell's, before such a character
+_DRIVE_AS_FOLDER = re.compile(r"^(?:/mnt|/cygdrive)?/([A-Za-z])(?:/|$)")
+_LONG_PATH = re.compile(r"^//\?/(UNC/)?")
+_USUALLY_IGNORES_SPELLING = sys.platform in ("darwin", "win32")
+
+Fold = Callable[[str], str]  # makes names equal that count as one
 
 
 def patterns(text: str, env: Env, *, is_quoted: bool) -> list[str]:
@@ -52,7 +59,7 @@ def _existing(text: str, env: Env) -> list[str]:
     """Return the folder that has exactly this name, if there is one."""
     with suppress(UserError):
         if os.path.isabs(path := expanded(text, env)) and os.path.isdir(path):
-            return [os.path.realpath(path)]
+            return [real_path(path)]
     return []
 
 
@@ -69,6 +76,8 @@ def _pattern(typed: str, env: Env, is_quoted: bool) -> list[str]:
     if not is_quoted and _NO_BARE_NAME.search(unseen):
         raise UserError(f"there is no folder `{shown}`. If all of that is its name, put it in quotes.")
     real = os.path.realpath(path)
+    if sys.platform == "win32" and not Path(path).drive:  # it must not depend on the working folder's drive
+        real = os.path.normpath(path)
     return [real, os.path.dirname(real)] if os.path.basename(real) in ("*", "**") else [real]
 
 
@@ -95,44 +104,86 @@ def expanded(typed: str, env: Env) -> str:
         return known[name]
 
     if os.path.isabs(typed) and os.path.isdir(typed):
-        return typed
-    path = _VARIABLE.sub(value, re.sub(r"\\(?=[ ()&'])", "", typed).replace("\\", "/"))
-    return home + path[1:] if path.partition("/")[0] == "~" else os.path.expanduser(path)
+        return _native(typed)
+    path = _VARIABLE.sub(value, _ESCAPE.sub("", typed).replace("\\", "/"))
+    return _native(home + path[1:] if path.partition("/")[0] == "~" else os.path.expanduser(path))
+
+
+def real_path(folder: Path | str) -> str:
+    """Return a folder's path with its links followed, in the form that `covers` takes."""
+    return os.path.realpath(_native(str(folder)))
+
+
+def _native(path: str) -> str:
+    """Return a path as Windows itself writes it, if it has the form of Git Bash, Cygwin or WSL, or is a long path."""
+    if sys.platform != "win32":
+        return path
+    path = _LONG_PATH.sub(lambda match: "//" if match[1] else "", path.replace("\\", "/"))
+    return _DRIVE_AS_FOLDER.sub(r"\1:/", path)
 
 
 def covers(pattern: str, real: str) -> bool:
-    """Whether a real path is, or is inside, a folder that the pattern names now."""
+    """Whether a real path is, or is inside, a folder that the pattern names now.
+
+    Case and Unicode normal form count only on a disk that tells them apart. A pattern without a drive is for all.
+    """
+    if not os.path.splitdrive(pattern)[0]:
+        pattern = os.path.splitdrive(real)[0] + pattern
+    if not _covers(pattern, real, _folded):
+        return False
+    return _covers(pattern, real, str) or _ignores_spelling(real)
+
+
+def _covers(pattern: str, real: str, fold: Fold) -> bool:
     if not (wild := _GLOB.search(pattern)):
-        return _is_inside(real, pattern)
+        return _is_inside(real, pattern, fold)
     start = pattern.rfind(os.sep, 0, wild.start()) + 1
-    return _leads_to(real, pattern[:start], pattern[start:].split(os.sep))
+    return _leads_to(real, pattern[:start], pattern[start:].split(os.sep), fold)
 
 
-def _leads_to(real: str, base: str, steps: list[str]) -> bool:
+def _leads_to(real: str, base: str, steps: list[str], fold: Fold) -> bool:
     if not steps:
-        return _is_inside(real, base)
+        return _is_inside(real, base, fold)
     if steps[0] == "**":
         above = map(str, (real, *Path(real).parents))
-        return any(_leads_to(real, each, steps[1:]) for each in above if _is_inside(each, base))
-    return any(_leads_to(real, each, steps[1:]) for each in _children(base, steps[0], real))
+        return any(_leads_to(real, each, steps[1:], fold) for each in above if _is_inside(each, base, fold))
+    return any(_leads_to(real, each, steps[1:], fold) for each in _children(base, steps[0], real, fold))
 
 
-def _children(base: str, step: str, real: str) -> list[str]:
+def _children(base: str, step: str, real: str, fold: Fold) -> list[str]:
     """Return the real paths of the names in `base` that fit. The one that leads to `real` need not exist any more."""
     names = {step}
-    if _is_inside(real, base):
-        names.add(real[len(base) :].lstrip(os.sep).partition(os.sep)[0])
+    if _is_inside(real, base, fold):
+        names.update(Path(real).parts[len(Path(base).parts) :][:1])
     if _GLOB.search(step):
         with suppress(OSError), os.scandir(base) as entries:
-            names.update(entry.name for entry in entries if entry.is_symlink())
-    fitting = (name for name in names if name == step or (name and fnmatchcase(_folded(name), _folded(step))))
+            names.update(entry.name for entry in entries if _is_link(entry))
+    fitting = (name for name in names if name == step or fnmatchcase(name, step) or fnmatchcase(fold(name), fold(step)))
     paths = (os.path.join(base, name) for name in fitting)
-    return [os.path.realpath(path) if os.path.islink(path) else path for path in paths]
+    return [os.path.realpath(path) if sys.platform == "win32" or os.path.islink(path) else path for path in paths]
 
 
-def _is_inside(path: str, folder: str) -> bool:
-    return _folded(path + os.sep).startswith(_folded(folder.rstrip(os.sep) + os.sep))
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32":  # a junction too
+        return bool(entry.stat(follow_symlinks=False).st_reparse_tag)
+    return entry.is_symlink()
+
+
+def _is_inside(path: str, folder: str, fold: Fold) -> bool:
+    return fold(path + os.sep).startswith(fold(folder.rstrip(os.sep) + os.sep))
 
 
 def _folded(name: str) -> str:
-    return name.lower() if _IGNORES_CASE else name
+    return normalize("NFC", normalize("NFD", name).casefold())
+
+
+def _ignores_spelling(real: str) -> bool:
+    """Whether a folder, or one above it, also answers to another case or normal form, as a Windows disk under WSL."""
+    if _USUALLY_IGNORES_SPELLING:
+        return True
+    for folder in (Path(real), *Path(real).parents):
+        for name in {folder.name.swapcase(), normalize("NFC", folder.name), normalize("NFD", folder.name)}:
+            with suppress(OSError):
+                if name != folder.name and os.path.samestat(folder.lstat(), folder.with_name(name).lstat()):
+                    return True
+    return False

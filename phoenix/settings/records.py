@@ -1,12 +1,11 @@
 """The settings, as they apply."""
 
-import os
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from phoenix.settings.folders import covers
+from phoenix.settings.folders import covers, real_path
 
 Amount = Literal["off", "pointer", "full"]
 Opening = Literal["off", "pointer", "auto", "full"]
@@ -52,7 +51,7 @@ class Settings(BaseModel):
         """Whether sessions in this folder must not be read."""
         if self.reads_nothing or not self.exclude:
             return self.reads_nothing
-        real = os.path.realpath(folder)
+        real = real_path(folder)
         return any(covers(pattern, real) for pattern in self.exclude)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from phoenix.errors import UserError
 from phoenix.paths import signature
-from phoenix.store.files import locked, open_private, set_aside, try_lock
+from phoenix.store.files import locked, open_private, replace, set_aside, try_lock
 from phoenix.store.migrations import LabelTest, migrate
 
 _IDLE_CONNECTIONS = 3
@@ -101,7 +101,7 @@ class Database:
             os.close(open_private(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY))
             with self.read() as db:
                 db.execute("VACUUM INTO ?", (str(draft),))  # reads every page, and copies no deleted byte
-            draft.replace(self.backup)
+            replace(draft, self.backup)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -152,7 +152,7 @@ class Database:
                     raise
                 set_aside(self.backup)
                 os.truncate(draft, 0)
-        draft.replace(self.path)
+        replace(draft, self.path)
 
     def _explained(self, error: sqlite3.DatabaseError, inode: int) -> UserError:
         if not _is_corruption(error):

@@ -1,7 +1,9 @@
 """Private folders, atomic writes and locks."""
 
 import os
+import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -10,11 +12,14 @@ from filelock import FileLock
 
 from phoenix.errors import Busy
 
+_WAIT_FOR_READERS = 1  # seconds
+
 
 def private_folder(path: Path) -> Path:
     """Create the folder, and any missing above it, for the owner alone."""
     if not path.is_dir():
-        private_folder(path.parent)
+        if path.parent != path:  # a drive may be missing
+            private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
     return path
 
@@ -37,11 +42,25 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o600) -> Non
             file.flush()
             os.fsync(file.fileno())
         draft.chmod(mode)
-        draft.replace(path)
+        replace(draft, path)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def replace(source: Path, target: Path) -> None:
+    """Move a file over another. Windows refuses while a reader or a virus scanner has either open, so this waits."""
+    deadline = time.monotonic() + _WAIT_FOR_READERS
+    while True:
+        try:
+            return os.replace(source, target)
+        except PermissionError as error:
+            if sys.platform != "win32":
+                raise
+            if time.monotonic() > deadline:
+                raise PermissionError(error.errno, "Open in another program, or read-only", str(target)) from None
+        time.sleep(0.01)
 
 
 def set_aside(path: Path) -> Path:
@@ -49,7 +68,8 @@ def set_aside(path: Path) -> Path:
     number = 1
     while (target := path.with_name(f"{path.name}.damaged-{number}")).exists():
         number += 1
-    return path.rename(target)
+    replace(path, target)
+    return target
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def start_folder(env: Env, root: Path) -> Path:
 
 def project_key(folder: Path) -> str:
     """Return the name under which the client keeps the MCP servers of a folder's project."""
-    return str(Path(relay.repository_of(folder.as_posix())).resolve())
+    return Path(relay.repository_of(folder.as_posix())).resolve().as_posix()
 
 
 def local_root(env: Env, folder: Path) -> Path:

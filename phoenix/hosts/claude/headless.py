@@ -2,14 +2,13 @@
 
 import json
 import os
-import shutil
 
 from pydantic import BaseModel, Field, ValidationError
 
 from phoenix.errors import UserError
 from phoenix.hosts.claude import environment, login
 from phoenix.hosts.protocol import Answer
-from phoenix.paths import Env, user_home
+from phoenix.paths import Env, find_program, user_home
 from phoenix.text import one_line
 
 SYSTEM_PROMPT = "You are the scribe of Phoenix. Do what the request says, and give only the reply that it asks for."
@@ -127,7 +126,6 @@ def _size(model: str) -> int:
 def _program(environ: Env) -> str:
     """Return the client's path. A relative folder in PATH would be the project's."""
     usual = [str(user_home(environ) / folder) for folder in (".local/bin", ".claude/local")]
-    folders = filter(os.path.isabs, [*environ.get("PATH", "").split(os.pathsep), *usual])
-    if not (found := shutil.which("claude", path=os.pathsep.join(folders))):
+    if not (found := find_program("claude", os.pathsep.join([environ.get("PATH", ""), *usual]))):
         raise UserError("`claude` is not on the PATH. Add it, or use `phoenix scribe on --command`.")
     return found

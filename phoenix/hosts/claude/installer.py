@@ -18,7 +18,7 @@ from phoenix.hosts.claude.commands import is_taken
 from phoenix.hosts.claude.install import Target
 from phoenix.hosts.claude.sample import Writer
 from phoenix.model import Project
-from phoenix.paths import Env, data_home, relay
+from phoenix.paths import Env, data_home, relay, system_variables
 from phoenix.store.files import private_folder
 from phoenix.text import count
 
@@ -143,12 +143,13 @@ class ClaudeInstaller:
     def _try_hook(self, event: str, home: str, **fields: str) -> str:
         words = self._handlers().get(event) or registration.command(registration.SCRIPTS[event])
         given = json.dumps({"hook_event_name": event, "cwd": home} | fields)
-        env = {"PATH": self._env.get("PATH", ""), "HOME": home, "PHOENIX_DAEMON": "false"}
+        env = system_variables() | {"PATH": self._env.get("PATH", ""), "HOME": home, "PHOENIX_DAEMON": "false"}
         env["CLAUDE_CONFIG_DIR"] = str(config.client_config(self._env).absolute())  # where the launcher is
         try:
-            return subprocess.run(words, input=given, env=env, capture_output=True, text=True, timeout=60).stdout
+            done = subprocess.run(words, input=given.encode(), env=env, capture_output=True, timeout=60)
         except (OSError, subprocess.TimeoutExpired):
             raise UserError(f"The {event} hook could not be run. {_MEND}") from None
+        return done.stdout.decode("utf-8", "replace")
 
 
 def _what_stays(target: Target) -> Iterator[str]:

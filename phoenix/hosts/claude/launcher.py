@@ -4,6 +4,7 @@ The client echoes a hook's command line after /compact, so that must be short. T
 whose homes differ, so it names no path of one machine.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -24,6 +25,24 @@ def path(env: Env) -> Path:
 def command(script: str) -> str:
     """Return the shell command that runs a relay. It is the same everywhere, so the client runs it only once."""
     return f"set {script}.py{_READING}"
+
+
+def for_any_shell(words: list[str]) -> str:
+    """Return a command line that Git Bash and PowerShell read alike, since on Windows the client may use either.
+
+    PowerShell takes a line that starts with a quote for a string, so only single names within a path are quoted.
+    """
+    return " ".join("/".join(map(_quoted, re.split(r"[\\/]", word))) for word in words)
+
+
+def _quoted(name: str) -> str:
+    if re.fullmatch(r"[\w.:-]*", name):
+        return name
+    return re.sub("['\u2018\u2019]|[^'\u2018\u2019]+", _in_quotes, name)
+
+
+def _in_quotes(part: re.Match[str]) -> str:
+    return f'"{part[0]}"' if part[0] in "'\u2018\u2019" else f"'{part[0]}'"
 
 
 def is_command(line: str) -> bool:

@@ -1,8 +1,6 @@
 """Phoenix's entries in the client's settings: adding them, finding them, and taking only them out again."""
 
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,7 +9,7 @@ from phoenix.errors import UserError
 from phoenix.hosts.changes import MARK
 from phoenix.hosts.claude import launcher
 from phoenix.hosts.claude.config import Json
-from phoenix.paths import HOOKS, Env
+from phoenix.paths import HOOKS, Env, find_program
 
 Version = tuple[int, ...]
 
@@ -44,7 +42,7 @@ _END_TIMEOUT = 30  # seconds; unless told, the client gives SessionEnd 1.5
 
 def client_version(env: Env) -> Version | None:
     """Of the `claude` on the PATH. None if there is none, or it does not say."""
-    if not (client := shutil.which("claude", path=env.get("PATH", ""))):
+    if not (client := find_program("claude", env.get("PATH", ""))):
         return None
     try:
         said = subprocess.run(
@@ -77,7 +75,7 @@ def _status_line() -> Json:
     if launcher.IS_USED:
         return _handler("statusline")
     direct = [sys.executable, "-I", "-S", str(HOOKS / "statusline.py"), MARK]
-    return {"type": "command", "command": f"exec {shlex.join(direct)}"}
+    return {"type": "command", "command": launcher.for_any_shell(direct)}
 
 
 def require_supported(version: Version | None) -> None:
@@ -108,6 +106,8 @@ def is_ours(handler: object) -> bool:
     if launcher.is_command(line):
         return True
     program, _, last = line.rpartition(" ")
+    if last == MARK and "statusline.py" in program:
+        return True
     return line.startswith("exec ") and (launcher.is_one(program.rstrip("'")) or last == MARK)
 
 
