@@ -133,7 +133,7 @@ def start_detached(command: "list[str]", env: "dict[str, str]") -> None:
     """Start a process that outlives the hook and the client, and holds none of their pipes. This never raises."""
     try:
         if sys.platform == "win32":
-            _start_without_console(command, env)
+            start_unseen(command, env)
         elif child := system.fork():
             system.waitpid(child, 0)
         else:
@@ -144,12 +144,13 @@ def start_detached(command: "list[str]", env: "dict[str, str]") -> None:
 
 if sys.platform == "win32":
 
-    def _start_without_console(command: "list[str]", env: "dict[str, str]") -> None:
-        """Run the command outside the client's job, whose processes end with it, if that job lets any go."""
+    def start_unseen(command: "list[str]", env: "dict[str, str]", output: "int | None" = None) -> None:
+        """Run the command without a window, and outside the client's job if that lets any process go."""
         from subprocess import CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, DEVNULL, Popen
 
         def start(flags: int) -> None:
-            Popen(command, env=env, cwd="/", stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=flags)
+            stdout = DEVNULL if output is None else output
+            Popen(command, env=env, cwd="/", stdin=DEVNULL, stdout=stdout, stderr=DEVNULL, creationflags=flags)
 
         try:
             start(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW | CREATE_BREAKAWAY_FROM_JOB)

@@ -19,6 +19,7 @@ HOOKS = _shipped("hooks")
 
 Env = dict[str, str]
 
+NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0  # `creationflags` for a child of a hook, which has no console
 _RUNNABLE = (".exe", ".com", ".cmd", ".bat")
 
 
@@ -75,7 +76,13 @@ def system_variables() -> Env:
     return {"SYSTEMROOT": os.environ["SYSTEMROOT"]} if sys.platform == "win32" and "SYSTEMROOT" in os.environ else {}
 
 
+def interpreter(*, has_console: bool = True) -> str:
+    """Return this environment's Python. Windows has two, and opens a window for the usual one unless told not to."""
+    twin = Path(sys.executable).with_name("python.exe" if has_console else "pythonw.exe")
+    return str(twin) if sys.platform == "win32" and twin.exists() else sys.executable
+
+
 def python_running(module: str, *arguments: object) -> list[str]:
     """Return the command line that calls a module's `main` in a new interpreter, untouched by the user's own paths."""
     code = f"import sys; sys.path.insert(0, sys.argv.pop(1)); import relay; relay.reach_package(); import {module} as m"
-    return [sys.executable, "-I", "-S", "-X", "utf8", "-c", f"{code}; m.main()", *map(str, (HOOKS, *arguments))]
+    return [interpreter(), "-I", "-S", "-X", "utf8", "-c", f"{code}; m.main()", *map(str, (HOOKS, *arguments))]

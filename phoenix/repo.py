@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from phoenix.model import Drift, Project, RepoState
-from phoenix.paths import Env, data_home, find_program, signature, system_variables
+from phoenix.paths import NO_WINDOW, Env, data_home, find_program, signature, system_variables
 from phoenix.redact import MARK, redact
 from phoenix.text import digest, one_line
 
@@ -31,7 +31,14 @@ def run(
     """Run git with these variables and no others. Raises `TimeoutError`, or another `OSError` if there is no git."""
     command, pipe = [_program(env), "-C", str(root), *words], subprocess.PIPE
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, cwd=os.sep, env=system_variables() | env, umask=umask
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=pipe,
+        stderr=pipe,
+        cwd=os.sep,
+        env=system_variables() | env,
+        umask=umask,
+        creationflags=NO_WINDOW,
     ) as process:
         try:
             output, errors = (data.decode("utf-8", "replace") for data in process.communicate(timeout=timeout))

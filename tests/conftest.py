@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from phoenix.errors import UserError
 from phoenix.memory import indexing, model
+from phoenix.paths import system_variables
+from tests import systems
 from tests.extract.talk import Talk
 from tests.user import STRESS, User
 
@@ -29,6 +31,14 @@ def _nobody_s_home(monkeypatch, tmp_path):
         if name.startswith(("CLAUDE", "CODEX", "OPENAI", "ANTHROPIC", "PHOENIX", "XDG_", "GIT_", "TIKTOKEN")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("USERPROFILE", raising=False)
+
+
+collect_ignore = ["client"] if systems.IS_WINDOWS else []  # whose rig needs POSIX even to be imported
+
+
+def pytest_collection_modifyitems(items):
+    systems.skip_what_cannot_run(items)
 
 
 @pytest.fixture
@@ -64,7 +74,8 @@ _NETWORK = ("HF_", "SSL_CERT", "REQUESTS_CA_BUNDLE", "HTTPS_PROXY", "https_proxy
 def hub(request):
     """A Hugging Face cache with the real model, fetched the way `phoenix download` does."""
     folder = str(request.config.cache.mkdir("hub"))
-    env = {"HOME": folder, "HF_HOME": folder} | {k: v for k, v in os.environ.items() if k.startswith(_NETWORK)}
+    env = {"HOME": folder, "HF_HOME": folder} | system_variables()
+    env |= {k: v for k, v in os.environ.items() if k.startswith(_NETWORK)}
     try:
         model.download(env)
     except UserError as error:

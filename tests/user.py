@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -22,6 +21,7 @@ from phoenix.daemon import control
 from phoenix.daemon.fallback import handle_here
 from phoenix.hosts.claude import registration
 from phoenix.paths import data_home
+from tests import systems
 from tests.script import Script
 
 STRESS = bool(os.environ.get("STRESS"))
@@ -89,8 +89,7 @@ class User:
         self.folder, self.home = folder, folder / "home"
         self.home.mkdir()
         (tools := folder / "bin").mkdir()  # a PATH with git and no `claude`
-        (tools / "git").symlink_to(shutil.which("git"))
-        self.env = {"HOME": str(self.home), "PATH": str(tools), "USER": "tester", "PHOENIX_DAEMON": "false"}
+        self.env = {"HOME": str(self.home), "USER": "tester", "PHOENIX_DAEMON": "false"} | systems.variables(tools)
         self.relayed = False  # whether hooks run as processes, as the client runs them
         self.wrapper = []  # a command that such a process is run under
         self._asking = threading.Lock()
@@ -130,13 +129,15 @@ class User:
             control.stop(self.env)
 
     def git(self, *words, folder=None):
-        command = ["git", "-c", "user.name=Tester", "-c", "user.email=tester@example.invalid", *map(str, words)]
+        command = [systems.git(), "-c", "user.name=Tester", "-c", "user.email=tester@example.invalid", *map(str, words)]
         done = subprocess.run(command, cwd=folder or self.project, env=self.env, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
     def repository(self, name):
         (folder := self.folder / name).mkdir(parents=True)
+        if not systems.GIT:
+            return systems.empty_repository(folder)
         self.git("init", "-q", "-b", "main", folder=folder)
         self.commit("README.md", "# Shop\n", "Start", folder)
         return folder

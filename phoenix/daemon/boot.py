@@ -17,7 +17,9 @@ def main() -> None:
     from phoenix.daemon import control
 
     with suppress(TimeoutError), control.lock(dict(os.environ)).acquire(0.1):  # a look at it takes the lock too
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whoever launched it may go on
+        with suppress(OSError):
+            os.write(1, b"\n")  # whoever launched it may go on
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         from phoenix.daemon import server
 
         server.main()

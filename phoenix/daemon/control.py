@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ def lock(env: Env) -> BaseFileLock:
     return FileLock(private_folder(run_folder(env)) / "daemon.lock", mode=0o600, poll_interval=0.01)
 
 
-def launch(env: Env) -> None:
+def launch(env: Env, seconds: float = 2) -> None:
     """Start a daemon unless one runs, and wait only until it has its lock. It gets the user's part of `env` alone."""
     failed = run_folder(env) / FAILED
     has_just_failed = failed.exists() and 0 <= time.time() - failed.stat().st_mtime < _RETRY
@@ -39,13 +40,29 @@ def launch(env: Env) -> None:
     own = {name: value for name, value in env.items() if name not in relay.OF_HOSTS.split()} | {"MALLOC_ARENA_MAX": "1"}
     command = python_running("phoenix.daemon.boot", "phoenix-daemon")
     if sys.platform == "win32":
-        relay.start_detached(command, own)
-        deadline = time.monotonic() + 2
-        while not is_running(env) and time.monotonic() < deadline:
-            time.sleep(0.02)
+        _launch_on_windows(command, own, seconds)
         return
     with suppress(subprocess.TimeoutExpired):
-        subprocess.run(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own, start_new_session=True, timeout=2)
+        subprocess.run(
+            command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=own, start_new_session=True, timeout=seconds
+        )
+
+
+def _launch_on_windows(command: list[str], env: Env, seconds: float) -> None:
+    """Wait for the daemon's first line. Its output never ends, since a virtual environment's launcher holds it too."""
+    reading, writing = os.pipe()
+
+    def listen() -> None:
+        os.read(reading, 1)
+        os.close(reading)
+
+    listening = threading.Thread(target=listen, daemon=True)
+    listening.start()
+    try:
+        relay.start_unseen(command, env, writing)
+    finally:
+        os.close(writing)
+    listening.join(seconds)
 
 
 def ask(env: Env, role: str = "status") -> dict[str, Any] | None:
@@ -77,7 +94,7 @@ def start(env: Env) -> dict[str, Any]:
     while not (facts := ask(env)):
         if time.monotonic() > deadline or (run_folder(env) / FAILED).exists():
             raise UserError(f"The daemon did not start; see {data_home(env) / 'phoenix.log'}. Hooks work without it.")
-        launch(env)
+        launch(env, 10)
         time.sleep(0.05)
     return facts
 

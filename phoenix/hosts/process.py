@@ -9,9 +9,13 @@ def birth(pid: int) -> str:
     """Return what tells this process from a later one with the same id. Empty if there is none, or only a zombie."""
     try:
         process = psutil.Process(pid)
+        if not psutil.WINDOWS and process.status() == psutil.STATUS_ZOMBIE:
+            return ""
+        if psutil.MACOS:  # where `create_time` moves when the clock is set, and a process's identity does not
+            return str(hash(process))
         # Linux counts from its boot, whose time moves when the clock is set.
         since = psutil.boot_time() if psutil.LINUX else 0
-        return "" if process.status() == psutil.STATUS_ZOMBIE else str(round((process.create_time() - since) * 100))
+        return str(round((process.create_time() - since) * 100))
     except psutil.Error:
         return ""
 

@@ -14,7 +14,7 @@ from phoenix import settings
 from phoenix.errors import UserError
 from phoenix.memory import model
 from phoenix.memory.records import Reach
-from phoenix.paths import HOOKS, Env, python_running, system_variables
+from phoenix.paths import HOOKS, NO_WINDOW, Env, python_running, system_variables
 
 LONG_TIMEOUT = 120  # seconds
 _LONGEST_IDLE = 300
@@ -102,7 +102,9 @@ class EmbeddingClient:
         idle = min(settings.load(env).idle_minutes * 60, _LONGEST_IDLE)
         words = python_running("phoenix.memory.worker", self._home, *files, idle, "phoenix-worker")
         own = {name: env[name] for name in ("HOME", "USERPROFILE") if name in env} | system_variables() | _LEAN
-        self._worker = Popen(words, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=own, cwd=HOOKS)
+        self._worker = Popen(
+            words, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=own, cwd=HOOKS, creationflags=NO_WINDOW
+        )
         self._answers, self._owed = SimpleQueue(), 1
         threading.Thread(target=_listen, args=(self._worker, self._answers), name="worker", daemon=True).start()
         return True

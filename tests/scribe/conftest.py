@@ -1,9 +1,9 @@
 import json
-import shlex
 import sys
 
 import pytest
 
+from tests import systems
 from tests.scribe.processes import stop_workers
 
 _PROGRAM = """import json, os, sys, time
@@ -27,7 +27,7 @@ class Model:
         folder.mkdir()
         (folder / "model.py").write_text(_PROGRAM)
         self.folder, self.hold, self.fail = folder, folder / "hold", folder / "fail"
-        self.command = shlex.join([sys.executable, "-I", "-S", str(folder / "model.py")])
+        self.command = systems.command_line([sys.executable, "-I", "-S", str(folder / "model.py")])
         self.settings = f"scribe: command\nscribe_command: {json.dumps(self.command)}\n"
 
     @property

@@ -9,7 +9,7 @@ from phoenix.errors import UserError
 from phoenix.hosts.changes import MARK
 from phoenix.hosts.claude import launcher
 from phoenix.hosts.claude.config import Json
-from phoenix.paths import HOOKS, Env, find_program
+from phoenix.paths import HOOKS, Env, find_program, interpreter
 
 Version = tuple[int, ...]
 
@@ -56,7 +56,7 @@ def client_version(env: Env) -> Version | None:
 
 def command(script: str) -> list[str]:
     """What runs a relay, without the launcher."""
-    return [sys.executable, "-I", "-S", "-c", _BOOT, str(HOOKS / f"{script}.py"), MARK]
+    return [interpreter(has_console=False), "-I", "-S", "-c", _BOOT, str(HOOKS / f"{script}.py"), MARK]
 
 
 def _handler(script: str) -> Json:
