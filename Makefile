@@ -1,20 +1,31 @@
-PYTHON ?= python3
+# The first Python that will do. Those for which onnxruntime has wheels come first.
+CANDIDATES = python3.13 python3.12 python3.14 python3.11 python3 python python3.15 python3.16 \
+	/opt/homebrew/bin/python3 /usr/local/bin/python3
+WILL_DO = import sys, ensurepip; assert sys.version_info >= (3, 11)
+PYTHON ?= $(shell for name in $(CANDIDATES) "$$(uv python find --system '>=3.11' 2>/dev/null)"; do \
+	"$$name" -c '$(WILL_DO)' 2>/dev/null && echo "'$$name'" && exit; done; echo false)
 PREFIX ?= $(HOME)/.local
 OWN = $(PREFIX)/lib/phoenix-sessions
 # More than the cores, since many tests wait for a daemon.
 WORKERS ?= 6
 BIN = .venv/bin
-NEEDS_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Phoenix needs Python 3.11 or later: pass PYTHON=path")'
+NEEDS_PYTHON = $(PYTHON) -c '$(WILL_DO)' 2>/dev/null || \
+	{ echo "Phoenix needs Python 3.11 or later, with its venv module. Install one, or pass PYTHON=path."; exit 1; }
+# For a system that no marker tells from those that onnxruntime has wheels for, such as Alpine.
+OTHER_NEEDS = import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*(each for each in project["dependencies"] if not each.startswith("onnxruntime")), sep="\n")
 
-.PHONY: install uninstall test stress bench docs
+.PHONY: install uninstall test test-windows stress bench docs
 
 # ARGS go to `phoenix install`, as in: make install ARGS=--no-download
 install:
 	@$(NEEDS_PYTHON)
 	@"$(OWN)/bin/python" -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear "$(OWN)"
 	@echo "Installing Phoenix into $(OWN). This takes about a minute."
-	@"$(OWN)/bin/python" -m pip install --quiet ".[semantic]" || \
-		{ echo "Trying again without recall by meaning."; "$(OWN)/bin/python" -m pip install --quiet .; }
+	@"$(OWN)/bin/python" -m pip install --quiet . || { echo "Trying again without recall by meaning."; \
+		"$(OWN)/bin/python" -c '$(OTHER_NEEDS)' > "$(OWN)/needs.txt" && \
+		"$(OWN)/bin/python" -m pip install --quiet -r "$(OWN)/needs.txt" && \
+		"$(OWN)/bin/python" -m pip install --quiet --no-deps .; }
 	@mkdir -p "$(PREFIX)/bin"
 	@ln -sf "$(OWN)/bin/phoenix-sessions" "$(PREFIX)/bin/"
 	@if [ -e "$(PREFIX)/bin/phoenix" ] && ! [ "$(PREFIX)/bin/phoenix" -ef "$(OWN)/bin/phoenix" ]; \
@@ -34,7 +45,7 @@ uninstall:
 .venv/ready: pyproject.toml
 	@$(NEEDS_PYTHON)
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[test,semantic]" || $(BIN)/python -m pip install --quiet --editable ".[test]"
+	$(BIN)/python -m pip install --quiet --editable ".[test]"
 	@touch $@
 
 test: .venv/ready
@@ -43,6 +54,13 @@ test: .venv/ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal
+
+# Needs wine and micromamba: see docs/platforms.md. TESTS=tests runs the whole suite there.
+TESTS ?= tests/windows
+test-windows: .venv/ready
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
+	$(BIN)/python -m tests.windows.wine -m pytest -q -o cache_dir=.wine/cache --timeout 600 $(TESTS)
+	$(BIN)/python -m tests.windows.wine -m tests.windows.tick
 
 stress: .venv/ready
 	STRESS=1 $(BIN)/pytest -q -n auto tests/faults

@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from hashlib import sha1, sha256
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,8 +41,10 @@ def encoding(path: Path, size: int | None = None) -> "Encoding | None":
     """Takes a few tenths of a second, once. Built from the file, since tiktoken would download a missing one."""
     from base64 import b64decode
 
-    from tiktoken import Encoding
-
+    try:
+        from tiktoken import Encoding
+    except ImportError:  # it has no wheel for Windows on Arm
+        return None
     if sha256(path.read_bytes()).hexdigest() != _SHA256:
         return None
     with path.open("rb") as file:
@@ -73,6 +76,8 @@ def download(env: Env, seconds: float = 30) -> None:
     """Fetch the vocabulary unless it is there. In a process of its own, because tiktoken's download has no timeout."""
     if has_vocabulary(env):
         return
+    if not find_spec("tiktoken"):
+        raise UserError("tiktoken has no build for this system, so tokens are estimated.")
     fetch("the vocabulary", _FETCH, env | {"TIKTOKEN_CACHE_DIR": os.fspath(vocabulary(env).parent)}, seconds)
     if not has_vocabulary(env):
         raise UserError(f"it could not be saved in {vocabulary(env).parent}. Mend that, then run `phoenix download`.")

@@ -134,4 +134,4 @@ def test_edit_runs_an_editor_whose_path_is_written_as_on_this_system(user):
 def test_a_changed_file_is_named_as_git_names_it(user):
     session = user.session()
     session.user("Fix the retries.").edit(str(user.project / "billing" / "charge.py")).assistant("Done.")
-    assert " billing/charge.py" in session.compaction().model
+    assert "Changed: `billing/charge.py`" in session.compaction().model

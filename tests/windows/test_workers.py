@@ -51,6 +51,6 @@ def test_the_embedding_worker_recalls_by_meaning_leaves_when_idle_and_comes_back
     semantic.configure("idle_minutes: 0.03")
     assert semantic.run("import", "--json").json["by_meaning"]
     client = indexing.embedding_client(semantic.data)
-    assert "duplicate charges" in recalled(semantic, "customers billed twice")[0]
+    assert "duplicate charges" in recalled(semantic, "customers billed twice")[0]["text"]
     until(lambda: not client.ready)
-    assert "duplicate charges" in recalled(semantic, "customers billed twice")[0]
+    assert "duplicate charges" in recalled(semantic, "customers billed twice")[0]["text"]

@@ -42,7 +42,8 @@ def _variables():
         "LANG": "C.UTF-8",
         "WINEPREFIX": str(_DRIVE.parent),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,wbemprox=",  # Python's query of the last crashes wine 8
+        # wine 8 crashes in wbemprox, which Python asks about the system, and its ucrtbase lacks what numpy needs.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,wbemprox,winedbg.exe=;ucrtbase=n,b",
         "WINEPATH": ";".join(map(_on_drive, folders)),
         **({"HF_HOME": f"Z:{_MODELS}"} if _MODELS.is_dir() else {}),
         "PYTHONUTF8": "1",  # for the tests' own files: their commands and hooks do not get it
