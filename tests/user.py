@@ -22,6 +22,7 @@ from phoenix.daemon import control
 from phoenix.daemon.fallback import handle_here
 from phoenix.hosts.claude import registration
 from phoenix.paths import data_home
+from tests import spawner
 from tests.script import Script
 
 STRESS = bool(os.environ.get("STRESS"))
@@ -109,7 +110,9 @@ class User:
     def before_hook(self):
         with self._asking:
             if self._keeps_daemon and not control.is_running(self.env):
-                self.use_daemon()
+                self.env.pop("PHOENIX_DAEMON", None)
+                self.relayed = True
+                spawner.start_daemon(self.env)
         self.settle()
 
     def settle(self):
