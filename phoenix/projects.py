@@ -50,11 +50,21 @@ def register(project: Project, home: Path, env: Env) -> tuple[str, str] | None:
     before, root = _load(place_file(home, project.key)), str(_main_root(project.git))
     if before and before.commits and (before.root, before.stamp) == (root, _stamp(project.git)):
         return None
+    write_atomically(place_file(home, project.key), place_of(project, env).model_dump_json())
+    return (before.root, root) if before and before.root != root else None
+
+
+def place_of(project: Project, env: Env) -> Place:
+    """Return where a project's repository is now, and what it is known by."""
+    assert project.git
     asked = (("rev-list", "--max-parents=0", "HEAD"), ("rev-parse", "--verify", "--quiet", "HEAD"))
     commits = [commit for words in asked for commit in (repo.git(project.root, env, *words) or "").split()[-1:]]
-    place = Place(key=project.key, root=root, stamp=_stamp(project.git), commits=commits, remote=_remote(project.git))
-    write_atomically(place_file(home, project.key), place.model_dump_json())
-    return (before.root, root) if before and before.root != root else None
+    root = str(_main_root(project.git))
+    return Place(key=project.key, root=root, stamp=_stamp(project.git), commits=commits, remote=_remote(project.git))
+
+
+def places(home: Path) -> list[Place]:
+    return [place for path in home.glob("projects/*/place.json") if (place := _load(path))]
 
 
 def _identified(project: Project, home: Path | None) -> Project:
@@ -74,10 +84,10 @@ def _identified(project: Project, home: Path | None) -> Project:
 
 def _known_as(project: Project, here: tuple[str, str], home: Path) -> Place | None:
     """Return the place that is this repository's, or else one that it has left or been cloned over."""
-    places = [place for path in home.glob("projects/*/place.json") if (place := _load(path))]
-    if exact := next((place for place in places if (place.root, place.stamp) == here), None):
+    known = places(home)
+    if exact := next((place for place in known if (place.root, place.stamp) == here), None):
         return exact
-    left = [place for place in places if place.root == here[0] or not _is_still_there(place)]
+    left = [place for place in known if place.root == here[0] or not _is_still_there(place)]
     left.sort(key=lambda place: (place.stamp != here[1], place.root != here[0]))
     return next((place for place in left if _is_same_repository(place, project, here)), None)
 

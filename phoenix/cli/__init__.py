@@ -41,7 +41,8 @@ _GROUPS = {
         "concepts": "list and define the project's own terms",
     },
     "across sessions": {
-        "import": "make old transcripts searchable",
+        "import": "make old transcripts searchable, or take in an export",
+        "export": "write what is stored as plain files, for another machine",
         "recall": "search earlier sessions",
         "wisdom": "review what may reach your other projects",
     },

@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from phoenix import app
+from phoenix.cli import moving
 from phoenix.cli.common import Here, here
 from phoenix.cli.output import add_json, emit, warn
 from phoenix.errors import UserError
@@ -41,7 +42,7 @@ def arguments(parser: ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="PATH",
-        help="transcripts, or folders of them; default: this project's history",
+        help="transcripts, folders of them, or an export; default: this project's history",
     )
     source.add_argument("--all", action="store_true", help="the history of every project")
     parser.add_argument("--scribe", action="store_true", help="also have the scribe read them, after an estimate")
@@ -55,7 +56,9 @@ def run(args: Namespace) -> int:
             from phoenix.cli import scribing
 
             scribing.require_scribe(place)
-        outcomes = _import(place, _files(place, args))
+        export = moving.export_among(args.paths)
+        outcomes = {} if export else _import(place, _files(place, args))
+        tally = moving.take_in(place, export) if export else Counter[str](outcomes.values())
         read = scribing.read_sessions(place, _stored(place, outcomes), yes=args.yes) if args.scribe else 0
         indexing.index_pins(place.manager)
         _embed(place)
@@ -63,7 +66,6 @@ def run(args: Namespace) -> int:
     failed = [path for path in args.paths if outcomes.get(path.absolute()) == "unreadable"]
     for path in failed:
         warn(no_conversation(place.manager.host(), path))
-    tally = Counter[str](outcomes.values())
     told = [
         f"Imported {count(tally['imported'], 'session')}",
         *(f"{tally[key]:,} {text}" for key, text in _TOLD.items() if tally[key]),

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from phoenix import __version__, app, projects
-from phoenix.cli import download
+from phoenix.cli import download, offers
 from phoenix.paths import data_home
 
 
@@ -27,3 +27,4 @@ def run(args: Namespace) -> None:
         if not args.no_download and not download.fetch():
             print("Phoenix works without what is missing.")
         print(f"Phoenix {__version__} is installed. It starts with your next {host.title} session.")
+        offers.offer(env, project_only=args.project)

@@ -29,7 +29,7 @@ _DATA = (
         f"run/{name}.lock"
         for name in ("daemon", "store", "curation", "pins", "rules", "names", "rhythm", "handoff", "redaction")
     ),
-    *("run/daemon.sock", "run/daemon.failed", "run/scribe"),
+    *("run/daemon.sock", "run/daemon.failed", "run/scribe", "run/scribe-offered"),
 )
 _FOLDERS = ("projects", "erased", "vocabulary", "run/locks", "run/warnings", "run", "")
 

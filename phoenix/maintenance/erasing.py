@@ -92,7 +92,7 @@ def _erase_curation(
 def _disinherit(opened: OpenSession, names: set[str], ids: set[str], *, is_fork: bool) -> None:
     """`ids` are the erased items', which a fork and its heirs hold as the fork's. A fork is read again without them."""
     session, manager = opened.session, opened.manager
-    _strip(session, names, ids | {item.id for item in session.ledger.items if item.kind in OUTLOOK})
+    strip(session, names, ids | {item.id for item in session.ledger.items if item.kind in OUTLOOK})
     readings.forget_outlook(opened)
     if is_fork:
         manager.readings.delete(session.project, session.id)
@@ -110,7 +110,7 @@ def _disinherit(opened: OpenSession, names: set[str], ids: set[str], *, is_fork:
         saving.write(opened, None)
 
 
-def _strip(session: Session, names: set[str], ids: set[str]) -> None:
+def strip(session: Session, names: set[str], ids: set[str]) -> None:
     """Take out of a session all that it has of the erased ones."""
     ledger = session.ledger = without_words(session.ledger, lambda quote: quote.source.session in names)
     apply(ledger, Forget(ids, set(), set()))

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from pydantic import BaseModel
+
 from phoenix.attention import everyday, term_set
 from phoenix.errors import UserError
 from phoenix.memory import fixes, indexing, memories, model
@@ -17,6 +19,7 @@ from phoenix.memory.records import Memory
 from phoenix.memory.search import MemorySearch
 from phoenix.model import REMARK_LIMIT, Curation, Event, Item, Ledger, Prompt, Remark, Sections, Session, Step
 from phoenix.session import Feature, OpenSession, SessionManager
+from phoenix.session.moving import Arrival, Departure
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
@@ -56,6 +59,22 @@ class MemoryFeature(Feature):
 
     def on_erase(self, opened: OpenSession) -> None:
         indexing.index_pins(opened.manager)
+
+    def exported(self, departure: Departure) -> dict[str, object]:
+        from phoenix.memory import moving
+
+        return moving.exported(departure)
+
+    def export_kind(self) -> type[BaseModel]:
+        from phoenix.memory import moving
+
+        return moving.Part
+
+    def on_import(self, arrival: Arrival, part: BaseModel) -> None:
+        from phoenix.memory import moving
+
+        assert isinstance(part, moving.Part)
+        moving.take_in(arrival, part)
 
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
         manager, project = reader.manager, reader.session.project

@@ -37,6 +37,9 @@ class RhythmFeature(Feature):
         if opened.session.file:
             writing.erase(opened)
 
+    def on_arrived(self, opened: OpenSession) -> None:
+        writing.write(opened)
+
     def asides(self, source: OpenSession, reader: OpenSession) -> Sections:
         return section(source.fold(Rhythm), summary.of(source, _DESCRIBED)) if reader.settings.rhythm_note else {}
 

@@ -7,10 +7,13 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from phoenix.model import Curation, Event, Ledger, Note, Prompt, Remark, Sections
 
 if TYPE_CHECKING:
     from phoenix.session.manager import SessionManager
+    from phoenix.session.moving import Arrival, Departure
     from phoenix.session.opened import OpenSession
 
 
@@ -45,6 +48,20 @@ class Feature:
 
     def on_erase(self, opened: OpenSession) -> None:
         """Delete whatever quotes this session outside the store."""
+
+    def exported(self, departure: Departure) -> Mapping[str, object] | None:
+        """Return as JSON what it keeps of a project outside the sessions, without forgotten or excluded words."""
+        return None
+
+    def export_kind(self) -> type[BaseModel] | None:
+        """Return the record by which that JSON is checked, before anything is imported."""
+        return None
+
+    def on_import(self, arrival: Arrival, part: BaseModel) -> None:
+        """Join that record with what is here. Doing it again must change nothing."""
+
+    def on_arrived(self, opened: OpenSession) -> None:
+        """A session from another machine has been stored, and its checkpoint written."""
 
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
         """Return further sections for the note that `reader` gets of `source`, which holds `ledger`."""

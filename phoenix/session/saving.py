@@ -57,8 +57,8 @@ def write(opened: OpenSession, trigger: Trigger | None) -> Path:
 def _write_first(opened: OpenSession, place: Path, text: str) -> None:
     session, home = opened.session, opened.manager.home
     with try_lock(home / "run" / "names.lock", 1) as is_free:  # or another session may be taking the same name
-        topic = _topic(opened) if is_free else [session.short]
-        path = checkpoints.free_name(place, session.id, session.created, topic)
+        words = topic(opened) if is_free else [session.short]
+        path = checkpoints.free_name(place, session.id, session.created, words)
         write_atomically(path, text)
     if session.file and Path(session.file) != path:
         delete_files(opened)
@@ -77,12 +77,12 @@ def _tells_too_much(opened: OpenSession) -> bool:
     goal = opened.session.title
     if "[redacted]" not in goal and opened.curated.without_forgotten(goal) == goal:
         return False
-    allowed = " ".join(["session", opened.session.short, *_topic(opened)]).lower()
+    allowed = " ".join(["session", opened.session.short, *topic(opened)]).lower()
     named = Path(opened.session.file).name.removesuffix(checkpoints.SUFFIX).split("-")[3:]
     return any(word not in allowed and not (word.isdecimal() and len(word) < 3) for word in named)
 
 
-def _topic(opened: OpenSession) -> list[str]:
+def topic(opened: OpenSession) -> list[str]:
     """The first words of the goal that carry meaning, as they were spelt."""
     goals = [item.text for item in opened.session.ledger.items if item.kind == "goal"]
     goal = opened.curated.without_forgotten(opened.session.title or "".join(goals[-1:]))

@@ -4,15 +4,19 @@ Each erased session has a file, named by a digest, with the ids of its rows. Eac
 start has a file too, which names the first.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
 from phoenix.store.files import open_private
 
 
+def mark_name(name: str) -> str:
+    return sha256(name.encode("utf-8", "replace")).hexdigest()[:32]
+
+
 def _mark(home: Path, name: str) -> Path:
-    return home / "erased" / sha256(name.encode("utf-8", "replace")).hexdigest()[:32]
+    return home / "erased" / mark_name(name)
 
 
 def _append(path: Path, lines: Iterable[str]) -> None:
@@ -40,3 +44,14 @@ def is_erased(home: Path, session_id: str) -> bool:
 def erased_rows(home: Path, opening: str) -> set[str]:
     """Those that a transcript which starts with this row may hold copies of."""
     return {row for name in _lines(_mark(home, f"row {opening}")) for row in _lines(home / "erased" / name)}
+
+
+def all_marks(home: Path) -> dict[str, list[str]]:
+    """Return each file's lines, by its name."""
+    return {path.name: _lines(path) for path in sorted(home.glob(f"erased/{'[0-9a-f]' * 32}"))}
+
+
+def add_marks(home: Path, marks: Mapping[str, list[str]]) -> None:
+    """Add what another machine's files have and these lack."""
+    for name, lines in marks.items():
+        _append(path := home / "erased" / name, sorted({*lines} - {*_lines(path)}))

@@ -1,0 +1,1 @@
+"""Moves data between machines: `phoenix export`, and `phoenix import` of its folder."""
