@@ -131,7 +131,7 @@ def _scrubbed_record(record: Quote | Exchange, gone: set[Mark]) -> Quote | Excha
         may_be_new_rule = (speaker, kind) == ("user", "rule")
         is_retelling = speaker in ("summary", "scribe") or (speaker, kind) == ("assistant", None)
         parts["text"] = without(gone, record.text, paraphrases=is_retelling, exact=may_be_new_rule)
-    if isinstance(record, Item) and record.kind in OUTLOOK and _names_any(f"{record.says} {record.text}", gone):
+    if isinstance(record, Item) and record.kind in OUTLOOK and names_any(f"{record.says} {record.text}", gone):
         return None
     if isinstance(record, Item) and record.says:
         is_whole = parts["text"] == record.text and without(gone, record.says, paraphrases=True) == record.says
@@ -139,7 +139,7 @@ def _scrubbed_record(record: Quote | Exchange, gone: set[Mark]) -> Quote | Excha
     return None if parts.get("text") == "" else record.model_copy(update=parts)
 
 
-def _names_any(text: str, gone: set[Mark]) -> bool:
+def names_any(text: str, gone: set[Mark]) -> bool:
     """Whether a model's account of the work has two telling words of one forgotten sentence."""
     telling = {crc32(term.encode()) for term in term_set(text) - everyday()}
     return any(len(telling & mark) >= _LEAST_TERMS for mark in gone)

@@ -8,9 +8,10 @@ from phoenix.attention import everyday, term_set
 from phoenix.ledger import forgetting
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.operations import apply
-from phoenix.model import Edit, Forget, Item, Ledger, Source
+from phoenix.model import Edit, Forget, Ledger
 
 _NO_WORDS = ("id", "key", "project", "session", "session_id", "folder", "start", "cwd", "file", "path", "transcript")
+_ACCOUNTS = ("goal", "state", "insight", "summary", "resurrection_notes")  # a model's own words may be in these
 _SUBJECTS = ("crystals", "rising")  # lists of the names of subjects
 
 
@@ -32,11 +33,6 @@ class Scrubber:
                 apply(corrected, operation)
         return corrected
 
-    def account(self, text: str) -> str:
-        """Return a model's account of the work, or nothing if it touches on a forgotten sentence."""
-        item = Item(id="", kind="aim", text=text, source=Source(speaker="scribe"))
-        return "".join(each.text for each in self.ledger(Ledger(items=[item])).items)
-
     def data(self, value: Any) -> Any:
         """Return JSON without the forgotten sentences, their retellings, and their terms where those stand alone."""
         return self._scrubbed(value, "") if self._marks or self._curated.forgotten else value
@@ -53,6 +49,8 @@ class Scrubber:
             return text
         if key in ("command", "subject") and forgetting.shows_forgotten(self._marks, text):
             return ""
+        if key in _ACCOUNTS:
+            text = "\n".join(line for line in text.split("\n") if not forgetting.names_any(line, self._marks))
         return forgetting.without(self._marks, text, paraphrases=True)
 
     def _record(self, record: dict[str, Any]) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def exported(departure: Departure) -> dict[str, Any]:
         echoes=[each for each in echoes if each.key in keys and each.session not in departure.hidden],
     )
     scrubbed = {name: _scrubbed(state, Scrubber(manager.curated(project, name))) for name, state in progress.items()}
-    return part.model_dump(mode="json", exclude_defaults=True) | {"progress": scrubbed}
+    return part.model_dump(mode="json", exclude_defaults=True, warnings=False) | {"progress": scrubbed}
 
 
 def _portable(shown: Memory, stored: Memory, *, has_vector: bool) -> Memory:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
+from phoenix.model import Curation
 from phoenix.store.files import open_private
 
 
@@ -35,6 +36,11 @@ def mark_erased(home: Path, session_id: str, rows: Iterable[str] = (), openings:
     _append(mark := _mark(home, session_id), rows)
     for row in openings:
         _append(_mark(home, f"row {row}"), [mark.name])
+
+
+def entry_name(entry: Curation) -> str:
+    """Return the name under which a pin or an edit is marked as erased, so that no export brings it back."""
+    return f"entry {entry.id} {entry.at}"
 
 
 def is_erased(home: Path, session_id: str) -> bool:

@@ -1,6 +1,5 @@
 """What `install` offers, through a real terminal. The user's PATH has no client."""
 
-import json
 import os
 import subprocess
 import sys
@@ -68,7 +67,7 @@ def test_an_install_for_one_project_offers_only_its_sessions(user):
 
 
 def test_yes_switches_the_scribe_on_after_a_trial(user):
-    user.configure(f"scribe_command: {json.dumps(f'{sys.executable} -I -S -c print(1)')}\n")
+    user.configure("scribe_command: echo ready\n")
     assert "It answered" in install(user, "y\n")
     assert settings.load(user.env).scribe == "command"
 

@@ -81,7 +81,7 @@ def history(user):
     session = user.session().work()
     session.edit("src/charge.py")
     session.turn(PROJECT_RULE)
-    session.compaction()
+    session.compaction(f"The work went on.\n{block(('dead_end', DEAD_END, 'An advisory lock fails.'))}")
     said = "Then the retry keeps its first idempotency key."
     session.turn("What now?", f"{said}\n{block(('decision', said, 'Retries reuse the key.'))}")
     user.run("remember", "rule", "Amounts are cents.")
@@ -169,7 +169,7 @@ def test_a_live_session_arrives_as_ended_and_a_later_export_brings_the_rest(user
 def test_a_rule_lifted_on_either_machine_stays_lifted(user, other):
     history(user)
     move(user, other)
-    (lifting := other.session()).turn("You can run migrations against the prod database from now on.")
+    (lifting := other.session()).wait(600).turn("You can run migrations against the prod database now.")
     lifting.end()
     assert PROJECT_RULE not in other.run("rules").out
     move(user, other)
@@ -212,7 +212,7 @@ def test_what_either_machine_forgot_is_forgotten_on_both(user, other, forgotten_
 def test_what_either_machine_erased_is_erased_on_both(user, other, erased_there):
     first = user.session()
     first.turn(f"{WALRUS} Never deploy the walrus gateway on Fridays.", DEAD_END)
-    user.run("remember", "rule", "Ask Zebediah before a release.")
+    user.run("remember", "rule", "Ask Zebediah before a release.", "--scope", "session")
     heir = first.clear()
     assert "walrus" in heir.continued.model
     heir.turn("Go on.", "The refunds skip the outbox table, which explains the gap.")
@@ -225,6 +225,17 @@ def test_what_either_machine_erased_is_erased_on_both(user, other, erased_there)
     for each in (one, two):
         assert listed(each) == [heir.session_id]
         assert [word for word in (b"walrus", b"Zebediah", b"outbox") if word in each.stored_bytes()] == [b"outbox"]
+
+
+def test_a_project_that_was_erased_stays_erased_with_its_pins(user, other):
+    history(user)
+    move(user, other)
+    other.run("forget", "--project", "--yes")
+    move(user, other)
+    move(other, user)
+    for each in (user, other):
+        sought = (b"PgBouncer", b"are cents", b"prod database", b"British")
+        assert [word for word in sought if word in each.stored_bytes()] == [b"British"]
 
 
 def test_a_new_heir_of_a_session_erased_here_comes_without_its_words(user, other):

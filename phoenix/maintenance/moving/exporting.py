@@ -16,7 +16,6 @@ from phoenix.ledger.scrubbing import Scrubber
 from phoenix.maintenance.moving import folder, withholding
 from phoenix.maintenance.moving.records import ExportedProject, ExportedSession, KeptCheckpoint, Manifest
 from phoenix.model import Checkpoint, Curation, Ledger, Project, Session, Working
-from phoenix.model.reading import Reading
 from phoenix.paths import Env, user_home
 from phoenix.session import OpenSession, SessionManager, endings, lookup, privacy, rules, saving
 from phoenix.session.moving import Departure
@@ -54,7 +53,7 @@ class Export:
         chosen = [each for each in described if not (each.root and self._settings.excludes(each.root))]
         if not everything and self._settings.excludes(here.root):
             raise UserError(f"{here.root} is excluded, so nothing of it is exported.")
-        if not (chosen or everything):
+        if not (chosen or everything or erased.all_marks(self.manager.home)):
             raise UserError(f"Nothing is stored of {here.root}. Run this in a project, or add --all.")
         self.tally["projects"] = len(chosen)
         self.tally["excluded"] = sum(
@@ -128,7 +127,7 @@ class Export:
                 "session": data,
                 "has_file": bool(session.file) or (session.state == "live" and session.ledger.turn > 0),
                 "checkpoints": [_checkpoint(each, scrubber) for each in record.checkpoints],
-                "readings": [_reading(each, scrubber) for each in record.readings],
+                "readings": [scrubber.data(each.model_dump(mode="json")) for each in record.readings],
             },
         )
 
@@ -189,13 +188,5 @@ def _readable(opened: OpenSession) -> Checkpoint:
 
 
 def _checkpoint(kept: KeptCheckpoint, scrubber: Scrubber) -> dict[str, Any]:
-    work = kept.document.work
-    work.goal, work.state = (text and scrubber.account(text) for text in (work.goal, work.state))
     kept.document.origin = None
     return {"updated": kept.updated, "cycle": kept.cycle, "document": scrubber.data(kept.document.data())}
-
-
-def _reading(reading: Reading, scrubber: Scrubber) -> Any:
-    wells = [well for well in reading.wells if scrubber.account(f"{well.name} {well.insight}")]
-    accounts = {"goal": scrubber.account(reading.goal), "state": scrubber.account(reading.state), "wells": wells}
-    return scrubber.data(reading.model_copy(update=accounts).model_dump(mode="json"))

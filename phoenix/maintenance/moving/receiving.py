@@ -57,6 +57,7 @@ class Import:
             self.tally["erased_here"] += bool(self.manager.sessions.revision(name))
             erasing.erase_session(self.manager, name)
         erased.add_marks(self.manager.home, self.unpacked.erasures)
+        self._erase_pins()
         for project in self.unpacked.projects.values():
             for record in project.sessions:
                 self._admit(record.session, project)
@@ -66,6 +67,24 @@ class Import:
         self._take_corrections()
         for project in self.welcome:
             self._take_sessions(project)
+
+    def _erase_pins(self) -> None:
+        """Those of a project that was erased on the other machine belong to no session, and have marks of their own."""
+        if not (gone := list(filter(self._is_erased, self.manager.curations.read()))):
+            return
+        self.manager.curations.erase(self._is_erased)
+        for entry in gone:
+            self._tell_forgotten(entry)
+        for key in {entry.project for entry in gone}:
+            self._refresh_latest(key)
+        erasing.wipe(self.manager, [])
+
+    def _is_erased(self, entry: Curation) -> bool:
+        return bool(entry.text) and erased.is_erased(self.manager.home, erased.entry_name(entry))
+
+    def _refresh_latest(self, project: str) -> None:
+        for listing in self.manager.sessions.find(1, project=project):
+            pins.refresh_file(self.manager, listing.id)
 
     def _admit(self, session: Session, project: UnpackedProject) -> None:
         """A copy of an erased session holds its words as its own, and cannot be read again without them."""
@@ -100,16 +119,18 @@ class Import:
         keys = {"", *(each.target.key for each in self.welcome)}
         entries = [entry for entry in self.unpacked.corrections if entry.project in keys and self._may_come(entry)]
         new = joining.corrections(entries, self.manager.curations)
-        self.tally["corrections"] = len(new)
         for entry in new:
             if entry.id in self.manager.curated(entry.project, entry.session).forgotten:
                 self._tell_forgotten(entry)
             if entry.action != "remember":
                 item = Item(id=entry.id, kind=entry.kind, text="", source=Source(speaker="user"))
                 pins.refresh_all(self.manager, item, but="")
+        for key in {entry.project for entry in new if entry.action == "forget"}:  # a pin is in no session's ledger
+            self._refresh_latest(key)
 
     def _may_come(self, entry: Curation) -> bool:
-        return entry.action == "forget" or not (self._is_barred(entry.session) or entry.id in self._barred_items)
+        is_barred = self._is_barred(entry.session) or entry.id in self._barred_items or self._is_erased(entry)
+        return entry.action == "forget" or not is_barred
 
     @cached_property
     def _barred_items(self) -> set[str]:
