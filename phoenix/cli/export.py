@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    folder = Path(args.folder).absolute()
+    folder = Path(args.folder).resolve()
     with here() as place:
         (rebuilding.rebuild_all if args.all else rebuilding.rebuild)(place.manager, place.project, place.env)
         export = Export(place.manager, place.env)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -19,7 +20,9 @@ from phoenix.memory.records import Memory
 from phoenix.memory.search import MemorySearch
 from phoenix.model import REMARK_LIMIT, Curation, Event, Item, Ledger, Prompt, Remark, Sections, Session, Step
 from phoenix.session import Feature, OpenSession, SessionManager
-from phoenix.session.moving import Arrival, Departure
+
+if TYPE_CHECKING:
+    from phoenix.session.moving import Arrival, Departure
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
@@ -60,7 +63,7 @@ class MemoryFeature(Feature):
     def on_erase(self, opened: OpenSession) -> None:
         indexing.index_pins(opened.manager)
 
-    def exported(self, departure: Departure) -> dict[str, object]:
+    def exported(self, departure: "Departure") -> dict[str, object]:
         from phoenix.memory import moving
 
         return moving.exported(departure)
@@ -70,7 +73,7 @@ class MemoryFeature(Feature):
 
         return moving.Part
 
-    def on_import(self, arrival: Arrival, part: BaseModel) -> None:
+    def on_import(self, arrival: "Arrival", part: BaseModel) -> None:
         from phoenix.memory import moving
 
         assert isinstance(part, moving.Part)

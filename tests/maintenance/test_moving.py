@@ -5,11 +5,14 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import yaml
 
+from phoenix.errors import Busy
 from phoenix.maintenance.moving.folder import MANIFEST, sum_of
+from phoenix.store.sessions import Sessions
 from tests.user import DEAD_END, PROJECT_RULE, RULE, User, block
 
 FIXTURE = Path(__file__).parent.parent / "fixtures/export-v1"
@@ -287,6 +290,43 @@ def test_a_project_that_is_cloned_later_finds_its_data_and_wisdom_keeps_its_stan
     query = "SELECT key, standing, echoes.session FROM memories JOIN echoes ON id = memory"
     assert rows(other, query) == rows(user, query) != []
     assert other.run("import", folder, "--json").json["unchanged"] == 2
+
+
+def test_the_work_of_a_worktree_arrives_in_the_main_checkout(user, other):
+    user.git("worktree", "add", "-q", "-b", "retry", tree := user.folder / "retry")
+    user.session(folder=tree).work().edit("src/charge.py").end()
+    move(user, other)
+    assert rows(other, "SELECT folder, branch FROM sessions") == [(str(other.project), "retry")]
+    assert [each["path"] for each in other.run("show", "--json").json["key_files"]] == ["src/charge.py"]
+
+
+def test_another_repository_takes_nothing_of_the_export(user, other):
+    history(user)
+    folder = exported(user)
+    shutil.rmtree(user.project)
+    (stranger := other.folder / "shop").mkdir()
+    other.git("init", "-q", folder=stranger)
+    other.commit("notes.md", "Other\n", folder=stranger)
+    assert "No clone of shop" in other.run("import", folder, folder=stranger).err
+    assert (listed(other, folder=stranger), len(listed(other))) == ([], 1)
+
+
+def test_a_transcript_that_was_copied_too_adds_nothing_twice(user, other):
+    session = history(user)
+    move(user, other)
+    before = rows(other, "SELECT key FROM memories")
+    assert other.run("import", session.path, "--json").json["unchanged"] == 1
+    assert rows(other, "SELECT key FROM memories") == before
+
+
+@pytest.mark.no_daemon
+def test_an_interrupted_import_is_finished_by_the_next(user, other):
+    history(user)
+    with mock.patch.object(Sessions, "save", side_effect=Busy("Held.")):
+        assert other.run("import", exported(user)).code == 1
+    assert move(user, other)["imported"] == 1
+    assert len(other.checkpoints()) == 1
+    assert rows(other, "SELECT key FROM memories") == rows(user, "SELECT key FROM memories")
 
 
 def test_a_folder_outside_git_is_known_by_its_name(user, other):

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from phoenix import __version__, projects, settings, yamlio
 from phoenix.errors import UserError
+from phoenix.ledger.curation import Curated
 from phoenix.ledger.scrubbing import Scrubber
 from phoenix.maintenance.moving import folder, withholding
 from phoenix.maintenance.moving.records import ExportedProject, ExportedSession, KeptCheckpoint, Manifest
@@ -86,7 +87,8 @@ class Export:
             yield from ((f"projects/{key}/{name}", content) for name, content in self._files_of(key))
         # Last, since reading a session takes in any hand edit of its checkpoint.
         entries = [entry for entry in self.manager.curations.read() if entry.scope == "global" or entry.project in keys]
-        kept = filter(None, map(self._correction, entries))
+        curated = cache(self.manager.curated)
+        kept = filter(None, (self._correction(entry, curated(entry.project, entry.session)) for entry in entries))
         yield folder.CORRECTIONS, {"entries": [entry.model_dump(mode="json", exclude_defaults=True) for entry in kept]}
         yield folder.ERASURES, {"marks": erased.all_marks(self.manager.home)}
 
@@ -146,11 +148,10 @@ class Export:
             for item in scrubber.ledger(Ledger(items=[rule.item])).items
         ]
 
-    def _correction(self, entry: Curation) -> Curation | None:
+    def _correction(self, entry: Curation, curated: Curated) -> Curation | None:
         """Return the entry without words that were forgotten since, or None if it is nothing without them."""
         if not entry.text:
             return entry
-        curated = self.manager.curated(entry.project, entry.session)
         is_private = entry.session in self._hidden and (entry.action, entry.scope) != ("remember", "project")
         if is_private or entry.id in curated.forgotten:
             return _wordless(entry)

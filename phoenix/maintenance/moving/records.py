@@ -11,11 +11,12 @@ from phoenix.model.rules import ProjectRule
 VERSION = 1
 
 _Hex = Annotated[str, Field(pattern=r"^[0-9a-f]{1,64}$")]
-_FileName = Annotated[str, Field(pattern=r"^(\w[\w.-]*/){0,3}\w[\w.-]*\.(json|phoenix\.yaml)$")]
+_NAME = r"[^./\\:\x00-\x1f][^/\\:\x00-\x1f]{0,99}"  # of one file or folder: it leads nowhere else
+_FileName = Annotated[str, Field(pattern=rf"^({_NAME}/){{0,3}}{_NAME}\.(json|yaml)$")]
 
 
 class ExportedProject(BaseModel):
-    key: str = Field(pattern=r"^\w[\w.-]{0,39}-[0-9a-f]{8}$")
+    key: str = Field(pattern=rf"^{_NAME}-[0-9a-f]{{8}}$")
     root: str = Field(pattern=r"^[^\x00]*$")  # empty if nothing tells it any more
     is_repository: bool = False
     commits: list[_Hex] = Field(default_factory=list)  # its first, and later ones
