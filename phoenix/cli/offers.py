@@ -1,7 +1,8 @@
 """What `phoenix install` offers once it is done. Only a person at a terminal is asked."""
 
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from phoenix import app, cli, settings
@@ -28,15 +29,22 @@ def offer(environ: Env, *, project_only: bool) -> None:
         print(f"To keep your earlier sessions, which the client deletes after 30 days: `phoenix {' '.join(command)}`.")
         return
     try:
-        for step in (lambda: _offer_import(command, project_only=project_only), lambda: _offer_scribe(environ)):
-            try:
-                step()
-            except UserError as error:
-                warn(str(error))
-            except OSError as error:
-                warn(explained(error))
+        with _only_warning():
+            _offer_import(command, project_only=project_only)
+        with _only_warning():
+            _offer_scribe(environ)
     except KeyboardInterrupt:
         print()
+
+
+@contextmanager
+def _only_warning() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        warn(str(error))
+    except OSError as error:
+        warn(explained(error))
 
 
 def _offer_import(command: list[str], *, project_only: bool) -> None:

@@ -13,7 +13,7 @@ from phoenix.model import OUTLOOK, Curation, Forget, Project, Session
 from phoenix.session import OpenSession, SessionManager, compaction, forks, readings, rules, saving, sync_transcript
 from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
-from phoenix.store.erased import entry_name, mark_erased
+from phoenix.store.erased import mark_erased
 from phoenix.store.files import write_atomically
 
 
@@ -29,9 +29,6 @@ def erase_project(manager: SessionManager, project: Project) -> int:
     kept = [each for each in manager.curations.read() if each.project == project.key and each.scope == "global"]
     if kept:
         manager.curations.append(*(each.model_copy(update={"project": "", "session": ""}) for each in kept))
-    for entry in manager.curations.read():
-        if entry.project == project.key and entry.text and entry.scope != "global":
-            mark_erased(manager.home, entry_name(entry))
     _erase(manager, names, project.key)
     _delete_folder(manager.home, project.key)
     wipe(manager, [project.key, str(project.root), *(name[:8] for name in names)])
@@ -88,6 +85,7 @@ def _erase_curation(
         return entry.project == project or (entry.action != "forget" and (entry.session in names or entry.id in own))
 
     if manager.curations.path.exists():
+        manager.curations.withdraw(lambda each: each.project == project and each.scope != "global" and each.text != "")
         manager.curations.erase(is_doomed)
     return own
 

@@ -55,7 +55,9 @@ def exported(departure: Departure) -> dict[str, Any]:
 
 def _portable(shown: Memory, stored: Memory, *, has_vector: bool) -> Memory:
     urgency = 1 + (shown.kind != "dialogue") if has_vector else shown.unembedded
-    return replace(shown, id=0, transcript="", echoes=[], unembedded=urgency, extra=_terms_left(shown, stored))
+    closed = bool(stored.closed & 1)  # what the user closed or forgot follows the curation file
+    terms = _terms_left(shown, stored)
+    return replace(shown, id=0, transcript="", echoes=[], unembedded=urgency, closed=closed, extra=terms)
 
 
 def _terms_left(shown: Memory, stored: Memory) -> str:

@@ -175,7 +175,7 @@ def undo(manager: SessionManager, project: str) -> list[Curation]:
     if not (latest := next((each.change for each in reversed(own) if each.change), "")):
         raise UserError("There is no `remember`, `forget`, `done` or edit to undo here.")
     undone = [each for each in own if each.change == latest]
-    manager.curations.erase(lambda each: each.change == latest)
+    manager.curations.withdraw(lambda each: each.change == latest)
     for entry in undone:
         manager.each_feature(methodcaller("on_undo", manager, project, entry))
     return undone
@@ -216,7 +216,7 @@ def _reopen(opened: OpenSession, typed: str) -> None:
         held = [*opened.session.ledger.items, *(rule.item for rule in opened.project_rules)]
         said = set(sentence_marks(typed))
         if ids := {item.id for item in held if item.id in done and said.issuperset(sentence_marks(item.text))}:
-            opened.manager.curations.erase(lambda each: each.action == "done" and each.id in ids)
+            opened.manager.curations.withdraw(lambda each: each.action == "done" and each.id in ids)
 
 
 def refresh_all(manager: SessionManager, ids: Iterable[str], but: str = "") -> None:

@@ -12,6 +12,7 @@ from phoenix.errors import NewerData
 from phoenix.model import Curation
 from phoenix.model.curation import VERSION
 from phoenix.paths import signature
+from phoenix.store.erased import entry_name, mark_erased
 from phoenix.store.files import locked, open_private, try_lock, write_atomically
 
 
@@ -45,6 +46,12 @@ class Curations:
 
     def erase(self, doomed: Callable[[Curation], bool]) -> None:
         self.rewrite(lambda entry: None if doomed(entry) else entry)
+
+    def withdraw(self, doomed: Callable[[Curation], bool]) -> None:
+        """Erase entries so that no export brings them back, and the next takes them from other machines too."""
+        for entry in filter(doomed, self.read()):
+            mark_erased(self.path.parent, entry_name(entry))
+        self.erase(doomed)
 
     def rewrite(self, changed: Callable[[Curation], Curation | None]) -> None:
         """Replace each entry by what `changed` makes of it, or by nothing."""

@@ -39,7 +39,7 @@ def mark_erased(home: Path, session_id: str, rows: Iterable[str] = (), openings:
 
 
 def entry_name(entry: Curation) -> str:
-    """Return the name under which a pin or an edit is marked as erased, so that no export brings it back."""
+    """Return the name under which a curation entry is marked as erased, so that no export brings it back."""
     return f"entry {entry.id} {entry.at}"
 
 

@@ -180,6 +180,19 @@ def test_a_rule_lifted_on_either_machine_stays_lifted(user, other):
     assert PROJECT_RULE not in other.run("rules").out + user.run("rules").out
 
 
+def test_what_was_closed_stays_closed_until_that_is_undone(user, other):
+    history(user)
+    assert user.run("done", "ledger_v1").code == 0
+    move(user, other)
+    assert RULE not in other.run("resume").out
+    assert [user.run("undo").code for _ in range(2)] == [0, 0]
+    move(other, user)
+    move(user, other)
+    for each in (user, other):
+        note = each.run("resume").out
+        assert RULE in note and "British" not in note
+
+
 def with_walrus(user):
     session = user.session()
     session.turn(f"{WALRUS} Stop the duplicate charges.", f"Noted. {WALRUS} {DEAD_END}")
@@ -399,6 +412,16 @@ def test_a_damaged_export_is_refused_whole(user, released, name, problem):
     done = user.run("import", released)
     assert (done.code, state(user)) == (1, before)
     assert str(path) in done.err and "Nothing was imported" in done.err
+
+
+@pytest.mark.no_daemon
+def test_a_store_of_the_first_release_is_exported_whole(user, other):
+    user.data.mkdir(parents=True)
+    for name in ("phoenix.db", "curation.jsonl"):
+        shutil.copy(FIXTURE.parent / "v1" / name, user.data)
+    assert move(user, other, "--all")["imported"] == len(rows(user, "SELECT id FROM sessions")) > 0
+    query = "SELECT key, text FROM memories WHERE kind = 'dead_end'"
+    assert rows(other, query) == rows(user, query) != []
 
 
 @pytest.mark.no_daemon

@@ -3,7 +3,8 @@
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from operator import methodcaller
 from pathlib import Path
 
 from phoenix import projects, settings
@@ -12,11 +13,12 @@ from phoenix.maintenance.moving import joining, withholding
 from phoenix.maintenance.moving.placing import Target
 from phoenix.maintenance.moving.records import ExportedSession
 from phoenix.maintenance.moving.unpacking import Unpacked, UnpackedProject
-from phoenix.model import Curation, Item, Origin, Session, Source
+from phoenix.memory import indexing
+from phoenix.model import Curation, Origin, Session
 from phoenix.paths import Env
 from phoenix.session import SessionManager, edits, pins, privacy, rules, saving
 from phoenix.session.moving import Arrival
-from phoenix.store import checkpoints, erased, readings
+from phoenix.store import checkpoints, erased, purge, readings
 from phoenix.store.files import write_atomically
 
 
@@ -53,11 +55,12 @@ class Import:
 
     def run(self) -> None:
         """What is to go comes first, so that nothing shows it for a moment."""
-        for name in doomed(self.manager, self.unpacked):
-            self.tally["erased_here"] += bool(self.manager.sessions.revision(name))
+        names = doomed(self.manager, self.unpacked)
+        self.tally["erased_here"] = sum(bool(self.manager.sessions.revision(name)) for name in names)
+        for name in names:
             erasing.erase_session(self.manager, name)
         erased.add_marks(self.manager.home, self.unpacked.erasures)
-        self._erase_pins()
+        self._withdraw_corrections()
         for project in self.unpacked.projects.values():
             for record in project.sessions:
                 self._admit(record.session, project)
@@ -68,23 +71,29 @@ class Import:
         for project in self.welcome:
             self._take_sessions(project)
 
-    def _erase_pins(self) -> None:
-        """Those of a project that was erased on the other machine belong to no session, and have marks of their own."""
-        if not (gone := list(filter(self._is_erased, self.manager.curations.read()))):
+    def _withdraw_corrections(self) -> None:
+        """Take out what was undone on the other machine, or erased there with its project."""
+        if not (gone := list(filter(self._is_withdrawn, self.manager.curations.read()))):
             return
-        self.manager.curations.erase(self._is_erased)
+        self.manager.curations.erase(self._is_withdrawn)
         for entry in gone:
-            self._tell_forgotten(entry)
-        for key in {entry.project for entry in gone}:
-            self._refresh_latest(key)
-        erasing.wipe(self.manager, [])
+            self.manager.each_feature(methodcaller("on_undo", self.manager, entry.project, entry))
+        self._refresh(gone)
+        if any(entry.text for entry in gone):
+            indexing.index_pins(self.manager)
+            with self.manager.database.write(30) as db:
+                purge.merge_keywords(db)
+            erasing.wipe(self.manager, [])
 
-    def _is_erased(self, entry: Curation) -> bool:
-        return bool(entry.text) and erased.is_erased(self.manager.home, erased.entry_name(entry))
+    def _is_withdrawn(self, entry: Curation) -> bool:
+        return erased.is_erased(self.manager.home, erased.entry_name(entry))
 
-    def _refresh_latest(self, project: str) -> None:
-        for listing in self.manager.sessions.find(1, project=project):
-            pins.refresh_file(self.manager, listing.id)
+    def _refresh(self, entries: list[Curation]) -> None:
+        """Show a change in the files of the sessions that hold those items, and for pins, in the latest one's."""
+        pins.refresh_all(self.manager, {entry.id for entry in entries})
+        for key in {entry.project for entry in entries}:
+            for listing in self.manager.sessions.find(1, project=key):
+                pins.refresh_file(self.manager, listing.id)
 
     def _admit(self, session: Session, project: UnpackedProject) -> None:
         """A copy of an erased session holds its words as its own, and cannot be read again without them."""
@@ -119,27 +128,21 @@ class Import:
         keys = {"", *(each.target.key for each in self.welcome)}
         entries = [entry for entry in self.unpacked.corrections if entry.project in keys and self._may_come(entry)]
         new = joining.corrections(entries, self.manager.curations)
-        for entry in new:
-            if entry.id in self.manager.curated(entry.project, entry.session).forgotten:
-                self._tell_forgotten(entry)
-            if entry.action != "remember":
-                item = Item(id=entry.id, kind=entry.kind, text="", source=Source(speaker="user"))
-                pins.refresh_all(self.manager, item, but="")
-        for key in {entry.project for entry in new if entry.action == "forget"}:  # a pin is in no session's ledger
-            self._refresh_latest(key)
+        curated = cache(self.manager.curated)
+        for entry in (each for each in new if each.id in curated(each.project, each.session).forgotten):
+            self.manager.each_feature(methodcaller("on_forget", self.manager, entry.project, entry))
+        self._refresh(new)
 
     def _may_come(self, entry: Curation) -> bool:
-        is_barred = self._is_barred(entry.session) or entry.id in self._barred_items or self._is_erased(entry)
-        return entry.action == "forget" or not is_barred
+        """An entry without words must go on hiding the same in other sessions."""
+        is_barred = self._is_barred(entry.session) or entry.id in self._barred_items
+        return not (self._is_withdrawn(entry) or (entry.text and is_barred))
 
     @cached_property
     def _barred_items(self) -> set[str]:
         records = (record for project in self.unpacked.projects.values() for record in project.sessions)
         barred = (record.session for record in records if self._is_barred(record.session.id))
         return {item.id for session in barred for item in session.ledger.items if not item.source.session}
-
-    def _tell_forgotten(self, entry: Curation) -> None:
-        self.manager.each_feature(lambda feature: feature.on_forget(self.manager, entry.project, entry))
 
     def _take_sessions(self, project: UnpackedProject) -> None:
         """A session is stored last, since from then on it counts as known."""

@@ -45,6 +45,7 @@ def unpack(manager: SessionManager, env: Env, here: Project, source: Path) -> Un
     corrections = [entry for entry in entries if entry.scope == "global" or entry.project in targets]
     for entry in corrections:
         entry.project = targets[entry.project].key if entry.project in targets else ""
+        entry.change = ""  # `undo` takes back only what was done here, since forgotten words have not come along
     return Unpacked(projects, corrections, reader.record(folder.ERASURES, Erasures, {}).marks)
 
 
