@@ -36,7 +36,7 @@ def take_in(place: Here, source: Path) -> Counter[str]:
         if not target.is_present and target.place:
             warn(f"No clone of {name} is known here. Its data is kept, and joins the first clone that Phoenix runs in.")
         elif not target.is_present:
-            warn(f"{name} is no git repository, and is not here. Its data is kept for the folder {target.root}.")
+            warn(f"{name} is known only by its name, and is not here. Its data is kept for the folder {target.root}.")
         elif target.key != place.project.key:
             warn(f"The data of {name} went to {target.root}.")
     if erased := done.tally["erased_here"]:

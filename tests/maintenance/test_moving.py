@@ -417,6 +417,7 @@ def test_a_damaged_export_is_refused_whole(user, released, name, problem):
 @pytest.mark.no_daemon
 def test_a_store_of_the_first_release_is_exported_whole(user, other):
     user.data.mkdir(parents=True)
+    other.project = other.project.rename(other.project.with_name("shop"))
     for name in ("phoenix.db", "curation.jsonl"):
         shutil.copy(FIXTURE.parent / "v1" / name, user.data)
     assert move(user, other, "--all")["imported"] == len(rows(user, "SELECT id FROM sessions")) > 0

@@ -15,7 +15,7 @@ from phoenix.paths import Env, user_home
 from phoenix.projects import Place
 from phoenix.session import SessionManager
 
-_QUOTED = ("text", "about", "why", "says")  # keys whose values stay word for word
+_QUOTED = ("text", "about", "why", "says")  # keys whose values stay word for word, unless they are only a path
 Moves = Mapping[str, str]  # a folder there: the folder here
 
 
@@ -84,7 +84,7 @@ def _absent(manager: SessionManager, theirs: ExportedProject, homes: Moves, is_s
         return Target(key, root, place, is_present=False)
     if is_single:
         raise UserError(
-            f"This is the export of {theirs.root}, which is no git repository, so only its name tells it. "
+            f"This is the export of {theirs.root}, which is known only by its name and not as a repository. "
             f"Nothing was imported. Run this in a folder called {theirs.name}."
         )
     expected = manager.project_at(root)
@@ -109,13 +109,13 @@ def moved(path: str, roots: Moves) -> str:
     return path
 
 
-def with_paths_moved(value: Any, roots: Moves) -> Any:
+def with_paths_moved(value: Any, roots: Moves, key: str = "") -> Any:
     """Return JSON in which every key and value that is a path has moved."""
     if isinstance(value, dict):
-        return {
-            moved(key, roots): each if key in _QUOTED and isinstance(each, str) else with_paths_moved(each, roots)
-            for key, each in value.items()
-        }
+        return {moved(name, roots): with_paths_moved(each, roots, name) for name, each in value.items()}
     if isinstance(value, list):
-        return [with_paths_moved(each, roots) for each in value]
-    return moved(value, roots) if isinstance(value, str) and value.startswith(tuple(roots)) else value
+        return [with_paths_moved(each, roots, key) for each in value]
+    if not (isinstance(value, str) and value.startswith(tuple(roots))):
+        return value
+    is_sentence = key in _QUOTED and " " in moved(value, dict.fromkeys(roots, ""))
+    return value if is_sentence else moved(value, roots)
