@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
 
 from phoenix.attention import everyday, term_set
 from phoenix.errors import UserError
@@ -31,6 +34,9 @@ from phoenix.model import (
 )
 from phoenix.paths import Env
 from phoenix.session import Feature, OpenSession, SessionManager
+
+if TYPE_CHECKING:
+    from phoenix.session.moving import Arrival, Departure
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
@@ -76,6 +82,22 @@ class MemoryFeature(Feature):
 
     def on_erase(self, opened: OpenSession) -> None:
         indexing.index_pins(opened.manager)
+
+    def exported(self, departure: "Departure") -> dict[str, object]:
+        from phoenix.memory import moving
+
+        return moving.exported(departure)
+
+    def export_kind(self) -> type[BaseModel]:
+        from phoenix.memory import moving
+
+        return moving.Part
+
+    def on_import(self, arrival: "Arrival", part: BaseModel) -> None:
+        from phoenix.memory import moving
+
+        assert isinstance(part, moving.Part)
+        moving.take_in(arrival, part)
 
     def file_changes(self, manager: SessionManager, env: Env, project: str | None, name: str) -> list[FileChange]:
         with suppress(UserError):
