@@ -102,6 +102,10 @@ def _outputs(user):
     yield "edit", said("edit", EDITOR=shutil.which("true"))
     with mock.patch("phoenix.monitor.tokens.download"), mock.patch("phoenix.memory.model.download"):
         yield "download", said("download")
+    yield "expand", said("expand", session.session_id)
+    yield "export", said("export", user.folder / "exported")
+    yield "done", said("done", "cents")
+    yield "undo", said("undo")
     yield "forget", said("forget", "cents")
     yield "forget --session", said("forget", "--yes", "--session")
     yield "forget --project", said("forget", "--yes", "--project")
