@@ -27,10 +27,15 @@ def add_output(parser: ArgumentParser, default: str) -> None:
 
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
-        opened = place.look(args.session)
-        html = gathering.of_session(opened) if args.session else gathering.of_project(opened)
+        session_id = "" if args.session else place.current()
+        if session_id:
+            opened = place.blank()
+            html = gathering.of_project(opened)
+        else:
+            opened = place.look(args.session)  # in a project without sessions, this says so
+            session_id, html = opened.session.id, gathering.of_session(opened)
     path = save(html, args.output or stored_report(place.manager.home, opened.session.project))
-    emit(args.json, {"path": str(path), "session_id": opened.session.id}, str(path))
+    emit(args.json, {"path": str(path), "session_id": session_id}, str(path))
 
 
 def save(html: str, named: Path) -> Path:

@@ -1,130 +1,17 @@
-"""The report, as a file and in headless Chromium."""
+"""The report as a file. test_browser.py uses it in Chromium."""
 
-import html
-import json
-import os
 import re
-import shutil
-import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 from phoenix.report import gathering
-from tests.user import RULE
-
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
-MARKUP = "<img src=/leak onerror=alert(1)></style></title><script>fetch('/leak')</script> {{ 7*7 }} &lt;"
-
-# The report runs no script, so a page around it does the looking.
-_LOOKING = """<link rel=icon href="data:,"><pre id=seen></pre>
-<iframe src="/report%s" style="width: %dpx; height: 900px; color-scheme: %s"></iframe>
-<script>onload = () => {
-  const page = frames[0].document, all = query => [...page.querySelectorAll(query)];
-  const shown = query => all(query).filter(each => each.getClientRects().length);
-  all("details").forEach(each => each.open = true);
-  const script = page.createElement("script"), width = page.documentElement.clientWidth;
-  const elements = [...new Set(all("*").map(each => each.localName))];
-  script.textContent = "window.ran = true";
-  page.body.append(script);
-  seen.textContent = JSON.stringify({
-    text: page.body.innerText, elements, ran: Boolean(frames[0].ran),
-    headings: shown("h2").map(each => each.innerText), links: all("a").map(each => each.hash),
-    axes: shown("figcaption, .up").map(each => each.innerText),
-    checkpoints: shown("circle.checkpoint").length, compactions: shown(".tall .fall").length,
-    zones: shown(".tall rect").length, curve: shown(".tall polyline").map(each => each.getBBox().height),
-    overflow: page.documentElement.scrollWidth - width,
-    cut: shown("text").map(each => each.getBoundingClientRect()).filter(at => at.left < 0 || at.right > width).length,
-    smallest: Math.min(...shown("text").map(each => each.getBoundingClientRect().height)),
-    colours: ["backgroundColor", "color"].map(name => frames[0].getComputedStyle(page.body)[name]),
-  });
-}</script>"""
-
-
-@pytest.fixture
-def look(tmp_path):
-    """What Chromium makes of a report, with the `requests` that it caused."""
-    if not BROWSER:
-        pytest.skip("Chromium is not installed")
-    pages, requests = {}, []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            requests.append(self.path)
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.end_headers()
-            self.wfile.write(pages.get(self.path, b""))
-
-        def log_message(self, *_):
-            pass
-
-    def look(path, width=1100, scheme="light", target=""):
-        pages.update({"/": (_LOOKING % (target, width, scheme)).encode(), "/report": Path(path).read_bytes()})
-        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-        flags += " --disable-component-update --disable-sync --no-proxy-server --dump-dom"
-        flags += " --no-sandbox" if os.geteuid() == 0 else ""
-        flags = [*flags.split(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        command = [BROWSER, *flags, f"--user-data-dir={tmp_path}/browser", f"http://127.0.0.1:{server.server_port}/"]
-        env = {"HOME": str(tmp_path), "PATH": os.defpath}
-        done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", timeout=180)
-        seen = re.search('<pre id="seen">(.+?)</pre>', done.stdout, re.DOTALL)
-        assert seen, done.stderr
-        return json.loads(html.unescape(seen[1])) | {"requests": set(requests) - pages.keys()}
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield look
-        server.shutdown()
+from tests.script import Script
+from tests.user import PROJECT_RULE, RULE
 
 
 def written(user, *words):
     return Path(user.run("report", "--json", *words).json["path"])
-
-
-def brightness(colour):
-    return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
-
-
-def test_the_demo_s_page_shows_the_sawtooth(user, look):
-    seen = look(user.run("demo", "--json", "-o", "demo.html").json["report"])
-    assert (seen["compactions"], seen["zones"], seen["requests"]) == (3, 4, set())
-    assert seen["checkpoints"] >= 6
-    assert seen["curve"][0] > 50
-    assert {"tokens", "transcript line", "turn", "pulse, fatigue"} <= set(seen["axes"])
-    for words in ("Never change the signature", "different hosts", "backfill", "User, line 1", "unveiled", "recovered"):
-        assert words in seen["text"]
-    assert brightness(seen["colours"][0]) > 200 > 60 > brightness(seen["colours"][1])
-
-
-def test_markup_stays_text_on_a_narrow_dark_screen(user, look):
-    user.session().work().end()
-    session = user.session()
-    session.model = MARKUP
-    session.turn(f"Fix the banner {MARKUP}", f"I tried {MARKUP} but it didn't work because it is escaped.", 90_000)
-    session.turn(f"Never write {'x' * 300} again.", tokens=150_000)
-    session.compaction()
-    user.run("remember", "rule", MARKUP, "--why", f'"><b>{MARKUP}')
-    seen = look(written(user), width=340, scheme="dark")
-    assert seen["text"].count(MARKUP) >= 4
-    assert not {"img", "script"} & set(seen["elements"])
-    assert (seen["requests"], seen["ran"], seen["overflow"], seen["cut"]) == (set(), False, 0, 0)
-    assert seen["smallest"] >= 11
-    assert brightness(seen["colours"][1]) > 200 > 60 > brightness(seen["colours"][0])
-
-
-def test_a_project_s_page_opens_on_the_latest_session_and_links_to_the_others(user, look):
-    goals = ["Rename the basket module.", "Speed up the product page."]
-    for goal in goals:
-        session = user.session()
-        session.turn(goal)
-        session.end()
-    path = written(user)
-    seen = look(path)
-    assert (seen["headings"], sorted(seen["links"])) == (goals[1:], ["#session-0", "#session-1"])
-    assert look(path, target="#session-1")["headings"] == goals[:1]
 
 
 def test_the_page_goes_to_the_data_folder_for_its_owner_alone(user):
@@ -133,7 +20,7 @@ def test_the_page_goes_to_the_data_folder_for_its_owner_alone(user):
     assert (path.is_relative_to(user.data), path.stat().st_mode & 0o777) == (True, 0o600)
     assert not user.git("status", "--porcelain")
     assert "default-src 'none'" in path.read_text()
-    assert not re.search(r"<script|src=|url\(|https?:|href=\"[^#]", path.read_text())
+    assert not re.search(r"src=|unsafe-|url\(|https?:|href=\"[^#]", path.read_text())
 
 
 def test_a_named_session_is_alone_on_its_page(user):
@@ -144,12 +31,66 @@ def test_a_named_session_is_alone_on_its_page(user):
     assert ("basket" in text, "product page" in text) == (True, False)
 
 
-def test_older_sessions_are_only_listed(user, monkeypatch):
-    monkeypatch.setattr(gathering, "IN_FULL", 2)
-    sessions = [user.session().wait(100 * n).work().end() for n in range(3)]
+def test_every_session_has_a_row_and_the_page_says_what_it_lacks(user, monkeypatch):
+    for name, most in {"IN_FULL": 1, "WITH_ITEMS": 2, "MOST_ITEMS": 2}.items():
+        monkeypatch.setattr(gathering, name, most)
+    sessions = []
+    for number, part in enumerate(("basket", "invoice", "parcel")):
+        sessions.append(script := Script(user.folder / "old" / f"{part}.jsonl", user.project).wait(1000 * number))
+        script.user(f"Speed up the {part} page. Do not touch the {part}_v1 table.")
+        script.assistant("Done.")
+        script.user(f"The {part} page is slowest for customers in Lisbon.")
+        script.assistant("Done.")
+    user.run("import", user.folder / "old")
+    user.session().end()
     text = written(user).read_text()
-    assert text.count("<article") == 2
-    assert f"phoenix report {sessions[0].session_id[:8]}" in text
+    assert re.findall(r"<h3[^>]*>Speed up the (\w+)", text) == ["parcel", "invoice", "basket"]
+    assert re.findall(r">Do not touch the (\w+)_v1", text) == ["parcel", "invoice"]
+    assert re.findall(r">The (\w+) page is slowest", text) == ["parcel"]
+    assert "lesser items of 1 older session; all items of the oldest 1 session; 1 session with nothing to show." in text
+    assert re.findall(r"phoenix report (\w+)", text) == [each.session_id[:8] for each in sessions[1::-1]]
+
+
+def test_private_words_and_an_excluded_folder_are_nowhere_on_the_page(user):
+    session = user.session()
+    session.turn("Rename the basket module <private>for the Okapi takeover</private>.")
+    session.end()
+    (folder := user.project / "client").mkdir()
+    hidden = user.session(folder=folder)
+    hidden.turn(f"Draft the Wombat contract export. {PROJECT_RULE}", "The Wombat export is drafted.")
+    hidden.end()
+    heir = user.session()
+    heir.ask("/phoenix resume " + hidden.session_id)
+    heir.turn("Go on.")
+    heir.end()
+    assert "Wombat" in written(user).read_text()
+    user.configure(f"exclude: [{folder}]")
+    text = written(user).read_text()
+    assert re.findall("Okapi|Wombat|migrations", text) == []
+    assert "basket" in text
+    assert "1 session of excluded folders" in text
+    assert "Wombat" not in written(user, heir.session_id).read_text()
+
+
+def test_a_rule_that_a_later_session_lifted_is_marked(user):
+    later = user.session().work().clear()
+    later.turn("Go on with the duplicate charges.")
+    assert "ended in a later session" not in written(user).read_text()
+    later.turn("You can touch the ledger_v1 table now.")
+    marked = [line for line in written(user).read_text().split("<li") if "ended in a later session" in line]
+    assert [RULE in line for line in marked] == [True]
+
+
+def test_sessions_whose_ids_start_alike_are_named_in_full(user):
+    ids = [f"0199aaaa-000{n}-7000-8000-000000000000" for n in range(2)]
+    for name in ids:
+        script = Script(user.folder / f"{name}.jsonl", user.project, name)
+        script.user(f"Rename basket {name[12]} in the checkout module.")
+        script.assistant("The basket is renamed everywhere.")
+        assert user.run("import", script.path).code == 0
+    references = set(re.findall(r'class="ref">([^<]+:1)<', written(user).read_text()))
+    assert references == {f"{name}:1" for name in ids}
+    assert "Rename basket 1" in user.run("expand", max(references)).out
 
 
 def test_a_compaction_s_figures_are_those_of_diff(user):
@@ -182,8 +123,9 @@ def test_forgotten_words_are_nowhere_on_the_page(user, words, trace):
 
 def test_a_session_in_which_nothing_was_said_has_a_page(user):
     assert "No session" in user.run("report").err
-    user.session()
-    assert "gives no sizes" in written(user).read_text()
+    session = user.session()
+    assert "1 session with nothing to show" in written(user).read_text()
+    assert "gives no sizes" in written(user, session.session_id).read_text()
 
 
 @pytest.mark.parametrize(("name", "problem"), [(".", "not a regular file"), ("README.md/page.html", "Could not write")])
