@@ -121,6 +121,17 @@ def test_forgotten_words_are_nowhere_on_the_page(user, words, trace):
     assert trace not in written(user).read_text()
 
 
+def test_a_forgotten_file_is_not_listed(user):
+    session = user.session()
+    session.ask("Write down the two plans.")
+    session.edit("docs/okapi_takeover.md").edit("docs/basket.md").assistant("Done.")
+    session.end()
+    hit = user.run("recall", "okapi_takeover.md", "--kind", "file", "--json").json[0]
+    assert user.run("forget", hit["id"]).code == 0
+    text = written(user).read_text()
+    assert ("okapi" in text, "docs/basket.md" in text) == (False, True)
+
+
 def test_a_session_in_which_nothing_was_said_has_a_page(user):
     assert "No session" in user.run("report").err
     session = user.session()
