@@ -46,7 +46,7 @@ def test_every_session_has_a_row_and_the_page_says_what_it_lacks(user, monkeypat
     text = written(user).read_text()
     assert re.findall(r"<h3[^>]*>Speed up the (\w+)", text) == ["parcel", "invoice", "basket"]
     assert re.findall(r">Do not touch the (\w+)_v1", text) == ["parcel", "invoice"]
-    assert re.findall(r">The (\w+) page is slowest", text) == ["parcel"]
+    assert re.findall(r"<blockquote[^>]*>The (\w+) page is slowest", text) == ["parcel"]
     assert "lesser items of 1 older session; all items of the oldest 1 session; 1 session with nothing to show." in text
     assert re.findall(r"phoenix report (\w+)", text) == [each.session_id[:8] for each in sessions[1::-1]]
 
@@ -126,7 +126,7 @@ def test_a_forgotten_file_is_not_listed(user):
     session.ask("Write down the two plans.")
     session.edit("docs/okapi_takeover.md").edit("docs/basket.md").assistant("Done.")
     session.end()
-    hit = user.run("recall", "okapi_takeover.md", "--kind", "file", "--json").json[0]
+    [hit] = [each for each in user.run("recall", "okapi_takeover.md", "--json").json if each["kind"] == "file"]
     assert user.run("forget", hit["id"]).code == 0
     text = written(user).read_text()
     assert ("okapi" in text, "docs/basket.md" in text) == (False, True)
