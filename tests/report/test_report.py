@@ -126,8 +126,8 @@ def test_a_forgotten_file_is_not_listed(user):
     session.ask("Write down the two plans.")
     session.edit("docs/okapi_takeover.md").edit("docs/basket.md").assistant("Done.")
     session.end()
-    [hit] = [each for each in user.run("recall", "okapi_takeover.md", "--json").json if each["kind"] == "file"]
-    assert user.run("forget", hit["id"]).code == 0
+    user.run("remember", "idea", "docs/okapi_takeover.md")
+    assert user.run("forget", "docs/okapi_takeover.md").code == 0
     text = written(user).read_text()
     assert ("okapi" in text, "docs/basket.md" in text) == (False, True)
 
