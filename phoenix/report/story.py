@@ -1,7 +1,7 @@
 """A session as the report tells it: its lists of items, and what its charts are drawn from."""
 
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from phoenix.attention import place
@@ -56,13 +56,7 @@ class Story:
 
     @cached_property
     def glance(self) -> Glance:
-        """The session in the timeline, with no title or path that is forgotten, or from an excluded session."""
-        ledger = self.session.ledger.model_copy(update={"items": self.ledger.items})
-        seen = glance(self.opened.manager.copy_of(self.session.model_copy(update={"ledger": ledger})))
-        is_kept = self.opened.curated.without_forgotten
-        return replace(
-            seen, files=list(filter(is_kept, seen.files)), pull_requests=list(filter(is_kept, seen.pull_requests))
-        )
+        return glance(self.opened)
 
     @property
     def aim(self) -> Item | None:

@@ -94,7 +94,7 @@ class OpenSession:
     def view(self) -> Ledger:
         """Return the ledger with the project's rules, and the user's pins and corrections: what every output shows."""
         session = self.session
-        return on_branch(self._without_excluded(self.with_standing(session.ledger)), session.repo, session.folder)
+        return on_branch(self.without_excluded(self.with_standing(session.ledger)), session.repo, session.folder)
 
     def with_standing(self, ledger: Ledger) -> Ledger:
         """Return any ledger with what stands for this session: the project's rules, the pins and the corrections."""
@@ -109,7 +109,7 @@ class OpenSession:
             return [rule for rule in rules if not self.settings.excludes(rule.folder)]
         return []
 
-    def _without_excluded(self, ledger: Ledger) -> Ledger:
+    def without_excluded(self, ledger: Ledger) -> Ledger:
         hidden = privacy.excluded_sessions(self.manager, self.settings) if self.session.ancestors else set()
         return without_words(ledger, lambda quote: quote.source.session in hidden) if hidden else ledger
 
@@ -118,7 +118,7 @@ class OpenSession:
         session = self.session
         entries = [entry for entry in self.manager.curations.read() if entry.action != "remember"]
         ledger = Curated(entries, session.project, [session.id, *session.lineage]).view(session.ledger)
-        ledger = self._without_excluded(self.without_script(ledger) if to_a_person else ledger)
+        ledger = self.without_excluded(self.without_script(ledger) if to_a_person else ledger)
         unpinned = {"pinned": None, "turn": ledger.turn}
         items = [item.model_copy(update=unpinned) if item.pinned else item for item in ledger.items]
         recorded = {rule.item.id for rule in self.project_rules}

@@ -33,7 +33,7 @@ class Glance:
 
 def glance(opened: OpenSession) -> Glance:
     session, kept = opened.session, opened.curated.without_forgotten
-    ledger = opened.curated.view(session.ledger)
+    ledger = opened.without_excluded(opened.curated.view(session.ledger))
     goal = kept(session.title)
     aims = [item.text for item in ledger.live("aim") if not item.source.session]
     outcome, line = _outcome(ledger)
@@ -53,8 +53,8 @@ def glance(opened: OpenSession) -> Glance:
         outcome_line=line,
         is_interrupted=bool(ledger.turn) and ledger.exchange.state != "answered" and session.state != "live",
         commits=[each.model_copy(update={"subject": kept(each.subject)}) for each in ledger.commits],
-        pull_requests=ledger.pull_requests,
-        files=[relative(file.path, session.folder) for file in changed],
+        pull_requests=list(filter(kept, ledger.pull_requests)),
+        files=[relative(file.path, session.folder) for file in changed if kept(relative(file.path, session.folder))],
     )
 
 

@@ -96,6 +96,17 @@ def test_a_forgotten_sentence_is_in_no_listing_and_no_dialogue(user, past):
     assert "rounded" not in user.run("list").out + user.run("expand", past[0].session_id[:8]).out
 
 
+def test_a_session_is_not_titled_by_the_excluded_work_that_it_continued(user):
+    (client := user.project / "client").mkdir()
+    user.session(folder=client).work().end()
+    heir = user.session()
+    heir.turn("go on", "It goes on as it was planned.")
+    heir.end()
+    assert "Continued" in user.run("list").out
+    user.configure(f"exclude: [{client}]")
+    assert "duplicate charges" not in user.run("list").out
+
+
 def test_every_reference_opens_after_the_transcript_is_gone(user, past):
     name = past[1].session_id
     hit = recalled(user, "unique index")[0]["id"]
