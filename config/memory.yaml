@@ -77,6 +77,15 @@ wording:
   # What leads up to the telling of an approach, and a verb with which one starts.
   speaker: ^\s*(?:(?:well|ah|so|sorry|ok),? )?(?:i(?:'ve| have|'m)? )?
   doing: (?:\w+(?:ed|ing)|put|set|add|keep|move|run|ran|turn|make|made|use|switch|replace)\s\w
+  # A part of a command line that only shows something, or only joins others.
+  shows: >-
+    (?:(?:do|then|else|if|time|sudo|xargs|!|\w+=\S*)(?:\s+|$))*(?:$|\d?[<>]|(?:ls|cat|[ef]?grep|rg|fd|head|tail|less|echo|printf
+    |which|type|command -v|pwd|cd|wc|tree|stat|file|du|df|ps|lsof|pgrep|date|sleep|sort|uniq|cut|tr|nl|awk|jq|diff|true|test
+    |basename|dirname|realpath|readlink|whoami|uname|for|while|read|done|fi|\[\[?|find(?!.* -(?:delete|exec))
+    |sed(?!.* -(?:[a-z]?i|-in-place))|phoenix (?:recall|expand|list|show|status)
+    |git(?: -C \S+| --no-pager)* (?:status|diff|log|show|blame|grep|ls-\w+|rev-\w+|merge-base|stash list|worktree list
+    |(?:branch|remote)(?=(?: -[arv]+| --show-current| --list| 2>\S+)*$))
+    |gh \w+ (?:view|list|status|diff|checks))(?:\s|$))
   # A line of output that names an error.
   error: >-
     \w(?:Error|Exception)\b ?[:(\[]|\b(?:error|fatal|panic)(?:\[\w{1,8}\]| \w{1,8}\d)?:|^error\b|ERR!|^E {2,}\w

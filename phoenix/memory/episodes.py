@@ -1,13 +1,13 @@
-"""Events to observations: the dialogue, the fixes, and episodes, each of which tells a stretch of work."""
+"""Events to observations: the dialogue, what was done, fixes, and episodes, each of which tells a stretch of work."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from phoenix.attention import cues, everyday, sentences, term_set
 from phoenix.extract import pasted
-from phoenix.memory import dialogue, fixes
+from phoenix.memory import activity, dialogue, fixes
 from phoenix.memory.records import Memory, Progress, Story
-from phoenix.model import Delegated, Event, Prompt, Reply, Step
+from phoenix.model import Delegated, Event, Prompt, Reply, Session, Step
 from phoenix.text import one_line
 
 _MOST_FILES = 12
@@ -15,18 +15,23 @@ _LEAST_SUBJECT = 2  # uncommon terms, without which a prompt only carries on: "y
 _OBJECTS = frozenset({"failure", "refusal"})
 
 
-def observe(progress: Progress, events: Iterable[Event]) -> list[Memory]:
+def observe(progress: Progress, events: Iterable[Event], session: Session) -> list[Memory]:
     """What the events add to memory. An episode is given again, under the same key, whenever it has grown."""
     found: list[Memory] = []
     for event in events:
         if isinstance(event, Prompt):
             progress.turn += 1
             found += _told(progress)
-            _hear(progress, event)
+            text = one_line(typed(event), 400)
+            _hear(progress, event, text)
+            activity.hear(progress, event, text)
         elif progress.episode and progress.episode.story:
             _follow(progress, progress.episode.story, event)
-        found += dialogue.said(event, progress.turn) + fixes.watch(progress, event)
-    return found + _told(progress)
+        found += dialogue.said(event, progress.turn) + fixes.watch(progress, event) + activity.watch(progress, event)
+    found += _told(progress)
+    for memory in found:
+        memory.project, memory.session, memory.at = session.project, session.id, memory.at or session.active
+    return activity.collapsed(found)
 
 
 def typed(prompt: Prompt) -> str:
@@ -38,8 +43,7 @@ def _told(progress: Progress) -> list[Memory]:
     return [episode] if (episode := progress.episode) and episode.story and episode.story.outcome else []
 
 
-def _hear(progress: Progress, prompt: Prompt) -> None:
-    text = one_line(typed(prompt), 400)
+def _hear(progress: Progress, prompt: Prompt, text: str) -> None:
     story = progress.episode.story if progress.episode else None
     if story and (prompt.via == "rejection" or cues(text[:80]) & _OBJECTS):
         story.struggle, progress.setback = story.struggle or one_line(text, 200), True

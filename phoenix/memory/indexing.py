@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from phoenix import settings
 from phoenix.errors import UserError
-from phoenix.memory import episodes, items, memories, model, vectors
+from phoenix.memory import backlog, episodes, items, memories, model, vectors
 from phoenix.memory.embedding_client import LONG_TIMEOUT, EmbeddingClient
 from phoenix.memory.records import Progress
 from phoenix.memory.search import MemorySearch
@@ -59,6 +59,8 @@ def index(opened: OpenSession, seconds: float = inf, stretch: Stretch | None = N
         [_as_indexed(opened.session, item) for item in opened.session.ledger.items],
     )
     held += _lifted_here(opened)
+    if is_bulk:
+        backlog.read_again(opened, 30)
     with opened.manager.database.read() as db:
         progress = memories.progress(db, opened.session.id)
     if opened.is_off or opened.transcript.end() is None:  # the cursor may stand past the point of switching off
@@ -110,9 +112,7 @@ def _store(
     opened: OpenSession, progress: Progress, events: list[Event], ready: list[Item] | None, timeout: float
 ) -> bool:
     """Store the events, and the items once they are `ready`. Return False if the session has been erased."""
-    session, found = opened.session, episodes.observe(progress, events)
-    for memory in found:
-        memory.project, memory.session, memory.at = session.project, session.id, memory.at or session.active
+    session, found = opened.session, episodes.observe(progress, events, opened.session)
     changed = [] if ready is None else items.changed(progress, ready)
     with opened.manager.database.write(timeout) as db:
         if is_erased(opened.manager.home, session.id):
@@ -184,3 +184,4 @@ def catch_up(manager: SessionManager, project: str | None, seconds: float, but: 
             if session.state == "live":  # the daemon saves a few seconds late
                 sync_transcript(opened, left)
             index(opened, left)
+    backlog.work_off(manager, project, deadline - time.monotonic())

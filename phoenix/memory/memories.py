@@ -69,8 +69,9 @@ def episode_of(db: Connection, memory: Memory) -> Memory | None:
 def put(db: Connection, found: Sequence[Memory]) -> int:
     """Add what is new, and bring the rest up to date. Returns the id after which the new ones come."""
     db.executemany(
-        "DELETE FROM memories WHERE (key, project, session) = (?, ?, ?) AND (kind, text, about, why) != (?, ?, ?, ?)",
-        [(m.key, m.project, m.session, m.kind, m.text, m.about, m.why) for m in found if m.kind != "dialogue"],
+        """DELETE FROM memories WHERE (key, project, session) = (?, ?, ?)
+        AND ((kind, text, about, why) != (?, ?, ?, ?) OR (kind = 'command' AND line != ?))""",
+        [(m.key, m.project, m.session, m.kind, m.text, m.about, m.why, m.line) for m in found if m.kind != "dialogue"],
     )
     last: int = db.execute("SELECT coalesce(max(id), 0) FROM memories").fetchone()[0]
     db.executemany(
@@ -117,8 +118,8 @@ def unlabel(db: Connection, ids: Sequence[int]) -> None:
 
 
 def rewind(db: Connection, session: str, since: int, until: int) -> None:
-    """The abandoned dialogue stays as history, but nothing that was concluded from it holds."""
-    condition = "session = ? AND line >= ? AND line < ? AND kind != 'dialogue'"
+    """What was said and done stays as history, but nothing that was concluded from it holds."""
+    condition = "session = ? AND line >= ? AND line < ? AND kind NOT IN ('dialogue', 'command', 'file')"
     db.execute(f"DELETE FROM memories WHERE {condition}", (session, since, until))
 
 

@@ -1,6 +1,7 @@
 """What outlives a transcript: observations, and the state of the reading that makes them."""
 
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 from phoenix.model import Cursor
 
 PASSAGE_LIMIT = 600  # characters
+ACTIVITY = ("command", "file")  # the kinds that tell what was done, and not what was said
 
 # Of wisdom. `new` has not been mentioned to the user yet.
 Standing = Literal["", "new", "proposed", "accepted", "rejected"]
@@ -32,7 +34,11 @@ class Story(BaseModel):
 
 @dataclass(slots=True)
 class Memory:
-    """An observation. `kind` is an item's, or `dialogue`, `episode` (its text is the goal) or `fix` (an error)."""
+    """An observation.
+
+    `kind` is an item's, or `dialogue`, `episode` (its text is the goal), `fix` (an error), `command` (`why` is its
+    outcome) or `file` (a changed file's path). Of the last two, `about` is the request that they served.
+    """
 
     key: str  # its name in the project; an item keeps its id
     project: str  # empty for a global pin
@@ -67,7 +73,10 @@ class Reach:
     """Which memories a search may find."""
 
     project: str | None  # None: all. Global pins belong to every project.
-    kind: str = ""  # empty: all
+    kind: str = ""  # empty: all that was said, which leaves out `ACTIVITY`
+    session: str = ""  # empty: all
+    since: float = 0
+    until: float = inf
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +99,9 @@ class Progress(BaseModel):
 
     cursor: Cursor = Field(default_factory=Cursor)
     turn: int = 0
+    folder: str = ""  # in which commands run
+    request: str = ""  # the start of what the user last asked for
+    asked: str = ""  # the row and time of that prompt
     episode: Memory | None = None
     setback: bool = False  # the episode's last struggle has no breakthrough yet
     failures: dict[str, Failure] = Field(default_factory=dict)  # by command

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from phoenix.attention import sentences, terms
 from phoenix.attention.words import UNSPACED, words
 from phoenix.memory.records import Memory, Story
+from phoenix.store.accents import plain_spellings
 from phoenix.yamlio import table
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -40,11 +41,10 @@ def stems(text: str) -> tuple[str, ...]:
 
 
 def unindexed(text: str) -> str:
-    """The terms that SQLite's tokenizer would not find: inside camelCase, and in scripts without spaces."""
+    """The terms that SQLite's tokenizer would not find: inside camelCase, in scripts without spaces, under accents."""
     hidden = _HUMPED.findall(text) + ([] if text.isascii() else _UNSPACED.findall(text))
-    if not hidden:
-        return ""
-    return " ".join(parts(" ".join(hidden) if text.isascii() else text))
+    inner = parts(" ".join(hidden) if text.isascii() else text) if hidden else []
+    return " ".join([*inner, plain_spellings(text)]).strip()
 
 
 def prose(text: str) -> str:

@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Callable
 
 from phoenix.errors import NewerData
+from phoenix.store import accents
 
 # Whether a quotation's words bear out its label, given its kind, speaker, text and reason. SQL knows it as `is_stated`.
 LabelTest = Callable[[str, str, str, str], bool]
 _INDEXED = "text, about, why, extra, tags"
+_WORDED = "about || ' ' || text || ' ' || why"
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
     "sessions": (
@@ -87,6 +89,21 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
         """UPDATE progress SET body = json_set(body, '$.cursor.state', json_extract(body, '$.cursor'))
             WHERE json_valid(body)""",
     ),
+    "commands and changed files": (
+        # The sessions that memory read before it kept those. `tried`: the transcript could not be read then.
+        "CREATE TABLE backlog (session TEXT PRIMARY KEY, tried INTEGER NOT NULL DEFAULT 0)",
+        "INSERT INTO backlog (session) SELECT session FROM progress",
+        """CREATE TRIGGER progress_deleted AFTER DELETE ON progress BEGIN
+            DELETE FROM backlog WHERE session = old.session;
+        END""",
+    ),
+    "accents do not matter": (
+        f"CREATE TEMP TABLE accented AS SELECT id FROM memories WHERE length(plain_spellings({_WORDED}))",
+        f"""INSERT INTO keywords (keywords, rowid, {_INDEXED})
+            SELECT 'delete', id, {_INDEXED} FROM memories WHERE id IN accented""",
+        f"UPDATE memories SET extra = trim(extra || ' ' || plain_spellings({_WORDED})) WHERE id IN accented",
+        f"INSERT INTO keywords (rowid, {_INDEXED}) SELECT id, {_INDEXED} FROM memories WHERE id IN accented",
+    ),
 }
 
 
@@ -104,6 +121,7 @@ def migrate(db: sqlite3.Connection, where: object, is_stated: LabelTest | None) 
         return
     if is_stated:
         db.create_function("is_stated", 4, is_stated)
+    db.create_function("plain_spellings", 1, accents.plain_spellings)
     db.execute("PRAGMA journal_mode = WAL").fetchall()  # a full disk fails it only at its last step
     with db:
         db.execute("BEGIN IMMEDIATE")
