@@ -18,27 +18,24 @@ types:
 
 # A result's score is a sum. The first four weigh how near in meaning its passage, message, exchange and session are.
 rank:
-  passage: 0.29
-  message: 0.28
-  exchange: 0.43
-  session: 0.19
-  usual: 0.13      # so much of the store's mean vector is taken off the query: what is near everything says little
-  keywords: 0.55   # times the share of the query that it holds, less `stray`: a common word counts for nothing
-  stray: 0.4
-  kept: 0.19       # for a message from which the ledger took an item,
-  labelled: 0.03   # and more for a rule, a dead end or a decision
-  landmark: 0.02   # for a prompt, and for the reply that closes an exchange
-  brevity: 0.05    # lost for each factor of e by which a message is shorter than `full` characters,
+  passage: 0.2
+  message: 0.3
+  exchange: 0.5
+  session: 0.2
+  keywords: 0.3    # times the square of the share of the query that it holds: one stray word counts for little
+  identifier: 0.1  # for holding the query's identifiers whole
+  brevity: 0.05    # lost for each factor of e by which a message is shorter than `full` characters
   full: 300
-  crowd: 0.04      # and by which its session has more than `few` passages, since it has more to match by chance
-  few: 30
+  noted: 0.1       # for a message from which the ledger took an item
   own: 0.1         # for the user's words, if the query asks what they said
-  reason: 0.03     # for a cause or a finding, if it asks why
   confidence: 0.02
   recency: 0.01    # halves in `recent` days
   recent: 30
   closed: 0.05     # lost by what was lifted or superseded
-  least: 0.2       # in meaning, what is further from the query than this and shares no word with it is no result
+  failed: 0.3      # the share of its score that a command loses for having failed
+# A result comes so near in meaning, or has this share of the query's words: in a store of 100 rows, and from 10,000 on.
+# The bar for meaning rises by `unknown` times the share of the query's words that nobody has ever said.
+least: {meaning: [0.2, 0.3], unknown: [0, 0.2], words: [0.1, 0.7]}
 
 # When a prompt takes up a dead end. Either it has this share of the approach's `words`, and its cosine with the dead
 # end and its task is at least `topic`. Or that cosine plus its `pointing` comes to `reworded`. The pointing is the cosine
@@ -53,8 +50,23 @@ recognition: {meaning: 0.7, bonus: 0.15, words: 0.55}
 
 # Regular expressions, matched whatever the case.
 wording:
-  # A query that asks for a reason, and one that asks what the user said.
-  why: \b(?:why|caus\w+|reasons?)\b
+  # Words with which any past work is asked about. They name no subject.
+  asking: >-
+    (?<![\w./-])(?:work(?:ed|ing)?|happen(?:ed|s)?|chang(?:e[ds]?|ing)|(?:edit|touch|finish|accomplish|discuss|talk)(?:ed)?
+    |modif(?:y|ied)|(?:updat|creat|delet|achiev|execut|decid|us)ed?|decisions?|commands?|run|ran|files?|sessions?|last|latest
+    |recent(?:ly)?|time|stop(?:ped)?|summar(?:y|i[sz]e)|recap|remind|tell|show|list|made?|make|things?|stuff|exact(?:ly)?
+    |what['’]?s|hicimos|fizemos|haben|gemacht|делали|сделали)(?![\w/-]|\.\w)
+  # How a question starts.
+  question: (?:what|which|when|where|who|why|how|did|do you)\b
+  # A query that asks for the work itself, a command, files, a change, a decision, and what the user said.
+  work: ^what (?:did|have|were) (?:we|i|you)\b
+  command: >-
+    \b(?:what|which)(?:'s| was| is| were| are)?(?: the| that| our)?(?: \w+)? commands?\b|^(?:\S+ ){0,2}commands?\??$
+    |\bcommands? (?:that )?(?:we|i|you|to|for|used)\b|\bwhat did (?:we|i|you) run\b
+    |\bhow (?:did|do) (?:we|i|you) (?:run|deploy|build|install|start|launch|release|publish|migrate)\b
+  file: \b(?:what|which) files?\b
+  change: \b(?:chang|edit|modif|touch|updat|creat|delet)\w*
+  decision: \bdeci(?:de|sion)\w*
   own: \b(?:(?<!\bdo )(?<!\bcan )(?<!should )i|my|me|(?:did|does|has) the user|user's)\b
   # From here to the end of its clause, a sentence says what is not wanted.
   denial: >-

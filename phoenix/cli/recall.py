@@ -2,13 +2,14 @@
 
 import shutil
 import textwrap
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from phoenix.cli import values
-from phoenix.cli.common import here
+from phoenix.cli.common import here, running_in
 from phoenix.cli.output import add_json, emit, warn
+from phoenix.errors import UserError
 from phoenix.memory import indexing, model, searching
-from phoenix.memory.records import Memory
+from phoenix.memory.records import ACTIVITY, Filter, Memory, kind_named
 from phoenix.memory.render import heading, project_name, told
 from phoenix.text import count
 
@@ -16,18 +17,34 @@ _MOST = 200
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("query", nargs="+", metavar="QUERY", help="a question, or a few words")
+    parser.add_argument("query", nargs="*", metavar="QUERY", help="a question, or a few words; with a filter, optional")
     parser.add_argument("--all", action="store_true", help="search every project")
+    parser.add_argument(
+        "--since", type=values.since, default=0, metavar="WHEN", help="only from then on: a date, `yesterday` or `3d`"
+    )
+    parser.add_argument("--session", type=values.name, metavar="SESSION", help="only this one: its id or the start of it")
+    parser.add_argument(
+        "--kind", type=_kind, metavar="KIND", help="only such results: command, file, episode, decision, dead-end, …"
+    )
     parser.add_argument(
         "--limit", type=values.positive, default=5, metavar="N", help=f"results, {_MOST} at most; default: 5"
     )
     add_json(parser)
 
 
+def _kind(given: str) -> str:
+    try:
+        return kind_named(given)
+    except UserError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
 def run(args: Namespace) -> None:
     with here() as place:
         manager, project = place.manager, None if args.all else place.project.key
-        found = searching.search(manager, place.env, " ".join(args.query), project, min(args.limit, _MOST))
+        only = Filter(args.since, place.session_id(args.session) if args.session else "", args.kind or "")
+        text, limit = " ".join(args.query), min(args.limit, _MOST)
+        found = searching.search(manager, place.env, text, project, limit, only, running_in())
         indexing.embedding_client(manager.home).close()
         if model.files(place.env) and (waiting := searching.unembedded(manager)):
             warn(
@@ -40,8 +57,10 @@ def run(args: Namespace) -> None:
 
 def _shown(memory: Memory, with_project: bool) -> str:
     width = min(shutil.get_terminal_size().columns, 120)
-    lines = [
-        textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  ") for line in told(memory).split("\n")
-    ]
+    lines = told(memory).split("\n")
+    if memory.kind in ACTIVITY:  # a command or a path is there to be copied
+        lines = [f"  {line}" for line in lines]
+    else:
+        lines = [textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  ") for line in lines]
     project = f", in {project_name(memory.project)}" if with_project and memory.project else ""
     return "\n".join([heading(memory) + project, *lines])

@@ -66,6 +66,9 @@ class Curated:
             pin.basis = "report"
         return pin
 
+    def shows_forgotten(self, command: str) -> bool:
+        return forgetting.shows_forgotten(self._marks, command)
+
     def without_forgotten(self, text: str, *, paraphrases: bool = False) -> str:
         return forgetting.without(self._marks, text, paraphrases=paraphrases)
 

@@ -22,12 +22,11 @@ _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|(?:^|\s)#[^\n]*""", re.DOTALL
 _SEPARATOR = re.compile(r"&&|\|\||[;|\n]|\$\(")
 
 
-def hear(progress: Progress, prompt: Prompt, text: str) -> None:
+def hear(progress: Progress, prompt: Prompt, text: str, *, has_subject: bool) -> None:
     """Note the request that the next steps serve. One that only carries on ("yes") follows the one with the subject."""
     asked = _opening(text)
-    episode = progress.episode
-    if episode and episode.line < prompt.line:
-        asked = f"{_opening(episode.text)}\n{asked}".strip()
+    if progress.episode and not has_subject:
+        asked = f"{_opening(progress.episode.text)}\n{asked}".strip()
     progress.request, progress.asked = asked, f"{prompt.row} {prompt.at}"
 
 
@@ -76,7 +75,8 @@ def _key(identity: str) -> str:
 def _outcome(step: Step) -> str:
     if step.outcome == "failed":
         return f"failed: {error}" if (error := fixes.error_in(step.output)) else test_result(step) or "failed"
-    return test_result(step) or step.outcome
+    is_hidden = step.outcome == "ok" and "|" in bare(step.command)  # a pipe hides the exit status
+    return test_result(step) or ("finished" if is_hidden else step.outcome)
 
 
 def collapsed(found: Iterable[Memory]) -> list[Memory]:

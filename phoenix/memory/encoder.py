@@ -7,9 +7,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from phoenix.store.accents import unaccented
+
 Vector = NDArray[np.float32]
 
 _MOST_TOKENS = 256
+_ONE_LANGUAGE = 2_000_000  # bytes of a tokenizer. Those for many languages have 3 MB and more.
 _GRAMMAR = 0.35  # in a query, the weight of a token that is in no keyword; a keyword's is at most 1
 
 
@@ -29,7 +32,13 @@ class Encoder:
         options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
         self._model = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._model.get_inputs()]
+        self._is_multilingual = tokenizer.stat().st_size > _ONE_LANGUAGE
         self.name = f"{crc32(weights.read_bytes()):08x}"
+
+    def reads(self, text: str) -> bool:
+        """Whether the model knows the script of most of a text. To an English one, all Chinese means the same."""
+        foreign = sum(letter.isalpha() and not letter.isascii() for letter in unaccented(text))
+        return self._is_multilingual or foreign * 2 <= sum(letter.isalpha() for letter in text) - foreign
 
     def __call__(self, text: str, keywords: dict[str, float] | None = None) -> Vector:
         """A unit vector. With `keywords`, the tokens of each count by its weight, so that rare words lead."""

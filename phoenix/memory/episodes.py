@@ -22,9 +22,7 @@ def observe(progress: Progress, events: Iterable[Event], session: Session) -> li
         if isinstance(event, Prompt):
             progress.turn += 1
             found += _told(progress)
-            text = one_line(typed(event), 400)
-            _hear(progress, event, text)
-            activity.hear(progress, event, text)
+            _hear(progress, event)
         elif progress.episode and progress.episode.story:
             _follow(progress, progress.episode.story, event)
         found += dialogue.said(event, progress.turn) + fixes.watch(progress, event) + activity.watch(progress, event)
@@ -43,11 +41,14 @@ def _told(progress: Progress) -> list[Memory]:
     return [episode] if (episode := progress.episode) and episode.story and episode.story.outcome else []
 
 
-def _hear(progress: Progress, prompt: Prompt, text: str) -> None:
+def _hear(progress: Progress, prompt: Prompt) -> None:
+    text = one_line(typed(prompt), 400)
+    has_subject = len(term_set(text) - everyday()) >= _LEAST_SUBJECT
+    activity.hear(progress, prompt, text, has_subject=has_subject)
     story = progress.episode.story if progress.episode else None
     if story and (prompt.via == "rejection" or cues(text[:80]) & _OBJECTS):
         story.struggle, progress.setback = story.struggle or one_line(text, 200), True
-    elif len(term_set(text) - everyday()) >= _LEAST_SUBJECT:
+    elif has_subject:
         progress.episode = dialogue.observation(prompt, progress.turn, "episode", dialogue.speaker_of(prompt), text)
         progress.episode.story, progress.setback = Story(), False
 

@@ -2,12 +2,13 @@
 
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Connection
 
 from pydantic import ValidationError
 
-from phoenix.memory.records import Memory, Progress, Standing, Story
+from phoenix.memory import keywords
+from phoenix.memory.records import Memory, Progress, Reach, Standing, Story
 from phoenix.model import LABELS, Session
 
 _WRITTEN = (
@@ -64,6 +65,57 @@ def around(db: Connection, memory: Memory, passages: int) -> list[Memory]:
 def episode_of(db: Connection, memory: Memory) -> Memory | None:
     condition = "session = ? AND line <= ? AND kind = 'episode' ORDER BY line DESC LIMIT 1"
     return next(iter(select(db, condition, memory.session, memory.line)), None)
+
+
+def at_lines_of(db: Connection, ids: Iterable[int]) -> list[int]:
+    """Return these ids, and those of all that was taken from the same messages."""
+    query = """SELECT other.id FROM json_each(?) CROSS JOIN memories own ON own.id = value
+        CROSS JOIN memories other ON (other.session, other.line) = (own.session, own.line)
+        WHERE own.line OR other.id = own.id"""
+    return list({row[0] for row in db.execute(query, (json.dumps(list(ids)),))})
+
+
+def passages_of(db: Connection, ids: Iterable[int]) -> list[int]:
+    """Return these ids, and for each item among them those of the passages that hold its start."""
+    query = """SELECT other.id FROM json_each(?) CROSS JOIN memories own ON own.id = value
+        CROSS JOIN memories other ON (other.session, other.line) = (own.session, own.line)
+        WHERE own.kind != 'dialogue' AND other.kind = 'dialogue' AND instr(other.text, substr(own.text, 1, 12))"""
+    return list({*(given := list(ids)), *(row[0] for row in db.execute(query, (json.dumps(given),)))})
+
+
+def noted(db: Connection, ids: Iterable[int]) -> set[int]:
+    """Return those of these ids that are items, or share a message with one."""
+    query = """SELECT id FROM memories own WHERE id IN (SELECT value FROM json_each(?)) AND EXISTS (
+        SELECT 1 FROM memories WHERE (session, line) = (own.session, own.line) AND kind NOT IN ('dialogue', 'episode'))"""
+    return {row[0] for row in db.execute(query, (json.dumps(list(ids)),))}
+
+
+def latest(db: Connection, reach: Reach, limit: int) -> list[Memory]:
+    """Return the memories of `reach.kind`, the latest first."""
+    condition, values = keywords.within(reach)
+    if not reach.session:  # no index has the kinds but that of the keywords
+        condition += " AND id IN (SELECT rowid FROM keywords WHERE keywords MATCH ?)"
+        values.append(keywords.tag(reach.kind))
+    query = f"SELECT id FROM memories WHERE {condition} ORDER BY at DESC, id DESC LIMIT ?"
+    ids = [row[0] for row in db.execute(query, (*values, limit))]
+    return sorted(by_id(db, ids), key=lambda each: (-each.at, -each.id))
+
+
+def last_session(db: Connection, project: str | None, but: Container[str]) -> str:
+    """Return the latest session that did any work, or failing that said anything. An unattended one comes last."""
+    query = "SELECT id FROM sessions WHERE ?1 IS NULL OR project = ?1 ORDER BY attended DESC, active DESC"
+    names = [row[0] for row in db.execute(query, (project,)) if row[0] not in but]
+    for kinds in ("'episode', 'command', 'file'", "'dialogue'"):
+        holding = f"SELECT 1 FROM memories WHERE session = ? AND kind IN ({kinds})"
+        if found := next((name for name in names if db.execute(holding, (name,)).fetchone()), ""):
+            return str(found)
+    return ""
+
+
+def last_prompt(db: Connection, session: str) -> int:
+    """Return the line at which the user last spoke."""
+    query = "SELECT max(line) FROM memories WHERE session = ? AND kind = 'dialogue' AND speaker = 'user'"
+    return db.execute(query, (session,)).fetchone()[0] or -1
 
 
 def put(db: Connection, found: Sequence[Memory]) -> int:

@@ -8,7 +8,7 @@ from phoenix.attention import terms
 from phoenix.attention.words import words
 from phoenix.memory import keywords
 from phoenix.memory.records import Reach
-from phoenix.memory.wording import parts, pattern, stems
+from phoenix.memory.wording import parts, stems
 
 _MOST_WORDS = 24
 _MOST_RANKED = 1500  # rows. BM25 takes a few microseconds for each that holds any of the words.
@@ -19,7 +19,6 @@ _USUAL_SIZE = 45  # terms of a passage
 class Query:
     def __init__(self, db: Connection, text: str) -> None:
         self._db = db
-        self.asks_why, self.asks_user = (bool(pattern(name).search(text)) for name in ("why", "own"))
         found = {terms(word)[0]: word for word in (*parts(text), *_compounds(text)) if terms(word)}
         longest = sorted(found, key=len, reverse=True)[:_MOST_WORDS]
         self._words = {stem: found[stem] for stem in longest} or {word: word for word in parts(text)[:_MOST_WORDS]}
@@ -32,6 +31,11 @@ class Query:
     def keywords(self) -> dict[str, float]:
         """The words as they were spelt, with weights between 0 and 1."""
         return {word: self.weights[stem] for stem, word in self._words.items() if word.isalnum()}
+
+    @property
+    def unknown(self) -> float:
+        """The share of its words that are nowhere in the store."""
+        return sum(not rows for rows in self._rows.values()) / (len(self._rows) or 1)
 
     def find(self, reach: Reach, limit: int) -> list[int]:
         """Candidates by the rarer words; and the newest with the commoner ones, which would be slow to rank."""
@@ -53,6 +57,11 @@ class Query:
         damping = 1.2 * (0.25 + 0.75 * max(counts.total(), _USUAL_SIZE / 2) / _USUAL_SIZE)
         held = sum(weight * counts[stem] * 2.2 / (counts[stem] + damping) for stem, weight in self.weights.items())
         return held / (sum(self.weights.values()) or 1)
+
+    def coverage(self, text: str) -> float:
+        """The share of the query's weight whose words the text has, however often."""
+        held = set(parts(text) if self._plain else stems(text))
+        return sum(weight for stem, weight in self.weights.items() if stem in held) / (sum(self.weights.values()) or 1)
 
 
 def _compounds(text: str) -> list[str]:

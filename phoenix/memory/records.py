@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from math import inf
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from phoenix.model import Cursor
+from phoenix.errors import UserError
+from phoenix.model import OUTLOOK, Cursor, Kind
+from phoenix.text import one_line
 
 PASSAGE_LIMIT = 600  # characters
 ACTIVITY = ("command", "file")  # the kinds that tell what was done, and not what was said
+KINDS = ("dialogue", "episode", "fix", *ACTIVITY, *(kind for kind in get_args(Kind) if kind not in OUTLOOK))
 
 # Of wisdom. `new` has not been mentioned to the user yet.
 Standing = Literal["", "new", "proposed", "accepted", "rejected"]
@@ -77,6 +80,23 @@ class Reach:
     session: str = ""  # empty: all
     since: float = 0
     until: float = inf
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """What `recall` was told to keep to."""
+
+    since: float = 0
+    session: str = ""  # a whole id
+    kind: str = ""  # one of `KINDS`
+
+
+def kind_named(word: str) -> str:
+    """Return the kind that somebody means, as by `dead-end` or `commands`. Raises `UserError`."""
+    name = "_".join(word.lower().replace("-", " ").split())
+    if kind := next((kind for kind in KINDS if name in (kind, f"{kind}s", f"{kind}es")), ""):
+        return kind
+    raise UserError(f"`{one_line(word, 40)}` is no kind. Give one of {', '.join(KINDS).replace('_', '-')}.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from phoenix.attention import cues, sentences
-from phoenix.memory.records import PASSAGE_LIMIT, Match, Memory, Story
+from phoenix.memory.records import ACTIVITY, PASSAGE_LIMIT, Match, Memory, Story
 from phoenix.render.quoting import kind_name, quoted
 from phoenix.text import one_line
 
@@ -91,19 +91,25 @@ def intention_line(text: str, scope: str, served: Memory | None) -> str:
 
 def told(memory: Memory, limit: int = PASSAGE_LIMIT) -> str:
     """All of a memory in one text, as a search shows it. Where it is too long, the longest parts give way."""
+    parts = [f"{label}: {text}" if label else text for label, text in _labelled(memory) if text]
+    longest = limit
+    while len(whole := "\n".join(each if len(each) <= longest else one_line(each, longest) for each in parts)) > limit:
+        longest -= 20
+    return whole
+
+
+def _labelled(memory: Memory) -> list[tuple[str, str]]:
+    if memory.kind in ACTIVITY:
+        verb = "Ran" if memory.kind == "command" else "Changed"
+        return [(verb, memory.text), ("Outcome", memory.why), ("For", memory.about.replace("\n", " … "))]
     story = memory.story or Story()
-    labelled = [
+    return [
         ("Said" if memory.is_reading else "On", memory.about),
         ("Read as" if memory.is_reading else "Said" if memory.about else "", memory.text),
         ("Why", _reason(memory)),
         *((label, getattr(story, name)) for name, label in _STORY.items()),
         ("Files", _files(story, "", 120)),
     ]
-    parts = [f"{label}: {text}" if label else text for label, text in labelled if text]
-    longest = limit
-    while len(whole := "\n".join(each if len(each) <= longest else one_line(each, longest) for each in parts)) > limit:
-        longest -= 20
-    return whole
 
 
 def heading(memory: Memory) -> str:

@@ -1,26 +1,16 @@
-"""Memory as it may be shown: found by keywords and by meaning, and corrected by the user's curation."""
+"""Memory as it may be shown: corrected by the user's curation."""
 
-import time
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from phoenix.attention import cues, fade
 from phoenix.ledger.curation import Curated
 from phoenix.memory import memories
-from phoenix.memory.confidence import DAY, confidence
 from phoenix.memory.embedding_client import LONG_TIMEOUT, EmbeddingClient, Nearness
-from phoenix.memory.query import Query
-from phoenix.memory.records import Match, Memory, Reach
+from phoenix.memory.records import ACTIVITY, Memory, Reach
 from phoenix.memory.wording import prose
 from phoenix.model import Curation
 from phoenix.paths import Env
 from phoenix.store.database import Database
-from phoenix.yamlio import table
-
-_CANDIDATES = 25  # from each of the two ways of finding
-_LONGEST_QUERY = 2000
-_TELLING = {"dialogue": 0, "words": 0, "goal": 1, "episode": 2}  # of equals, any other item says most
 
 
 @dataclass
@@ -78,6 +68,8 @@ class MemorySearch:
                 why=edit.why,
                 story=None if memory.is_reading else memory.story,
             )
+        if memory.kind in ACTIVITY:
+            return _corrected_deed(memory, curated)
 
         def kept(record: object, *names: str) -> dict[str, str]:
             return {name: curated.without_forgotten(getattr(record, name), paraphrases=True) for name in names}
@@ -88,46 +80,10 @@ class MemorySearch:
         is_unfounded = memory.is_reading and about != memory.about
         return replace(memory, text="" if is_unfounded else text, about=about, why=why, story=story)
 
-    def search(self, text: str, project: str | None, limit: int) -> list[Match]:
-        """The best results, one for each message. Relevance decides; recency and confidence settle close calls."""
-        text, reach, wanted = text[:_LONGEST_QUERY], Reach(project), max(_CANDIDATES, limit * 2)
-        with self.database.read() as db:
-            query = Query(db, text)
-            ids = query.find(reach, wanted)
-        near = self.near(text, query.keywords, reach, ids, wanted)
-        messages = by_message(self.get({*ids, *(near or ())}))
-        found = [match for members in messages if (match := judged(members, query, near))]
-        distinct = {match.memory.text: match for match in sorted(found, key=lambda match: match.score)}
-        return sorted(distinct.values(), key=lambda match: -match.score)[:limit]
 
-
-def by_message(found: Iterable[Memory]) -> list[list[Memory]]:
-    messages: dict[object, list[Memory]] = defaultdict(list)
-    for memory in found:
-        messages[(memory.session, memory.line) if memory.line else memory.id].append(memory)
-    return list(messages.values())
-
-
-def judged(members: list[Memory], query: Query, near: dict[int, Nearness] | None) -> Match | None:
-    """One message's score, with the passage, item or episode of it that answers best."""
-    weights, now = table("memory")["rank"], time.time()
-    shares = {each.id: query.share(f"{each.about} {each.text} {each.why}") for each in members}
-    share, known = max(shares.values()), [near[each.id] for each in members if near and each.id in near]
-    if not share and max((each.cosine for each in known), default=0) < weights["least"]:
-        return None
-    if near is None:
-        score = share
-    else:  # until it has a vector, its words stand in for its meaning
-        score = max((each.score for each in known), default=min(share, 1) / 2 + weights["kept"])
-        score += weights["keywords"] * max(min(share, 1) - weights["stray"], 0)
-
-    def fit(memory: Memory) -> tuple[float, int]:
-        cosine = near[memory.id].cosine if near and memory.id in near else 0
-        return cosine + shares[memory.id], _TELLING.get(memory.kind, 3)
-
-    best = max(members, key=fit)
-    score += weights["own"] * (query.asks_user and best.speaker == "user")
-    score += weights["reason"] * (query.asks_why and any(cues(each.text) & {"cause", "finding"} for each in members))
-    score += weights["confidence"] * max(confidence(each, now) for each in members)
-    score += fade(weights["recency"], now - max([best.at, *best.echoes]), weights["recent"] * DAY)
-    return Match(best, score - weights["closed"] * best.closed)
+def _corrected_deed(memory: Memory, curated: Curated) -> Memory:
+    """A command or a path is shown whole or not at all, since a part of one would be another."""
+    is_forgotten = curated.without_forgotten(memory.text) != memory.text
+    if is_forgotten or (memory.kind == "command" and curated.shows_forgotten(f"{memory.text}\n{memory.why}")):
+        return replace(memory, text="")
+    return replace(memory, about=curated.without_forgotten(memory.about, paraphrases=True))

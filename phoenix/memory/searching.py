@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from phoenix.errors import UserError
 from phoenix.ledger.project_rules import with_rules
-from phoenix.memory import indexing, memories, vectors
+from phoenix.memory import deeds, indexing, memories, ranking, vectors
+from phoenix.memory.answering import Answerer
 from phoenix.memory.confidence import confidence
-from phoenix.memory.records import Match, Memory
+from phoenix.memory.question import Question
+from phoenix.memory.records import ACTIVITY, Filter, Match, Memory, Reach
 from phoenix.memory.render import day, told
 from phoenix.model import Item, Ledger
 from phoenix.paths import Env
@@ -16,19 +18,31 @@ from phoenix.session import SessionManager, pins, sync_transcript
 from phoenix.text import clean, one_line
 
 _CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
+_ANY = Filter()
 
 
-def search(manager: SessionManager, env: Env, text: str, project: str | None, limit: int) -> list[Match]:
-    """Return the best matches, waiting for the model if there is one. `project` None searches all."""
-    if not (text := one_line(clean(text))):
+def search(
+    manager: SessionManager,
+    env: Env,
+    text: str,
+    project: str | None,
+    limit: int,
+    only: Filter = _ANY,
+    asker: str = "",
+) -> list[Match]:
+    """Return the best matches, waiting for the model if there is one.
+
+    `project` None searches all. `asker` is the session that asks, which is never "the last session".
+    """
+    if not (text := one_line(clean(text))) and only == _ANY:
         raise UserError("The query is empty. Say in a few words what to look for.")
     with suppress(UserError):  # a store that takes no write can still be searched
         indexing.catch_up(manager, project, _CATCH_UP)
     memory = indexing.memory_search(manager, env)
     with manager.errors.catch("recall"):
         indexing.embedding_client(manager.home).fill(env, _EMBED)
-        return memory.search(text, project, limit)
-    return replace(memory, embeddings=None).search(text, project, limit)
+        return Answerer(memory, project, limit, asker).answer(text, only)
+    return Answerer(replace(memory, embeddings=None), project, limit, asker).answer(text, only)
 
 
 def unembedded(manager: SessionManager) -> int:
@@ -83,12 +97,23 @@ def item_named(manager: SessionManager, env: Env, project: str, session_id: str,
     if memory := named(manager, env, project, wanted):
         items = [*items, _as_item(memory)]
     elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):
-        found = [match.memory for match in indexing.memory_search(manager, env, None).search(wanted, project, 10)]
-        items = [*items, *(_as_item(each) for each in found if each.kind not in ("dialogue", "episode"))]
+        items = [*items, *map(_as_item, _with_words(manager, env, project, wanted))]
     return pins.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
 
 
+def _with_words(manager: SessionManager, env: Env, project: str, wanted: str) -> list[Memory]:
+    """Return the items that may have these words; or, if none has them all, the commands."""
+    search, question = indexing.memory_search(manager, env, None), Question(one_line(clean(wanted)))
+    said = [match.memory for match in ranking.said(search, question, Reach(project), 10)]
+    found = [each for each in said if each.kind not in ("dialogue", "episode")]
+    if any(all(word in each.text.casefold() for word in wanted.casefold().split()) for each in found):
+        return found
+    return [match.memory for match in deeds.matching(search, question, Reach(project, "command"), 10)]
+
+
 def _as_item(memory: Memory) -> Item:
-    kind = "words" if memory.kind in ("dialogue", "episode", "fix") else memory.kind
+    if memory.kind == "file":  # the words of its folders are those of every other path
+        memory = replace(memory, text=memory.text.replace("\\", "/").rpartition("/")[2])
+    kind = "words" if memory.kind in ("dialogue", "episode", "fix", *ACTIVITY) else memory.kind
     facts = {"id": memory.key, "kind": kind, "text": memory.text, "pinned": memory.pinned or None}
     return Item.model_validate(facts | {"source": {"speaker": memory.speaker, "line": memory.line}})

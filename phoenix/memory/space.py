@@ -15,7 +15,7 @@ from phoenix.yamlio import table
 _SCALE = 254  # no component of a sentence's unit vector comes near a half
 _BLOCK = 512  # rows widened to floats at a time, so that they stay in the processor's cache
 _LEVELS = ("message", "exchange", "session")
-_FACTS = ("id", "project", "kind", *_LEVELS, "line", "user", "size", "kept")
+_FACTS = ("id", "project", "kind", *_LEVELS, "at", "size")
 
 _Rows = NDArray[np.intp] | slice
 
@@ -33,21 +33,19 @@ class Space:
         self._facts = {name: np.zeros(0, np.intp) for name in _FACTS}
         self._codes: dict[Hashable, int] = defaultdict(count().__next__)
         self._lengths = np.ones(0, np.float32)  # by the code of a message, exchange or session: that of its vector
-        self._total = np.zeros(width, np.float32)
         self._priors = np.zeros(0)
 
     def add(self, rows: Sequence[Row]) -> None:
         """Take in rows of `store.vectors.since`."""
         code, facts = self._codes, []
-        for _, memory, project, kind, session, line, turn, speaker, size, kept, _ in rows:
+        for _, memory, project, kind, session, line, turn, at, size, _ in rows:
             message, exchange = ((session, line), (session, turn, "")) if kind == "dialogue" else (memory, memory)
             groups = (code[hash(message)], code[hash(exchange)], code[hash((session or memory, ""))])
-            facts.append((memory, code[project], code[(kind,)], *groups, line, speaker == "user", size, kept))
+            facts.append((memory, code[project], code[(kind,)], *groups, at, size))
         new = np.frombuffer(b"".join(row[-1] for row in rows), np.int8).reshape(len(rows), -1)
         self._vectors = np.concatenate([self._vectors, new])
         for name, column in zip(_FACTS, np.array(facts, np.intp).T, strict=True):
             self._facts[name] = np.concatenate([self._facts[name], column])
-        self._total += new.sum(0, np.float32)
         self.number = rows[-1][0]
         self._lengths = np.pad(self._lengths, (0, len(code) - len(self._lengths)), constant_values=1)
         for level in _LEVELS:
@@ -62,19 +60,10 @@ class Space:
         self._lengths[groups[members[starts]]] = np.linalg.norm(sums, axis=1) / _SCALE
 
     def _likelihoods(self) -> NDArray[np.float64]:
-        """How likely each passage is to be an answer, whatever the query."""
+        """How likely each passage is to be an answer, whatever the query: a brief message seldom is."""
         facts, weights = self._facts, table("memory")["rank"]
         sizes = np.bincount(facts["message"], facts["size"])[facts["message"]]
-        last = np.zeros(len(self._codes), np.intp)
-        np.maximum.at(last, facts["exchange"], facts["line"])
-        signs = {
-            "kept": facts["kept"] > 0,
-            "labelled": facts["kept"] > 1,
-            "landmark": (facts["user"] > 0) | (facts["line"] == last[facts["exchange"]]),
-            "brevity": np.log(np.clip(sizes / weights["full"], 0.1, 1)),
-            "crowd": -np.log(np.maximum(np.bincount(facts["session"]) / weights["few"], 1))[facts["session"]],
-        }
-        return np.asarray(sum(weights[name] * sign for name, sign in signs.items()))
+        return np.asarray(weights["brevity"] * np.log(np.clip(sizes / weights["full"], 0.1, 1)))
 
     def _cosines(self, query: Vector, rows: _Rows) -> Vector:
         vectors = self._vectors[rows]
@@ -85,12 +74,7 @@ class Space:
 
     def nearest(self, query: Vector, reach: Reach, also: list[int], limit: int) -> list[tuple[int, float, float]]:
         """Id, own cosine and score in context of the best `limit`, and of those in `also`."""
-        facts, code = self._facts, self._codes
-        wanted = np.ones(len(self._vectors), bool)
-        if reach.project is not None:
-            wanted &= (facts["project"] == code.get(reach.project, -1)) | (facts["project"] == code.get("", -1))
-        if reach.kind:
-            wanted &= facts["kind"] == code.get((reach.kind,), -1)
+        facts, wanted = self._facts, self._within(reach)
         named = np.isin(facts["id"], np.array(also, np.intp), kind="table")
         if not len(rows := np.flatnonzero(wanted | named)):
             return []
@@ -102,9 +86,22 @@ class Space:
         found = facts["id"][rows[chosen]], self._cosines(query, rows[chosen]), scores[chosen]
         return list(zip(*(column.tolist() for column in found), strict=True))
 
+    def _within(self, reach: Reach) -> NDArray[np.bool_]:
+        facts, code = self._facts, self._codes
+        wanted = np.ones(len(self._vectors), bool)
+        if reach.project is not None:
+            wanted &= (facts["project"] == code.get(reach.project, -1)) | (facts["project"] == code.get("", -1))
+        if reach.kind:
+            wanted &= facts["kind"] == code.get((reach.kind,), -1)
+        if reach.session:
+            wanted &= facts["session"] == code.get(hash((reach.session, "")), -1)
+        if reach.since or reach.until < np.inf:
+            wanted &= (facts["at"] >= reach.since) & (facts["at"] < reach.until)
+        return wanted
+
     def _in_context(self, query: Vector, rows: _Rows) -> Vector:
         weights = table("memory")["rank"]
-        cosines = self._cosines(query - weights["usual"] * self._total / np.linalg.norm(self._total), rows)
+        cosines = self._cosines(query, rows)
         scores: Vector = weights["passage"] * cosines + self._priors[rows]
         for level in _LEVELS:
             groups = self._facts[level][rows]

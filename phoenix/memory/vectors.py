@@ -35,12 +35,7 @@ def embed_again(db: Connection) -> None:
 
 
 def since(db: Connection, model: str, number: int) -> Cursor:
-    """The vectors made after that one, each with what the ranking needs to know of its memory.
-
-    `kept` is 1 if the ledger took an item from its message, and 2 if that is a rule, a dead end or a decision.
-    """
-    query = """SELECT number, id, project, kind, session, line, turn, speaker, length(text) + length(about),
-        (SELECT coalesce(max(1 + (kind IN ('rule', 'dead_end', 'decision'))), 0) FROM memories item
-            WHERE (session, line) = (memories.session, memories.line) AND kind NOT IN ('dialogue', 'episode')) kept,
-        vector FROM vectors JOIN memories ON id = memory WHERE number > ? AND model = ? ORDER BY number"""
+    """The vectors made after that one, each with what the ranking needs to know of its memory."""
+    query = """SELECT number, id, project, kind, session, line, turn, at, length(text) + length(about), vector
+        FROM vectors JOIN memories ON id = memory WHERE number > ? AND model = ? ORDER BY number"""
     return db.execute(query, (number, model))

@@ -45,6 +45,8 @@ class Worker:
         return self.space
 
     def near(self, text: str, keywords: dict[str, float], reach: list[Any], also: list[int], limit: int) -> object:
+        if keywords and not self.encode.reads(text):
+            return None
         query = self.encode(text, keywords) if keywords else self._plain(text)
         return self.refreshed().nearest(query, Reach(*reach), also, limit)
 

@@ -1,10 +1,10 @@
 """How well recall answers labelled questions: `python -m tests.bench.recall STORE LABELS...`.
 
-STORE is a data folder into which the transcripts, named `AUTHOR__NAME.jsonl`, were imported. Each folder of LABELS has
-files `AUTHOR__NAME.json`, whose `queries` each have a question `q`, a `style` and the answering `lines`.
+STORE is a data folder into which the transcripts, named `AUTHOR__NAME.jsonl`, were imported. Each of LABELS is a file
+`AUTHOR__NAME.json`, whose `queries` each have a question `q`, a `style` and the answering `lines`.
 
-It prints the figure for the weights in config/memory.yaml, that for weights fitted with one author left out at a time,
-and the weights fitted on all.
+It prints the figures on keywords only and with the model. With `--weights` it also halves and doubles each weight in
+turn, and gives the figure for choosing the best of those variants with one author left out at a time.
 """
 
 import json
@@ -12,25 +12,18 @@ import os
 import sys
 from collections import Counter
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
-
-import numpy as np
 
 from phoenix import app
 from phoenix.memory import indexing, model
+from phoenix.memory.answering import Answerer
 from phoenix.memory.embedding_client import Nearness
-from phoenix.memory.query import Query
-from phoenix.memory.records import Reach
-from phoenix.memory.search import by_message, judged
+from phoenix.memory.records import Filter
 from phoenix.memory.worker import Worker
 from phoenix.yamlio import table
 
-FITTED = ("passage", "message", "exchange", "session", "usual", "keywords", "kept", "labelled", "landmark", "brevity")
-FITTED += ("crowd", "own", "reason")
-CANDIDATES = 500
-STEP = 0.01
+VARIED = ("passage", "message", "exchange", "session", "keywords", "identifier", "brevity", "noted", "own")
+UNRELATED = Path(__file__).with_name("unrelated.txt").read_text(encoding="utf-8").splitlines()
 
 
 class InProcess:
@@ -41,83 +34,72 @@ class InProcess:
         self.encode = cache(lambda text, keywords: self.worker.encode(text, dict(keywords)))
 
     def near(self, env, text, keywords, reach, also, limit, wait):
+        if not self.worker.encode.reads(text):
+            return None
         found = self.worker.refreshed().nearest(self.encode(text, tuple(keywords.items())), reach, also, limit)
         return {memory: Nearness(cosine, score) for memory, cosine, score in found}
 
 
-def weigh(library, **weights):
+def weigh(search, weights):
     table("memory")["rank"].update(weights)
-    space = library.meaning.worker.refreshed()
+    space = search.embeddings.worker.refreshed()
     space._priors = space._likelihoods()
 
 
-def answers(question, memory):
-    return Path(memory.transcript).stem == question["name"] and memory.line in question["lines"]
+def recalled(search, text):
+    return [match.memory for match in Answerer(search, None, 5).answer(text, Filter())]
 
 
-def hits(library, questions):
-    return [any(answers(each, match.memory) for match in library.search(each["q"], None, 5)) for each in questions]
+def is_answered(search, question):
+    found = recalled(search, question["q"])
+    return any(Path(each.transcript).stem == question["name"] and each.line in question["lines"] for each in found)
 
 
-def slopes(library, question):
-    """How much each weight adds to each candidate's score, and which candidates answer the question."""
-    with library.database.read() as db:
-        query = Query(db, question["q"])
-        ids = query.find(Reach(None), CANDIDATES // 5)
-    query.share = cache(query.share)
-    ids = [*ids, *library.near(question["q"], query.keywords, Reach(None), ids, CANDIDATES)]
-    messages, shipped, columns = by_message(library.get(ids)), dict(table("memory")["rank"]), []
-    for moved in (*({name: shipped[name] + STEP} for name in FITTED), {}):
-        weigh(library, **shipped | {"least": -1} | moved)
-        near = library.near(question["q"], query.keywords, Reach(None), ids, 0)
-        columns.append([judged(members, query, near).score for members in messages])
-    weigh(library, **shipped)
-    rows = (np.array(columns[:-1]) - columns[-1]).T / STEP
-    # `usual` acts through the first four, whose slopes must be those without it.
-    rows[:, :4] -= rows[:, [4]] * shipped["usual"] / sum(shipped[name] for name in FITTED[:4])
-    return rows, np.array([answers(question, members[0]) for members in messages])
+def report(title, hits, questions):
+    right = Counter(each["style"] for each, hit in zip(questions, hits, strict=True) if hit)
+    styles = [f"{style} {right[style]}/{n}" for style, n in sorted(Counter(q["style"] for q in questions).items())]
+    print(f"{title:24} all {sum(hits)}/{len(hits)}", *styles, sep="  ", flush=True)
 
 
-def fit(cases):
-    """The weights under which a softmax over the candidates makes the answers likeliest, by Newton's method from 0."""
-    weights, ridge = np.zeros(len(FITTED)), np.eye(len(FITTED)) * 0.005
-    for _ in range(60):
-        slope, curve = -ridge @ weights, ridge.copy()
-        for rows, right in (case for case in cases if case[1].any()):
-            odds = np.exp(rows @ weights - max(rows @ weights))
-            slope += np.average(rows, 0, odds * right) - np.average(rows, 0, odds)
-            curve += np.cov(rows.T, aweights=odds, bias=True)
-        step = np.linalg.solve(curve, slope)
-        weights += step / max(1, abs(step).max())
-    found = dict(zip(FITTED, weights / weights[:3].sum(), strict=True))
-    return {name: round(float(value), 3) for name, value in (found | {"usual": weights[4] / weights[:4].sum()}).items()}
+def measure(title, search, questions):
+    hits = [is_answered(search, each) for each in questions]
+    report(title, hits, questions)
+    return hits
 
 
-def report(title, found, questions):
-    tally = Counter((each["set"], each["style"], hit) for each, hit in zip(questions, found, strict=True))
-    kinds = sorted({key[:2] for key in tally})
-    print(f"{title:22}", *(f"{' '.join(k)} {tally[*k, True]}/{tally[*k, True] + tally[*k, False]} " for k in kinds))
+def vary(search, questions, shipped_hits):
+    shipped, variants = dict(table("memory")["rank"]), [shipped_hits]
+    for name in VARIED:
+        for factor in (0.5, 2):
+            weigh(search, shipped | {name: shipped[name] * factor})
+            variants.append(measure(f"{name} times {factor}", search, questions))
+    weigh(search, shipped)
+
+    def best_without(author):
+        others = [n for n, each in enumerate(questions) if each["author"] != author]
+        return max(variants, key=lambda hits: sum(hits[n] for n in others))
+
+    report("one author left out", [best_without(each["author"])[n] for n, each in enumerate(questions)], questions)
 
 
-def main(folders, home):
+def main(home, files):
+    labelled = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
     questions = [
-        query | {"name": path.stem, "author": path.stem.partition("__")[0], "set": folder.name}
-        for folder in folders
-        for path in sorted(folder.glob("*.json"))
-        for query in json.loads(path.read_text())["queries"]
+        query | {"name": name, "author": name.partition("__")[0]}
+        for name, labels in labelled.items()
+        if labels.get("host", "claude") == "claude"
+        for query in labels["queries"]
     ]
-    questions.sort(key=itemgetter("author"))
-    library = indexing.memory_search(app.session_manager({"PHOENIX_HOME": str(home)}), {}, None)
-    report("keywords only", hits(library, questions), questions)
-    library.meaning = InProcess(home)
-    report("as shipped", hits(library, questions), questions)
-    cases, found = [slopes(library, each) for each in questions], []
-    for author, own in groupby(questions, itemgetter("author")):
-        weigh(library, **fit([case for each, case in zip(questions, cases, strict=True) if each["author"] != author]))
-        found += hits(library, own)
-    report("one author left out", found, questions)
-    print(fit(cases))
+    search = indexing.memory_search(app.session_manager({"PHOENIX_HOME": str(home)}), {}, None)
+    for title, embeddings in (("keywords only", None), ("with the model", InProcess(home))):
+        search.embeddings = embeddings
+        hits = measure(title, search, questions)
+        answered = [text for text in UNRELATED if recalled(search, text)]
+        print(f"  unrelated questions with a result: {len(answered)}/{len(UNRELATED)} {answered}")
+    if "--weights" in sys.argv:
+        vary(search, questions, hits)
 
 
 if __name__ == "__main__":
-    main([Path(each) for each in sys.argv[2:]], Path(sys.argv[1]))
+    store, *given = (Path(word) for word in sys.argv[1:] if word != "--weights")
+    main(store, given)

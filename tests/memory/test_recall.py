@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phoenix.memory import memories
+from phoenix.memory import keywords, memories
 from phoenix.memory.dialogue import passages
 from phoenix.memory.records import PASSAGE_LIMIT
 from phoenix.session import notes
@@ -60,6 +60,14 @@ def test_an_episode_tells_goal_struggle_breakthrough_outcome_and_files(user):
         ("결제 재시도에서 중복 청구가 발생합니다.", "중복 청구"),
         ("Мы отказались от блокировки.", "блокировки"),
         ("La caché está desactivada.", "caché"),
+        ("Le café est fermé.", "cafe"),
+        ("Le cafe est ferme.", "café"),
+        ("Le cafe\u0301 est fermé.", "café"),
+        ("Xuất hóa đơn điện tử.", "hoa don"),
+        ("Xuất hóa đơn điện tử.", "dien tu"),
+        ("Zespół jest w Łodzi.", "lodzi"),
+        ("Die Straße fehlt.", "strasse"),
+        ("Die Strasse fehlt.", "Straße"),
         ("To be or not to be.", "to be or not"),
     ],
 )
@@ -67,6 +75,43 @@ def test_keywords_work_in_identifiers_and_any_script(user, said, query):
     old(user).user("Hello there.").assistant(said).user("Something else.").assistant("Unrelated words.")
     user.run("import")
     assert recalled(user, query)[0]["text"] == said
+
+
+def test_what_was_stored_with_accents_earlier_is_found_without_them(user):
+    old(user).user("Hello there.").assistant("Xuất hóa đơn điện tử.")
+    user.run("import")
+    with user.manager().database.write() as db:
+        db.execute("UPDATE memories SET extra = ''")
+        db.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")
+        db.execute("DELETE FROM migrations WHERE name = 'accents do not matter'")
+    assert texts(user, "dien") == "Xuất hóa đơn điện tử."
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+@pytest.mark.parametrize("name", ["retry_after", "retryAfter", "--retry-after", "retry.after"])
+def test_an_exact_identifier_comes_before_all_that_have_its_parts(user, request, name, with_model):
+    if with_model:
+        request.getfixturevalue("semantic")
+    script = old(user, 200).user("Hello.")
+    line = script.assistant(f"The garden is full of tulips, roses and ferns, and a sign there says {name}.").line
+    script = old(user, 1).user("Hello.")
+    for number in range(60):
+        script.assistant(f"We retry after {number} seconds, and retry after that.")
+    user.run("import")
+    assert recalled(user, "--", name)[0]["text"].endswith(f"says {name}.")
+    assert recalled(user, "--", name)[0]["source"]["line"] == line
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+def test_an_unrelated_question_finds_nothing_in_a_large_store(user, request, monkeypatch, with_model):
+    if with_model:
+        request.getfixturevalue("semantic")
+    script = old(user).user("Draw the logo.").assistant('<path d="M12 2c-5.5 0-10 4.5-10 10s4.5 10 10 10z"/>')
+    script.assistant("The build recipe now caches its layers.").assistant("我们决定使用幂等键来防止重复扣款。")
+    user.run("import")
+    monkeypatch.setattr(keywords, "size", lambda db: 20_000)
+    assert [recalled(user, query) for query in ("chocolate cake recipe", "红烧肉好吃吗")] == [[], []]
+    assert "caches" in texts(user, "build recipe")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,84 @@
+"""Finds the commands and the changed files that a question is after. They have no vectors, so words decide."""
+
+import time
+from collections import Counter
+from dataclasses import replace
+
+from phoenix.attention import fade, terms
+from phoenix.memory import keywords
+from phoenix.memory.activity import bare
+from phoenix.memory.confidence import DAY
+from phoenix.memory.query import Query
+from phoenix.memory.question import Question
+from phoenix.memory.ranking import distinct
+from phoenix.memory.records import Match, Memory, Reach
+from phoenix.memory.search import MemorySearch
+from phoenix.memory.wording import parts
+from phoenix.store.accents import unaccented
+from phoenix.yamlio import table
+
+_CANDIDATES = 50
+_MOST_CHANGES = 500
+
+
+def changes(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
+    """Return the changes to the file that is the question's whole subject, the latest first."""
+    names = [word.strip("`'\"?!,:;()@").rstrip(".") for word in question.subject.split() if terms(word)]
+    if len(names) != 1:
+        return []
+    name = _path(names[0]).removeprefix("./").removesuffix("'s").strip("/")
+    with search.database.read() as db:
+        spelt = f"text: {keywords.phrase(name)} OR {{text extra}}: ({keywords.all_of(parts(name) or [name])})"
+        ids = keywords.find(db, spelt, replace(reach, kind="file"), _MOST_CHANGES, ranked=False)
+    found = [each for each in search.get(ids) if _is_named(_path(each.text), name, question)]
+    return [Match(each, 1) for each in sorted(found, key=lambda each: -each.at)]
+
+
+def _path(text: str) -> str:
+    return unaccented(text).lower().replace("\\", "/")
+
+
+def _is_named(path: str, name: str, question: Question) -> bool:
+    """Whether the name is a path's end. Where a change is asked for, a folder or a name without its ending will do."""
+    if f"/{path}".endswith(f"/{name}"):
+        return True
+    return question.asks("change") and (f"/{name}/" in path or path.rpartition("/")[2].partition(".")[0] == name)
+
+
+def matching(search: MemorySearch, question: Question, reach: Reach, limit: int) -> list[Match]:
+    """Return the commands or files, by `reach.kind`, that have half of the subject, or whose request has."""
+    text = question.subject if question.has_subject else question.plain
+    with search.database.read() as db:
+        query = Query(db, text)
+        ids = query.find(reach, max(_CANDIDATES, limit * 2))
+        ids += keywords.find(db, f"text: ({keywords.all_of(parts(text) or [text])})", reach, _CANDIDATES, ranked=False)
+        for name in question.identifiers:
+            ids += keywords.spelt(db, name, reach, _CANDIDATES)
+    candidates = search.get(ids)
+    fellows = Counter((each.session, each.turn) for each in candidates)
+    scores = (_score(each, question, query, fellows[each.session, each.turn]) for each in candidates)
+    found = [Match(each, score) for each, score in zip(candidates, scores, strict=True) if score]
+    return (distinct(found) if reach.kind == "command" else sorted(found, key=lambda match: -match.score))[:limit]
+
+
+def _score(memory: Memory, question: Question, query: Query, fellows: int) -> float:
+    """What a command does counts most; then its data, such as a commit's message, and the request for it.
+
+    A request says less about each of its commands, the more `fellows` it had.
+    """
+    weights, whole = table("memory")["rank"], unaccented(f"{memory.about} {memory.text} {memory.why}")
+    if query.coverage(whole) < 0.5 and not question.named_in(whole):
+        return 0
+    own = unaccented(bare(memory.text))
+    score: float = query.coverage(own) + query.share(own) + question.named_in(memory.text)
+    score = (score + query.coverage(whole) / fellows**0.5) / 3
+    score += fade(weights["recency"], time.time() - memory.at, weights["recent"] * DAY)
+    return score * (1 - weights["failed"]) if "failed" in memory.why else score
+
+
+def is_spelt_out(memory: Memory, question: Question) -> bool:
+    """Whether a command or a path has every word of the question, or the identifier that is all of it."""
+    if question.is_name:
+        return bool(question.named_in(memory.text))
+    wanted = parts(question.plain)
+    return bool(wanted) and set(wanted) <= set(parts(unaccented(bare(memory.text))))
