@@ -23,7 +23,7 @@ rank:
   exchange: 0.5
   session: 0.2
   keywords: 0.3    # times the square of the share of the query that it holds: one stray word counts for little
-  identifier: 0.1  # for holding the query's identifiers whole
+  identifier: 0.2  # for holding the query's identifiers whole
   brevity: 0.05    # lost for each factor of e by which a message is shorter than `full` characters
   full: 300
   noted: 0.1       # for a message from which the ledger took an item

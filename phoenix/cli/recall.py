@@ -22,7 +22,9 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--since", type=values.since, default=0, metavar="WHEN", help="only from then on: a date, `yesterday` or `3d`"
     )
-    parser.add_argument("--session", type=values.name, metavar="SESSION", help="only this one: its id or the start of it")
+    parser.add_argument(
+        "--session", type=values.name, metavar="SESSION", help="only this one: its id or the start of it"
+    )
     parser.add_argument(
         "--kind", type=_kind, metavar="KIND", help="only such results: command, file, episode, decision, dead-end, …"
     )

@@ -28,7 +28,7 @@ class Answerer:
         whole = Question(text[:_LONGEST_QUERY])
         reach = Reach(self.project, only.kind, only.session, only.since)
         if not (period := periods.named_in(whole.text, time.time())):
-            is_open = only != Filter() or whole.asks("work")
+            is_open = not text or whole.asks("work") or (only != Filter() and whole.asks("question"))
             return self._account(whole, reach) if is_open and not whole.has_subject else self._found(whole, reach)
         question = Question(" ".join(whole.text.replace(period.words, " ", 1).split()))
         if period.is_vague and question.has_subject:
@@ -81,14 +81,13 @@ class Answerer:
         """Commands and files lead where they are asked for. Otherwise one that has every word comes last."""
         leading, trailing = deeds.changes(self.search, question, reach), list[Match]()
         for kind in ["command"] if leading else ACTIVITY:
-            found = deeds.matching(self.search, question, replace(reach, kind=kind), self.limit)
-            spelt = [match for match in found if deeds.is_spelt_out(match.memory, question)]
+            of_kind = replace(reach, kind=kind)
             if question.asks(kind):
-                leading += found
+                leading += deeds.matching(self.search, question, of_kind, self.limit)
             elif kind == "command" and " " in question.text:
-                leading += spelt
+                leading += deeds.spelt_out(self.search, question, of_kind)
             else:
-                trailing += spelt
+                trailing += deeds.spelt_out(self.search, question, of_kind)
         room, last = self.limit - self.limit * 2 // 5, max(self.limit - 1, 1)
         first = [*leading[:room], *said]
         return _descending([*first[:last], *trailing[:1], *first[last:], *leading[room:], *trailing[1:]][: self.limit])

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from dataclasses import replace
+from sqlite3 import Connection
 
 from phoenix.attention import fade, terms
 from phoenix.memory import keywords
@@ -19,6 +20,7 @@ from phoenix.yamlio import table
 
 _CANDIDATES = 50
 _MOST_CHANGES = 500
+_MOST_WORDS = 24
 
 
 def changes(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
@@ -42,23 +44,46 @@ def _is_named(path: str, name: str, question: Question) -> bool:
     """Whether the name is a path's end. Where a change is asked for, a folder or a name without its ending will do."""
     if f"/{path}".endswith(f"/{name}"):
         return True
-    return question.asks("change") and (f"/{name}/" in path or path.rpartition("/")[2].partition(".")[0] == name)
+    is_asked = question.asks("question") and question.asks("change")
+    return is_asked and (f"/{name}/" in path or path.rpartition("/")[2].partition(".")[0] == name)
 
 
 def matching(search: MemorySearch, question: Question, reach: Reach, limit: int) -> list[Match]:
     """Return the commands or files, by `reach.kind`, that have half of the subject, or whose request has."""
-    text = question.subject if question.has_subject else question.plain
+    is_worded = question.asks("question") or question.asks(reach.kind)  # else "make" and "run" are meant as they stand
+    text = question.subject if is_worded and question.has_subject else question.plain
     with search.database.read() as db:
         query = Query(db, text)
-        ids = query.find(reach, max(_CANDIDATES, limit * 2))
-        ids += keywords.find(db, f"text: ({keywords.all_of(parts(text) or [text])})", reach, _CANDIDATES, ranked=False)
+        ids = query.find(reach, max(_CANDIDATES, limit * 2)) + _with_every_word(db, text, reach)
         for name in question.identifiers:
             ids += keywords.spelt(db, name, reach, _CANDIDATES)
-    candidates = search.get(ids)
+    return _ranked(search.get(ids), question, query)[:limit]
+
+
+def spelt_out(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
+    """Return the commands or files that have every word of the question, or the identifier that is all of it."""
+    wanted = set(parts(question.plain))
+    with search.database.read() as db:
+        if question.is_name:
+            ids = keywords.spelt(db, question.identifiers[0], reach, _CANDIDATES)
+        else:
+            ids = _with_every_word(db, question.plain, reach)
+    found = [each for each in search.get(ids) if question.is_name or wanted <= set(parts(unaccented(bare(each.text))))]
+    found = [each for each in found if not question.is_name or question.named_in(each.text)]
+    with search.database.read() as db:
+        return _ranked(found, question, Query(db, question.plain)) if found else []
+
+
+def _with_every_word(db: Connection, text: str, reach: Reach) -> list[int]:
+    expression = f"{{text extra}}: ({keywords.all_of(parts(text)[:_MOST_WORDS] or [text])})"
+    return keywords.find(db, expression, reach, _CANDIDATES, ranked=False)
+
+
+def _ranked(candidates: list[Memory], question: Question, query: Query) -> list[Match]:
     fellows = Counter((each.session, each.turn) for each in candidates)
     scores = (_score(each, question, query, fellows[each.session, each.turn]) for each in candidates)
     found = [Match(each, score) for each, score in zip(candidates, scores, strict=True) if score]
-    return (distinct(found) if reach.kind == "command" else sorted(found, key=lambda match: -match.score))[:limit]
+    return distinct(found)
 
 
 def _score(memory: Memory, question: Question, query: Query, fellows: int) -> float:
@@ -74,11 +99,3 @@ def _score(memory: Memory, question: Question, query: Query, fellows: int) -> fl
     score = (score + query.coverage(whole) / fellows**0.5) / 3
     score += fade(weights["recency"], time.time() - memory.at, weights["recent"] * DAY)
     return score * (1 - weights["failed"]) if "failed" in memory.why else score
-
-
-def is_spelt_out(memory: Memory, question: Question) -> bool:
-    """Whether a command or a path has every word of the question, or the identifier that is all of it."""
-    if question.is_name:
-        return bool(question.named_in(memory.text))
-    wanted = parts(question.plain)
-    return bool(wanted) and set(wanted) <= set(parts(unaccented(bare(memory.text))))

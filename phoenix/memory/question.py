@@ -9,7 +9,7 @@ from phoenix.attention.words import words
 from phoenix.memory.wording import pattern
 from phoenix.store.accents import unaccented
 
-_IDENTIFIER = re.compile(r"_|\w\.\w\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]-?\d|\d[A-Za-z]", re.ASCII)
+_IDENTIFIER = re.compile(r"_|\w\.\w\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]-?\d|\d[A-Za-z]|\d{3}", re.ASCII)
 _MOST_IDENTIFIERS = 4
 
 
@@ -48,7 +48,9 @@ class Question:
         """Return the share of its identifiers that a text has whole, and not only in parts."""
         text = unaccented(text) if self.identifiers else ""
         whole = (rf"(?<!\w){re.escape(name)}(?!\w)" for name in self.identifiers)
-        return sum(bool(re.search(each, text, re.IGNORECASE | re.ASCII)) for each in whole) / (len(self.identifiers) or 1)
+        return sum(bool(re.search(each, text, re.IGNORECASE | re.ASCII)) for each in whole) / (
+            len(self.identifiers) or 1
+        )
 
     def asks(self, name: str) -> bool:
         """Whether it has that pattern of config/memory.yaml."""

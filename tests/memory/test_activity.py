@@ -45,7 +45,16 @@ def test_a_command_that_was_run_is_found_first(user, query):
     shipped(user)
     user.run("import")
     best = recalled(user, query)[0]
-    assert (best["kind"], best["text"]) == ("command", f"Ran: {DEPLOY}\nOutcome: ok\nFor: Ship the rounding to staging.")
+    assert (best["kind"], best["text"]) == (
+        "command",
+        f"Ran: {DEPLOY}\nOutcome: ok\nFor: Ship the rounding to staging.",
+    )
+
+
+def test_a_command_s_words_are_searched_even_if_questions_have_them_too(user):
+    old(user).user("Prepare the release notes.").bash("make").bash("towncrier build")
+    user.run("import")
+    assert [each["text"].split("\n")[0] for each in recalled(user, "--kind", "command", "make")] == ["Ran: make"]
 
 
 def test_a_command_is_found_by_the_request_that_it_served(user):

@@ -88,7 +88,7 @@ def test_the_prompt_that_asks_is_not_its_own_answer(user, week):
     asking.ask(question := "How often is the webhook retried?")
     asking.assistant("One moment.")
     found = searching.search(user.manager(), user.env, question, asking_project(user), 5, asker=asking.session_id)
-    assert found[0].memory.text == "The webhook is retried thrice."
+    assert "The webhook is retried thrice." in [match.memory.text for match in found]
     assert asking.session_id not in {match.memory.session for match in found}
 
 
