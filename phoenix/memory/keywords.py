@@ -60,7 +60,8 @@ def find(db: Connection, expression: str, reach: Reach, limit: int, *, ranked: b
 def spelt(db: Connection, name: str, reach: Reach, limit: int) -> list[int]:
     """The ids of the newest rows that have a name with its signs. To the index, `user_id` is `user id`."""
     condition, values = within(reach)
-    query = f"""SELECT id FROM keywords CROSS JOIN memories ON id = keywords.rowid WHERE keywords MATCH ? AND {condition}
+    query = f"""SELECT id FROM keywords CROSS JOIN memories ON id = keywords.rowid
+        WHERE keywords MATCH ? AND {condition}
         AND instr(lower(memories.about || ' ' || memories.text || ' ' || memories.why), lower(?))
         ORDER BY keywords.rowid DESC LIMIT ?"""
     expression = f"{phrase(name)} AND {tag(reach.kind)}" if reach.kind else phrase(name)

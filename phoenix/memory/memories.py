@@ -85,8 +85,9 @@ def passages_of(db: Connection, ids: Iterable[int]) -> list[int]:
 
 def noted(db: Connection, ids: Iterable[int]) -> set[int]:
     """Return those of these ids that are items, or share a message with one."""
-    query = """SELECT id FROM memories own WHERE id IN (SELECT value FROM json_each(?)) AND EXISTS (
-        SELECT 1 FROM memories WHERE (session, line) = (own.session, own.line) AND kind NOT IN ('dialogue', 'episode'))"""
+    query = """SELECT id FROM memories own WHERE id IN (SELECT value FROM json_each(?))
+        AND EXISTS (SELECT 1 FROM memories WHERE (session, line) = (own.session, own.line)
+            AND kind NOT IN ('dialogue', 'episode'))"""
     return {row[0] for row in db.execute(query, (json.dumps(list(ids)),))}
 
 
@@ -143,6 +144,12 @@ def delete(db: Connection, found: Iterable[Memory]) -> None:
 
 def close(db: Connection, project: str, keys: Iterable[str]) -> None:
     db.executemany("UPDATE memories SET closed = 1 WHERE key = ? AND project = ?", [(key, project) for key in keys])
+
+
+def set_aside(db: Connection, project: str, key: str, is_aside: bool) -> None:
+    """Have a memory count as closed, or take that back. It is a bit of its own, beside that of `close`."""
+    query = "UPDATE memories SET closed = closed & 1 | ? WHERE key = ? AND project = ?"
+    db.execute(query, (2 if is_aside else 0, key, project))
 
 
 def labelled(db: Connection, project: str, keys: Sequence[str]) -> list[int]:
