@@ -21,6 +21,7 @@ from uuid import uuid4
 from phoenix.memory import indexing, keywords, memories, searching, vectors
 from phoenix.memory.encoder import Encoder
 from phoenix.memory.model import files
+from phoenix.memory.records import Filter
 from phoenix.memory.space import packed
 from phoenix.memory.wording import gist
 from tests.bench import speed
@@ -78,7 +79,21 @@ def fill(user, manager):
     return list({row.text: 0 for row in rows if row.kind == "episode"})
 
 
-def time_queries(way, manager, env, project, prompts):
+def narrowed(prompts):
+    """Questions about time, commands and files, and searches with a filter."""
+    plain = ["what did we do last time", "what did we change last month", "when and why did README.md change"]
+    filters = [Filter(kind="command"), Filter(kind="insight"), Filter(kind="episode"), Filter(since=time.time())]
+    forms = cycle(
+        [
+            *((text, Filter()) for text in [*plain, "what was the command that we tested with", "git commit"]),
+            *(("{}", only) for only in filters),
+            ("{} yesterday", Filter()),
+        ]
+    )
+    return [(text.format(prompt), only) for prompt, (text, only) in zip(prompts, forms, strict=False)]
+
+
+def time_queries(way, manager, env, project, asked):
     """By the clock, and in CPU time of both processes, which other load on the machine changes less."""
     meaning, times = indexing.embedding_client(manager.home), []
 
@@ -87,9 +102,9 @@ def time_queries(way, manager, env, project, prompts):
             speed.cpu_seconds(meaning._worker.pid) if meaning.ready else 0
         )
 
-    for prompt in prompts[:101]:
+    for text, only in asked[:101]:
         before = clocks()
-        searching.search(manager, env, " ".join(prompt.split()[:16]), project, 5)
+        searching.search(manager, env, text, project, 5, only)
         times.append([(now - then) * 1000 for now, then in zip(clocks(), before, strict=True)])
     for clock, (cold, *warm) in zip(("elapsed", "CPU"), zip(*times, strict=True), strict=True):
         median, slow = statistics.median(warm), sorted(warm)[len(warm) * 95 // 100]
@@ -104,8 +119,10 @@ def queries():
         prompts = fill(user, manager := user.manager())
         random.Random(0).shuffle(prompts)
         project = manager.sessions.find(1)[0].project
-        time_queries("with the model", manager, MODEL, project, prompts)
-        time_queries("keywords only", manager, {"HOME": str(user.home)}, project, prompts)
+        asked = [(" ".join(prompt.split()[:16]), Filter()) for prompt in prompts]
+        time_queries("with the model", manager, MODEL, project, asked)
+        time_queries("narrowed", manager, MODEL, project, narrowed([text for text, _ in asked]))
+        time_queries("keywords only", manager, {"HOME": str(user.home)}, project, asked)
         user.env |= MODEL
         daemon = user.use_daemon()
         bulk = Bulk(session := user.session()).grow(1)
