@@ -6,7 +6,6 @@ from contextlib import suppress
 from phoenix import when
 from phoenix.errors import UserError
 from phoenix.memory import expanding, indexing
-from phoenix.memory.answering import Answerer
 from phoenix.memory.records import Filter
 from phoenix.memory.render import cited
 from phoenix.session import OpenSession, history
@@ -17,6 +16,8 @@ _WAIT = 3  # seconds, for indexing and again for the model. The hook's client is
 
 
 def recall(opened: OpenSession, words: str) -> str:
+    from phoenix.memory.answering import Answerer  # no other hook needs it, and one without the daemon would wait
+
     if not (text := one_line(words)):
         return opened.answer("say what to look for: /phoenix recall WORDS")
     manager, project = opened.manager, opened.session.project
