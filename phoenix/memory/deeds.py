@@ -98,4 +98,4 @@ def _score(memory: Memory, question: Question, query: Query, fellows: int) -> fl
     score: float = query.coverage(own) + query.share(own) + question.named_in(memory.text)
     score = (score + query.coverage(whole) / fellows**0.5) / 3
     score += fade(weights["recency"], time.time() - memory.at, weights["recent"] * DAY)
-    return score * (1 - float(weights["failed"])) if "failed" in memory.why else score
+    return float(score * (1 - weights["failed"]) if "failed" in memory.why else score)

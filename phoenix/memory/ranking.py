@@ -77,7 +77,7 @@ class Judge:
         score += weights["noted"] * (best.id in self.noted)
         score += weights["confidence"] * max(confidence(each, now) for each in members)
         score += fade(weights["recency"], now - max([best.at, *best.echoes]), weights["recent"] * DAY)
-        return score - float(weights["closed"]) if best.closed else score
+        return float(score - weights["closed"] if best.closed else score)
 
 
 def said(search: MemorySearch, question: Question, reach: Reach, limit: int) -> list[Match]:
