@@ -1,13 +1,13 @@
-"""Events to observations: the dialogue, the fixes, and episodes, each of which tells a stretch of work."""
+"""Events to observations: the dialogue, what was done, fixes, and episodes, each of which tells a stretch of work."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from phoenix.attention import cues, everyday, sentences, term_set
 from phoenix.extract import pasted
-from phoenix.memory import dialogue, fixes
+from phoenix.memory import activity, dialogue, fixes
 from phoenix.memory.records import Memory, Progress, Story
-from phoenix.model import Delegated, Event, Prompt, Reply, Step
+from phoenix.model import Delegated, Event, Prompt, Reply, Session, Step
 from phoenix.text import one_line
 
 _MOST_FILES = 12
@@ -15,7 +15,7 @@ _LEAST_SUBJECT = 2  # uncommon terms, without which a prompt only carries on: "y
 _OBJECTS = frozenset({"failure", "refusal"})
 
 
-def observe(progress: Progress, events: Iterable[Event]) -> list[Memory]:
+def observe(progress: Progress, events: Iterable[Event], session: Session) -> list[Memory]:
     """What the events add to memory. An episode is given again, under the same key, whenever it has grown."""
     found: list[Memory] = []
     for event in events:
@@ -25,8 +25,11 @@ def observe(progress: Progress, events: Iterable[Event]) -> list[Memory]:
             _hear(progress, event)
         elif progress.episode and progress.episode.story:
             _follow(progress, progress.episode.story, event)
-        found += dialogue.said(event, progress.turn) + fixes.watch(progress, event)
-    return found + _told(progress)
+        found += dialogue.said(event, progress.turn) + fixes.watch(progress, event) + activity.watch(progress, event)
+    found += _told(progress)
+    for memory in found:
+        memory.project, memory.session, memory.at = session.project, session.id, memory.at or session.active
+    return activity.collapsed(found)
 
 
 def typed(prompt: Prompt) -> str:
@@ -40,10 +43,12 @@ def _told(progress: Progress) -> list[Memory]:
 
 def _hear(progress: Progress, prompt: Prompt) -> None:
     text = one_line(typed(prompt), 400)
+    has_subject = len(term_set(text) - everyday()) >= _LEAST_SUBJECT
+    activity.hear(progress, prompt, text, has_subject=has_subject)
     story = progress.episode.story if progress.episode else None
     if story and (prompt.via == "rejection" or cues(text[:80]) & _OBJECTS):
         story.struggle, progress.setback = story.struggle or one_line(text, 200), True
-    elif len(term_set(text) - everyday()) >= _LEAST_SUBJECT:
+    elif has_subject:
         progress.episode = dialogue.observation(prompt, progress.turn, "episode", dialogue.speaker_of(prompt), text)
         progress.episode.story, progress.setback = Story(), False
 
