@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterable
 
 from phoenix.attention import everyday, term_set
-from phoenix.model import Cursor, Prompt, Tasks
+from phoenix.model import Cursor, Delegated, Prompt, Tasks
 from phoenix.text import digest
 
 MARK = "[private]"
 _OPENING = re.compile(r"<private>", re.IGNORECASE)
 _SPAN = re.compile(r"<private>(.*?)(?:</private>|\Z)", re.IGNORECASE | re.DOTALL)
 _WORD = re.compile(r"\w{3,}")
-_WORDED = ("text", "prose", "about", "question", "command", "output", "excerpt")
+_WORDED = ("text", "prose", "about", "question", "command", "output", "excerpt", "path")
 _MOST_WORDS = 2000
 
 
@@ -42,3 +42,5 @@ def hide_words(records: Iterable[object], marks: Collection[str]) -> None:
                 setattr(record, name, hidden(text, marks))
         if isinstance(record, Tasks):
             hide_words(record.tasks, marks)
+        elif isinstance(record, Delegated):
+            hide_words(record.steps, marks)

@@ -18,6 +18,7 @@ from phoenix.model.rules import ProjectRule
 from phoenix.redact import redact
 from phoenix.session import SessionManager, pins
 from phoenix.store import checkpoints, purge, readings
+from phoenix.store.accents import unaccented
 from phoenix.store.cleaning import redacted_again
 from phoenix.store.files import locked, write_atomically
 
@@ -166,7 +167,10 @@ def _memory(row: sqlite3.Row) -> dict[str, Any] | None:
     if all(value == row[name] for name, value in cleaned.items()):
         return None
     left = f"{cleaned['about']} {cleaned['text']} {cleaned['why']}".lower()
-    extra = [term for term in row["extra"].split() if term in left or re.fullmatch("0e[0-9a-f]{12}", term)]
+    plain = unaccented(left)
+    extra = [
+        term for term in row["extra"].split() if term in left or term in plain or re.fullmatch("0e[0-9a-f]{12}", term)
+    ]
     return cleaned | {"id": row["id"], "extra": " ".join(extra)}
 
 

@@ -55,9 +55,9 @@ class Expander:
             return self._around(named, session, line, passages) if line else Opened(named)
         if place := _IN_SESSION.fullmatch(name) or _AS_IN_A_NOTE.fullmatch(name):
             line = int(place["line"])
-            session = self._session(place["session"]) if place["session"] else self._session_of_note(line)
+            session = self.session_named(place["session"]) if place["session"] else self._session_of_note(line)
             return self._around("", session, line, passages)
-        return self._around("", self._session(name), _END, passages)
+        return self._around("", self.session_named(name), _END, passages)
 
     def _of_id(self, name: str) -> tuple[str, str, int] | None:
         with self.manager.database.read() as db:
@@ -81,7 +81,8 @@ class Expander:
         sync_transcript(opened := self.manager.peek(self.current))
         return opened.view().items
 
-    def _session(self, start: str) -> str:
+    def session_named(self, start: str) -> str:
+        """Return the id that starts so. Raises `UserError` unless there is just one."""
         found = self.manager.sessions.starting_with(start) if len(start) >= 4 else []
         names = [each.id for each in found if each.project == self.project]
         names = names or [each.id for each in found if self.anywhere]

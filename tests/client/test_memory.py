@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.client import rig
-from tests.memory.past import RETRY, WARNED
+from tests.memory.past import RETRY, WARNED, old
 from tests.user import DEAD_END
 
 # Or the scripted model may call the tool before its server is up.
@@ -38,3 +38,23 @@ def test_an_action_that_is_only_for_the_user_costs_no_request(user):
     screens = run.output.split("\f")
     assert "dead end, assistant" in screens[3]
     assert len(run.main) == 2 and "It holds" not in run.main[1]
+
+
+def test_the_model_answers_what_was_done_when_and_why_from_its_tools(user):
+    rig.install(user)
+    script = old(user, 2).user("Stop the duplicate charges in the retry path.").assistant(DEAD_END)
+    script.user("make the idempotency key once for each attempt").edit("billing/charge.py")
+    script.bash("fly deploy --app shop-eu", "v41 is live").assistant("The fix is live in Europe since this morning.")
+    user.run("import")
+    script.path.unlink()
+    asked = [
+        ("sessions", {}, "The fix is live"),
+        ("sessions", {"file": "charge.py"}, "once for each attempt"),
+        ("recall", {"query": "what was the command that we deployed with"}, "fly deploy --app shop-eu"),
+        ("recall", {"kind": "dead-end", "since": "3d", "session": script.session_id[:8]}, "PgBouncer"),
+        ("expand", {"id": f"{script.session_id[:8]}:3"}, "changed"),
+    ]
+    calls = [{"tools": [{"name": f"mcp__phoenix__{name}", "input": given}]} for name, given, _ in asked]
+    run = rig.run(user, ["Tell me about the project's past."], [*calls, {"text": "That is all."}], **LONG_TIMEOUT)
+    for request, (*_, expected) in zip(run.main[1:], asked, strict=True):
+        assert expected in request.rpartition("Quotations from this project's sessions")[2]

@@ -59,7 +59,7 @@ def test_private_words_are_never_stored_even_where_they_are_repeated(user, tagge
     session.turn(
         f"Draft the memo. {RULE} {tagged}", "I tried naming Bluebird first. It didn't work because it is long."
     )
-    session.bash("pytest -k bluebird", "1 passed").hook("PostToolBatch")
+    session.edit("memos/bluebird.md").bash("pytest -k bluebird", "1 passed").hook("PostToolBatch")
     session.ask(f"/phoenix remember idea Call them {tagged}")
     note = session.compaction(f"The user said that {SECRET}").model
     assert RULE in note and "I tried naming [private] first" in note

@@ -176,7 +176,7 @@ def test_a_newer_checkpoint_is_not_overwritten(user):
 
 def test_a_newer_curation_file_is_not_appended_to(user):
     user.run("remember", "rule", "One.")
-    (path := user.data / "curation.jsonl").write_text(newer := '{"version": 2, "action": "other"}\n')
+    (path := user.data / "curation.jsonl").write_text(newer := '{"version": 3, "action": "other"}\n')
     assert ("newer Phoenix" in user.run("remember", "rule", "Two.").err, path.read_text()) == (True, newer)
 
 
