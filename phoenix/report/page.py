@@ -16,7 +16,7 @@ from phoenix.render.rules import date_of
 from phoenix.report import charts
 from phoenix.report.story import Contents, Story
 from phoenix.session.timeline import Glance
-from phoenix.text import clean, count, one_line
+from phoenix.text import clean, count, one_line, short_id
 
 _FOLDER = CONFIG / "report"
 _INDENT = re.compile(r"^ +", re.MULTILINE)
@@ -76,8 +76,8 @@ def _csp_hash(source: str) -> str:
 
 def _names(ids: list[str]) -> dict[str, str]:
     """Return what each session is called in a reference: the start of its id, or all of it if two start alike."""
-    starts = Counter(each[:8] for each in ids)
-    return {each: each if starts[each[:8]] > 1 else each[:8] for each in ids}
+    starts = Counter(short_id(each) for each in ids)
+    return {each: each if starts[short_id(each)] > 1 else short_id(each) for each in ids}
 
 
 def _plain(quote: Quote) -> str:
