@@ -16,11 +16,16 @@ FEATURES = (
     "scribe",
 )
 # Each is a folder under hosts/ whose host.py has a HOST. The first is the default.
-HOSTS = ("claude",)
+HOSTS = ("claude", "codex")
 
 
 def hosts() -> list[Host]:
     return [import_module(f"phoenix.hosts.{name}.host").HOST for name in HOSTS]
+
+
+def host(name: str = "") -> Host:
+    """Return the registered host of this name, by default the first."""
+    return hosts()[HOSTS.index(name) if name else 0]
 
 
 def session_manager(env: Env, runtime: Runtime | None = None) -> SessionManager:

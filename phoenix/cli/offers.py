@@ -9,7 +9,7 @@ from phoenix import app, cli, settings
 from phoenix.cli.common import Here, here, running_in
 from phoenix.cli.output import warn
 from phoenix.errors import UserError, explained
-from phoenix.hosts import Host, opening
+from phoenix.hosts import Host, host_of, opening
 from phoenix.maintenance import importing
 from phoenix.paths import Env, data_home
 from phoenix.store.erased import is_erased
@@ -51,7 +51,8 @@ def _offer_import(command: list[str], *, project_only: bool) -> None:
     with here() as place:
         found = importing.history(place.manager, place.env, place.project.key if project_only else None)
         host = place.manager.host()
-        number = sum(_is_new(place, host, path) for path in found)
+        own = (path for path in found if host_of(place.manager.hosts, path) is host)
+        number = sum(_is_new(place, host, path) for path in own)
     if not number:
         return
     print(f"\n{host.title} has {count(number, 'earlier session')} that Phoenix lacks, and deletes each after 30 days.")

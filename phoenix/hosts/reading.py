@@ -1,10 +1,11 @@
 """Ways of reading that hold for any host's transcripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from phoenix.errors import UserError
-from phoenix.hosts.protocol import BootFile, Host, Transcript
+from phoenix.hosts.protocol import BootFile, Host, Pause, Pausing, Transcript
 from phoenix.model import Cursor, Event
 from phoenix.text import read_text
 
@@ -14,6 +15,23 @@ def opening(transcript: Transcript, *, final: bool = False) -> tuple[Cursor, Eve
     cursor = Cursor()
     events = () if transcript.end() is None else transcript.read(cursor, final=final)
     return cursor, next((event for event in events if cursor.rows), None)
+
+
+def pause_of(transcript: Transcript) -> Pause:
+    """Return why a session is at rest, as far as its transcript shows."""
+    with suppress(OSError):
+        return transcript.pause() if isinstance(transcript, Pausing) and transcript.end() else ""
+    return ""
+
+
+def host_of(hosts: Sequence[Host], path: Path) -> Host:
+    """Return the host that can read a file."""
+    return next((host for host in hosts[1:] if host.recognises(path)), hosts[0])
+
+
+def transcripts_in(hosts: Sequence[Host], folder: Path) -> list[Path]:
+    """Return the transcripts under a folder. Each host judges its own, and leaves out those of its subagents."""
+    return [path for host in hosts for path in host.transcripts_in(folder) if host_of(hosts, path) is host]
 
 
 def read_whole(host: Host, path: Path, cursor: Cursor) -> Iterator[Event]:

@@ -12,6 +12,7 @@ from phoenix.ledger import continuation
 from phoenix.lifecycle import earlier, handing
 from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger
 from phoenix.session import OpenSession, SessionManager, pins, saving, sync_transcript
+from phoenix.text import short_id
 
 _LOOK_AGAIN = 30  # seconds after which the start's look at the repository is too old for a note
 
@@ -24,6 +25,8 @@ def await_prompt(opened: OpenSession) -> None:
 def on_prompt(opened: OpenSession, prompt: str) -> str:
     """Return the note of the work that a prompt takes up, or nothing."""
     session = opened.session
+    if session.left_at is not None and (news := _on_return(opened)):
+        return news
     if not session.continuation:
         return ""
     found = _candidates(opened)
@@ -37,6 +40,14 @@ def on_prompt(opened: OpenSession, prompt: str) -> str:
     if session.continuation == "undecided":
         _decline(opened)
     return ""
+
+
+def _on_return(opened: OpenSession) -> str:
+    """Return the note of what was done on another host, if this session has stood still since it was left."""
+    session = opened.session
+    has_stood_still, session.left_at = session.left_at == session.ledger.last_line, None
+    source = earlier.successor(opened) if has_stood_still and handing.amount(opened, "startup") != "off" else None
+    return handing.take_back(source, opened) if source else ""
 
 
 def on_step(opened: OpenSession) -> str:
@@ -54,7 +65,8 @@ def hand_over(opened: OpenSession, chosen: str) -> str:
     if session.repo and time.time() - session.repo.at > _LOOK_AGAIN:
         saving.look_at_repo(opened)
     source = opened.manager.peek(chosen)
-    text = handing.take_over(source, opened, FULL_NOTE if source.session.cleared else STARTUP_NOTE)
+    is_midway = source.session.cleared or source.session.state == "live"
+    text = handing.take_over(source, opened, FULL_NOTE if is_midway else STARTUP_NOTE)
     sync_transcript(opened, opened.manager.runtime.read_seconds)
     return text
 
@@ -62,7 +74,7 @@ def hand_over(opened: OpenSession, chosen: str) -> str:
 def _decline(opened: OpenSession) -> None:
     session = opened.session
     if session.ancestors:
-        name = session.ancestors[-1][:8]
+        name = short_id(session.ancestors[-1])
         opened.tell(f"Phoenix: this looks like another task. `/phoenix resume {name}` brings in the earlier work.")
     handing.drop(opened)
     session.continuation = "declined"

@@ -19,8 +19,6 @@ from phoenix.session import (
 )
 from phoenix.text import ago, count
 
-_JUST_NOW = 3600  # seconds
-
 
 def compact(opened: OpenSession) -> str:
     session = opened.session
@@ -43,7 +41,16 @@ def compact(opened: OpenSession) -> str:
     return found.text
 
 
+def emptied(opened: OpenSession) -> str:
+    """The user has gone back before the first prompt, and the context has lost even what the start was handed."""
+    sync_transcript(opened)
+    if handing.amount(opened, "startup") == "off":
+        return ""
+    return _begin_with(opened, notes.standing_only(opened, STARTUP_NOTE))
+
+
 def clear(opened: OpenSession) -> str:
+    earlier.catch_up(opened)
     if source := earlier.cleared(opened):
         before = source.session
         opened.session.lineage = [*before.lineage[-50:], before.id]
@@ -59,13 +66,14 @@ def clear(opened: OpenSession) -> str:
 
 
 def startup(opened: OpenSession) -> str:
-    if _follows_on_in_its_client(opened):
+    if _follows_on_in_its_client(opened) or (opened.session.shares_client and earlier.left_off(opened)):
         return clear(opened)
     if not opened.session.announces_end and _was_just_off(opened):
         _stay_off(opened)
         return ""
     amount = handing.amount(opened, "startup")
     saving.look_at_repo(opened)
+    earlier.catch_up(opened)
     last = earlier.latest(opened)
     source = opened.manager.peek(last.id) if last else None
     is_wanted = amount in ("full", "auto")
@@ -85,7 +93,7 @@ def _was_just_off(opened: OpenSession) -> bool:
     """Whether an editor's last session here was off. Its /clear may have started another process."""
     listed = opened.manager.sessions.find(2, folder=opened.session.folder)
     last = next((each for each in listed if each.id != opened.session.id), None)
-    if not last or (last.state != "live" and time.time() - last.active > _JUST_NOW):
+    if not last or (last.state != "live" and time.time() - last.active > earlier.JUST_NOW):
         return False
     before = opened.manager.peek(last.id).session
     return before.off and not before.announces_end
@@ -125,7 +133,7 @@ def _hand_on(source: OpenSession | None, opened: OpenSession, amount: str, budge
         return _begin_with(opened, _pointer(source, opened, more))
     if source and (ledger := handing.bequest(source, opened)).items:
         handing.adopt(source, opened, ledger)
-        more = {"Earlier work": notes.outline(source, ledger)} | more
+        more = {"Earlier work": notes.outline(source, opened, ledger)} | more
         opened.tell(
             f"Phoenix: session {source.session.short} is at hand if you continue it. `/phoenix fresh` drops it."
         )
@@ -167,5 +175,5 @@ def resume(opened: OpenSession, source_name: str = "resume") -> str:
 
 
 def fork(opened: OpenSession) -> str:
-    opened.session.repo = forks.link(opened, by_client=True)
+    opened.session.repo = forks.link(opened, by_client=not opened.session.shares_client)
     return resume(opened, "fork")

@@ -48,6 +48,7 @@ class Reply(Event):
     """Prose of the assistant, without any self-report."""
 
     text: str
+    is_commentary: bool = False  # the host marks it as said along the way, and not as the turn's answer
 
 
 @dataclass(slots=True)
@@ -180,6 +181,7 @@ class Usage(Event):
     output: int  # the reply's share of `tokens`
     model: str
     offset: int  # of the row, in bytes
+    window: int = 0  # as the transcript names it, if it does
 
 
 @dataclass(slots=True)

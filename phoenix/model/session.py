@@ -11,6 +11,7 @@ from phoenix.model.item import Item
 from phoenix.model.ledger import Ledger
 from phoenix.model.repo import RepoState
 from phoenix.model.rules import SeenRule
+from phoenix.text import short_id
 
 REMARK_LIMIT = 600  # characters
 State = Literal["live", "ended", "crashed", "imported"]
@@ -93,6 +94,8 @@ class Session(BaseModel):
     moved_on: bool = False  # its conversation went on in another project, as another session
     cwd: str = ""  # the working folder at its last hook
     announces_end: bool = True
+    shares_client: bool = False
+    left_at: int | None = None  # the line of its last activity when a session on another host took its work up
     pending: dict[str, Any] = Field(default_factory=dict)  # by feature: what it is waiting to finish
     steps: int = 0
     operator: str = ""
@@ -113,7 +116,7 @@ class Session(BaseModel):
 
     @property
     def short(self) -> str:
-        return self.id[:8]
+        return short_id(self.id)
 
     @property
     def title(self) -> str:

@@ -88,7 +88,7 @@ def test_a_folder_that_is_excluded_later_reaches_no_note_or_search_and_can_be_er
 def test_what_an_earlier_release_stored_is_redacted_again(user, monkeypatch):
     key = "ghp_" + "Zq7x" * 9
     with monkeypatch.context() as patch:
-        patch.setattr("phoenix.hosts.claude.blocks.redact", str)
+        patch.setattr("phoenix.hosts.fields.redact", str)
         patch.setattr("phoenix.session.pins.redact", str)
         session = user.session()
         session.turn(f"Deploy {key} today. {RULE}", f"I tried {key} there. It failed because it has expired.")

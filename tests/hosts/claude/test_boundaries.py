@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from phoenix.hosts import launching
 from phoenix.hosts.claude import config, launcher, registration
 from phoenix.hosts.claude.sample import Writer
 from phoenix.paths import HOOKS
@@ -99,7 +100,7 @@ def test_on_a_machine_that_shares_the_settings_the_hooks_keep_still_until_phoeni
     install(user, HOME=str(other))
     assert checked(user, "round trip", HOME=str(other))[0] == "ok"
     assert (other / ".claude/settings.json").read_text() == settings
-    assert str(launcher.needs(user.env | {"CLAUDE_CONFIG_DIR": str(other / ".claude")})[0]) == "/gone"
+    assert str(launching.needs(other / ".claude/hooks/phoenix-sessions", user.env)[0]) == "/gone"
 
 
 def test_where_only_the_settings_file_is_shared_the_hooks_keep_still(user):
