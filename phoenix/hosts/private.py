@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from phoenix.attention import everyday, term_set
-from phoenix.model import Cursor, Delegated, Prompt, Tasks
+from phoenix.model import Cursor, Prompt, Tasks
 from phoenix.text import digest
 
 MARK = "[private]"
@@ -42,5 +42,3 @@ def hide_words(records: Iterable[object], marks: Collection[str]) -> None:
                 setattr(record, name, hidden(text, marks))
         if isinstance(record, Tasks):
             hide_words(record.tasks, marks)
-        elif isinstance(record, Delegated):
-            hide_words(record.steps, marks)

@@ -7,7 +7,6 @@ from hashlib import blake2s
 
 from phoenix.attention import sentences
 from phoenix.extract import test_result, work
-from phoenix.hosts.private import hidden
 from phoenix.memory import fixes
 from phoenix.memory.dialogue import observation
 from phoenix.memory.records import Memory, Progress
@@ -60,8 +59,7 @@ def _deeds(step: Step, progress: Progress) -> Iterator[tuple[str, str]]:
 
 
 def _memory(progress: Progress, step: Step, speaker: str, kind: str, text: str) -> Memory:
-    text = hidden(text, progress.cursor.private)  # the host leaves paths, and a subagent's steps, as they are
-    why = hidden(_outcome(step), progress.cursor.private) if kind == "command" else ""
+    why = _outcome(step) if kind == "command" else ""
     about = progress.request or (_opening(progress.episode.text) if progress.episode else "")
     memory = observation(step, progress.turn, kind, speaker, text)
     key = _key(f"file {progress.asked} {text}") if kind == "file" and progress.asked else memory.key

@@ -99,7 +99,11 @@ def _work(document: Checkpoint) -> Iterator[str]:
 def _line(entry: Entry) -> str:
     """The id and the source come first, so that they survive a cut."""
     source = entry.source
-    line = f" L{source.line}{f'@{one_line(source.session)[:4]}' if source.session else ''}" if source.line else ""
+    line = (
+        f" L{source.line}{f'@{short_id(one_line(source.session))[:4]}' if source.session else ''}"
+        if source.line
+        else ""
+    )
     parts = [
         one_line(entry.id or "-", 40),
         "(pinned)" if entry.pinned else "",

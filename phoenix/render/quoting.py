@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from phoenix.model import Item, PlanStep, Quote, Source
-from phoenix.text import one_line
+from phoenix.text import one_line, short_id
 
 LATER = "Said later, and may change it"
 
@@ -55,7 +55,7 @@ def shown_words(item: Item) -> str:
 
 
 def line_number(source: Source) -> str:
-    return f"L{source.line}@{source.session[:4]}" if source.session else f"L{source.line}"
+    return f"L{source.line}@{short_id(source.session)[:4]}" if source.session else f"L{source.line}"
 
 
 def where(source: Source, implied: str = "", user: str = "User") -> str:

@@ -148,7 +148,8 @@ def forget(manager: SessionManager, project: str, items: list[Item], named_by: s
     """Remove items, and their sentences wherever else they are quoted, from every session of the project."""
     entries = [_entry("forget", project, item) for item in items]
     for entry, item in zip(entries, items, strict=True):
-        entry.marks = marks(item.text) + marks(item.says) + word_marks(item.text, named_by)
+        reason = item.why.text if item.why and item.kind == "dead_end" else ""
+        entry.marks = marks(item.text) + marks(item.says) + marks(reason) + word_marks(item.text, named_by)
     manager.curations.record(*entries)
     for entry in entries:
         manager.each_feature(methodcaller("on_forget", manager, project, entry))

@@ -48,6 +48,12 @@ def test_one_unknown_id_among_several_changes_nothing(user, action):
     assert (result.code, "`zzzzzz`" in result.err, holds(session)) == (1, True, [True, True])
 
 
+def test_a_forgotten_dead_end_takes_its_reason_out_of_the_last_reply(user):
+    session = user.session().work()
+    user.run("forget", ids(user)[1])
+    assert "PgBouncer" not in session.compaction().model
+
+
 def test_undo_goes_back_one_change_at_a_time_and_only_in_this_project(user):
     name = user.run("remember", "rule", CENTS, "--json").json["id"]
     user.run("done", name)

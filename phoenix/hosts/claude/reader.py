@@ -13,6 +13,7 @@ from phoenix.hosts.claude.speech import INTERRUPTED
 from phoenix.hosts.claude.state import state_of
 from phoenix.hosts.fields import Fields, name
 from phoenix.hosts.jsonl import MISSHAPEN, JsonLines, lines, seal
+from phoenix.hosts.private import hide_words
 from phoenix.hosts.protocol import Pause
 from phoenix.model import Cursor, Delegated, Event, Prompt, Step
 
@@ -35,7 +36,7 @@ class TranscriptFile(JsonLines):
             for data, size in lines(file, offset, final):
                 line += 1
                 if not data.startswith(_BOOKKEEPING) or _ROW_START in data:
-                    yield from map(self._completed, _events(data, line, offset, cursor))
+                    yield from (self._completed(event, cursor) for event in _events(data, line, offset, cursor))
                 offset += size
                 if most is not None and offset - start >= most:
                     break
@@ -44,13 +45,15 @@ class TranscriptFile(JsonLines):
         if final:
             yield from rows.unrecorded(state_of(cursor))
 
-    def _completed(self, event: Event) -> Event:
+    def _completed(self, event: Event, cursor: Cursor) -> Event:
         """Add what only other files tell: a subagent's steps, and where a plan that came as a prompt is kept."""
         if isinstance(event, Prompt) and event.via == "plan":
             event.about = _plan_file(Path(self._path), event.about)
         elif isinstance(event, Delegated) and (path := subagents.transcript_of(Path(self._path), event.agent)):
             with suppress(OSError), path.open("rb") as file:
                 event.steps = _changing_steps(file, event)
+        if cursor.private and isinstance(event, Delegated):
+            hide_words(event.steps, cursor.private)
         return event
 
     def pause(self) -> Pause:

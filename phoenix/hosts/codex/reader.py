@@ -13,6 +13,7 @@ from phoenix.hosts.codex import files, rows
 from phoenix.hosts.codex.tools import Row
 from phoenix.hosts.fields import Fields, seconds
 from phoenix.hosts.jsonl import MISSHAPEN, JsonLines, lines, seal
+from phoenix.hosts.private import hide_words
 from phoenix.hosts.protocol import Pause
 from phoenix.model import Cursor, Delegated, Event, Rewind, Step
 
@@ -46,7 +47,7 @@ class Rollout(JsonLines):
                 line += 1
                 if offset in rewinds:
                     yield Rewind(line, 0, "", self._line_at(rewinds[offset]))
-                yield from map(self._completed, _events(data, line, offset, cursor, header))
+                yield from (self._completed(event, cursor) for event in _events(data, line, offset, cursor, header))
                 offset += size
                 if most is not None and offset - start >= most:
                     break
@@ -58,11 +59,13 @@ class Rollout(JsonLines):
             blocks = (file.read(min(1 << 20, offset - start)) for start in range(0, offset, 1 << 20))
             return sum(block.count(b"\n") for block in blocks) + 1
 
-    def _completed(self, event: Event) -> Event:
+    def _completed(self, event: Event, cursor: Cursor) -> Event:
         """Add a subagent's steps, which only its own file tells."""
         if isinstance(event, Delegated) and (path := files.find(event.agent, self.path)):
             with suppress(OSError):
                 event.steps = _changing_steps(path, event)
+        if cursor.private and isinstance(event, Delegated):
+            hide_words(event.steps, cursor.private)
         return event
 
     def has_result(self, cursor: Cursor, call: str) -> bool:
