@@ -13,7 +13,7 @@ from pathlib import Path
 from phoenix.model import Drift, Project, RepoState
 from phoenix.paths import NO_WINDOW, Env, data_home, find_program, signature, system_variables
 from phoenix.redact import MARK, redact
-from phoenix.text import digest, one_line
+from phoenix.text import digest, one_line, slashed
 
 # Seconds.
 _TIMEOUT = 3
@@ -147,9 +147,9 @@ def _take_headers(found: RepoState, headers: list[str]) -> None:
 
 def relative(path: str, root: Path | str) -> str:
     """The path from the root if it lies inside, as git writes it, else as it is."""
-    if sys.platform == "win32" and root and Path(path).is_relative_to(root):
-        return Path(path).relative_to(root).as_posix()
-    return path.removeprefix(f"{str(root).rstrip(os.sep)}{os.sep}") if root else path
+    path, above = slashed(path), slashed(str(root)).rstrip("/") + "/"
+    is_inside = path.startswith(above) or (path[1:2] == ":" and path[: len(above)].lower() == above.lower())
+    return path[len(above) :] if root and is_inside else path
 
 
 def drift(project: Project, env: Env, then: RepoState, now: RepoState) -> Drift:

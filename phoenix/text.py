@@ -45,6 +45,11 @@ def one_line(text: str, limit: int | None = None) -> str:
     return (head[:space] if space > limit * 0.6 else head) + "…"
 
 
+def slashed(path: str) -> str:
+    """Return a Windows path with forward slashes, and any other as it is."""
+    return path.replace("\\", "/") if path[1:2] == ":" or path.startswith("\\\\") else path
+
+
 def is_question(text: str) -> bool:
     return text.endswith(("?", "？"))
 

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from phoenix.ledger import branches
 from phoenix.model import KeyFile, LastTest, Ledger, Step
-from phoenix.text import one_line
+from phoenix.text import one_line, slashed
 
 MOST_FILES = 60
 
@@ -85,9 +85,9 @@ def note_step(ledger: Ledger, step: Step) -> bool:
 def note_files(ledger: Ledger, step: Step, *, by_subagent: bool = False) -> None:
     """Record the files that a successful step read or changed."""
     if step.path:
-        _touch(ledger, step.path, _ROLES.get(step.kind, "read"), step.line, by_subagent)
+        _touch(ledger, slashed(step.path), _ROLES.get(step.kind, "read"), step.line, by_subagent)
     elif step.kind == "shell" and _MAY_WRITE.search(step.command):
-        for path, role in _written(step.command, ledger.folder):
+        for path, role in _written(step.command, slashed(ledger.folder)):
             _touch(ledger, path, role, step.line, by_subagent)
 
 
@@ -118,8 +118,10 @@ def _touch(ledger: Ledger, path: str, role: str, line: int, by_subagent: bool) -
 def is_outside_the_work(path: str, folder: str) -> bool:
     if path.endswith(".phoenix.yaml"):  # so that the model's edit of a checkpoint is not taken for the user's
         return False
-    inside = bool(folder) and path.startswith(f"{folder}/")
-    return bool(_HOST_FILES.search(path)) or (path.startswith(_SCRATCH) and not inside)
+    path = slashed(path)
+    inside = bool(folder) and path.startswith(f"{slashed(folder)}/")
+    is_scratch = path.startswith(_SCRATCH) or "/AppData/Local/Temp/" in path
+    return bool(_HOST_FILES.search(path)) or (is_scratch and not inside)
 
 
 def _role_after(before: str, now: str) -> str:
@@ -137,11 +139,15 @@ def _written(command: str, folder: str) -> Iterator[tuple[str, str]]:
             words.append(word if word in ("'>'", '">"') else word.strip("'\""))
             continue
         if words[:1] == ["cd"] and len(words) > 1:
-            folder = posixpath.join(folder, words[1])
+            folder = _joined(folder, words[1])
         for path, role in _targets(words[1:] if words[:1] in (["git"], ["sudo"]) else words):
             if _FILE.fullmatch(path):
-                yield posixpath.normpath(posixpath.join(folder, path)), role
+                yield posixpath.normpath(_joined(folder, path)), role
         words = []
+
+
+def _joined(folder: str, path: str) -> str:
+    return slashed(path) if path[1:2] == ":" else posixpath.join(folder, path)
 
 
 def _targets(words: list[str]) -> Iterator[tuple[str, str]]:

@@ -110,7 +110,7 @@ def _at_rest(opened: OpenSession) -> list[Listing]:
     for each in manager.sessions.find(_OPEN, state="live", project=opened.session.project):
         if each.id != opened.session.id:
             host, location, shares_client = _whereabouts(manager, each.id, manager.sessions.revision(each.id))
-            pause = _pause(host, location, host.transcript(location).end())
+            pause = _pause(manager, host.name, location, host.transcript(location).end())
             if pause == "limit" or (pause and (shares_client or host is not opened.host)):
                 found.append(each)
     return found
@@ -127,8 +127,8 @@ def _whereabouts(manager: SessionManager, session_id: str, revision: str) -> tup
 
 
 @lru_cache(maxsize=100)
-def _pause(host: Host, location: str, end: int | None) -> Pause:
-    return pause_of(host.transcript(location))
+def _pause(manager: SessionManager, host: str, location: str, end: int | None) -> Pause:
+    return pause_of(manager.host(host).transcript(location))
 
 
 def catch_up(opened: OpenSession) -> None:

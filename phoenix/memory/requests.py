@@ -6,6 +6,7 @@ from contextlib import suppress
 from phoenix import when
 from phoenix.errors import UserError
 from phoenix.memory import expanding, indexing
+from phoenix.memory.records import Filter
 from phoenix.memory.render import cited
 from phoenix.session import OpenSession, history
 from phoenix.text import one_line
@@ -15,12 +16,15 @@ _WAIT = 3  # seconds, for indexing and again for the model. The hook's client is
 
 
 def recall(opened: OpenSession, words: str) -> str:
+    from phoenix.memory.answering import Answerer  # no other hook needs it, and one without the daemon would wait
+
     if not (text := one_line(words)):
         return opened.answer("say what to look for: /phoenix recall WORDS")
     manager, project = opened.manager, opened.session.project
     with suppress(UserError):
         indexing.catch_up(manager, project, _WAIT)
-    found = indexing.memory_search(manager, opened.env, _WAIT).search(text, project, _SHOWN)
+    search = indexing.memory_search(manager, opened.env, _WAIT)
+    found = Answerer(search, project, _SHOWN, opened.session.id).answer(text, Filter())
     hits = "\n".join(cited(match.memory) for match in found)
     return opened.answer(f"`/phoenix expand ID` opens one of these.\n{hits}" if hits else "nothing found.")
 

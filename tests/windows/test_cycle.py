@@ -1,6 +1,7 @@
 """What once failed on Windows or macOS, as a user meets it. These run on every system."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -133,5 +134,5 @@ def test_edit_runs_an_editor_whose_path_is_written_as_on_this_system(user):
 @pytest.mark.no_daemon
 def test_a_changed_file_is_named_as_git_names_it(user):
     session = user.session()
-    session.user("Fix the retries.").edit(str(user.project / "billing" / "charge.py")).assistant("Done.")
-    assert "Changed: `billing/charge.py`" in session.compaction().model
+    session.user("Fix the retries.").edit(os.path.join("billing", "charge.py")).assistant("Done.")
+    assert "Changed: billing/charge.py." in session.compaction().model

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import sys
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
@@ -51,6 +52,8 @@ def handler(event: str, env: Env) -> Json:
 
 
 def _has_posix_shell() -> bool:
+    if sys.platform == "win32":
+        return False
     import pwd
 
     try:
