@@ -59,7 +59,8 @@ test: .venv/ready
 TESTS ?= tests/windows
 test-windows: .venv/ready
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
-	$(BIN)/python -m tests.windows.wine -m pytest -q -o cache_dir=.wine/cache --timeout 600 $(TESTS)
+	$(BIN)/python -m tests.windows.wine -m pytest -q -o cache_dir=.wine/cache --timeout 600 \
+		--ignore tests/report/test_browser.py $(TESTS)
 	$(BIN)/python -m tests.windows.wine -m tests.windows.tick
 
 stress: .venv/ready

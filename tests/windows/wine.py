@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import tomllib
 from pathlib import Path
 
@@ -58,10 +59,17 @@ def wine(*words):
     isolated = [shutil.which("unshare"), "-n"] if can_isolate else []
     loader = shutil.which("wine64", path="/usr/lib/wine") or _program("wine")
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen([*isolated, loader, *words], env=_variables(), cwd=ROOT, **streams) as process:
-        while said := process.stdout.read1():
-            os.write(1, said)
+    process = subprocess.Popen([*isolated, loader, *words], env=_variables(), cwd=ROOT, **streams)
+    showing = threading.Thread(target=_show, args=(process.stdout.fileno(),), daemon=True)
+    showing.start()
+    process.wait()
+    showing.join(1)  # wine's services hold the pipe for as long as any of its programs runs
     return process.returncode
+
+
+def _show(pipe):
+    while said := os.read(pipe, 1 << 16):
+        os.write(1, said)
 
 
 def _make_prefix():
