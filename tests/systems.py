@@ -47,4 +47,5 @@ def empty_repository(folder):
     """Make the least that Phoenix takes for a repository, without git."""
     (folder / ".git").mkdir()
     (folder / ".git/HEAD").write_text("ref: refs/heads/main\n")
+    (folder / "README.md").write_text("# Shop\n")
     return folder

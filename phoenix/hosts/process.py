@@ -37,7 +37,7 @@ def kill_tree(pid: int) -> None:
 def command_line(pid: int) -> list[str]:
     try:
         return psutil.Process(pid).cmdline() if pid else []
-    except psutil.Error:
+    except (psutil.Error, OSError):  # Windows gives the second for a process that is just ending
         return []
 
 

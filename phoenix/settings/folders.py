@@ -115,7 +115,7 @@ def real_path(folder: Path | str) -> str:
 
 
 def _native(path: str) -> str:
-    """Return a path as Windows itself writes it, if it has the form of Git Bash, Cygwin or WSL, or is a long path."""
+    """Return a path as Windows itself writes it, if it has the form of MSYS, Cygwin or WSL, or is a long path."""
     if sys.platform != "win32":
         return path
     path = _LONG_PATH.sub(lambda match: "//" if match[1] else "", path.replace("\\", "/"))

@@ -59,7 +59,9 @@ def test_a_failed_download_names_its_cause(user, port, name, value, cause):
 )
 def test_the_model_is_sought_where_huggingface_hub_keeps_it(user, variables):
     asking = [sys.executable, "-I", "-c", "from huggingface_hub import constants; print(constants.HF_HUB_CACHE)"]
-    said = subprocess.run(asking, env=user.env | variables, capture_output=True, text=True).stdout
+    said = subprocess.run(
+        asking, env=user.env | {"USERPROFILE": str(user.home)} | variables, capture_output=True, text=True
+    ).stdout
     assert str(model.hub_cache(relay.passed_on(user.env | variables))) == said.strip()
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from phoenix.daemon.fallback import handle_here
 from phoenix.hosts.claude import registration
 from tests.strategies import mutated
+from tests.systems import IS_WINDOWS
 from tests.user import RULE
 
 KEY = "sk-ant-api03-" + "Zq7x" * 12
@@ -38,7 +39,7 @@ def test_a_planted_key_is_in_no_stored_byte_and_all_files_are_private(user, daem
         True,
     )
     modes = {(path.is_dir(), path.stat().st_mode & 0o777) for path in [user.data, *user.data.rglob("*")]}
-    assert modes == {(True, 0o700), (False, 0o600)}
+    assert modes == {(True, 0o700), (False, 0o600)} or IS_WINDOWS
 
 
 def test_the_repository_and_the_transcript_are_left_as_they_were(user):

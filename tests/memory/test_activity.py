@@ -69,7 +69,7 @@ def test_a_file_s_changes_come_latest_first_with_their_requests(user, query):
     old(user, 3).user("Yen amounts have no decimals.").edit("billing/rounding.py").edit("billing/old_rounding.py")
     user.run("import")
     assert [each["text"] for each in recalled(user, query)[:2]] == [
-        f"Changed: {user.project}/billing/rounding.py\nFor: {request}"
+        f"Changed: {user.project.as_posix()}/billing/rounding.py\nFor: {request}"
         for request in ("Yen amounts have no decimals.", "Round the invoice totals half up.")
     ]
 
@@ -83,8 +83,8 @@ def test_a_file_is_kept_once_an_exchange_at_its_first_change(user):
     second = session.edit("a.py").line
     session.end()
     assert [(each.text, each.line, each.about) for each in kept(user, "file")] == [
-        (f"{user.project}/a.py", first, "Round the invoice totals half up."),
-        (f"{user.project}/a.py", second, "Round the invoice totals half up.\nyes"),
+        (f"{user.project.as_posix()}/a.py", first, "Round the invoice totals half up."),
+        (f"{user.project.as_posix()}/a.py", second, "Round the invoice totals half up.\nyes"),
     ]
 
 
@@ -96,8 +96,8 @@ def test_what_a_shell_command_or_a_subagent_changed_is_kept_and_what_was_refused
     script.agent("a1", "I tidied the helper.")
     user.run("import")
     assert [(each.text, each.speaker) for each in kept(user, "file")] == [
-        (f"{user.project}/billing/tax.py", "assistant"),
-        (f"{user.project}/helper.py", "subagent"),
+        (f"{user.project.as_posix()}/billing/tax.py", "assistant"),
+        (f"{user.project.as_posix()}/helper.py", "subagent"),
     ]
     assert [each.text.split()[-1] for each in kept(user, "command")] == ["/dev/null", "lint"]
 
@@ -172,7 +172,7 @@ def test_secrets_and_private_words_are_in_no_command_and_no_path(user):
     assert [each.text for each in kept(user, "command") + kept(user, "file")] == [
         "./onboard --token [redacted] [private]",
         "./invite [private]",
-        f"{user.project}/clients/[private].yml",
+        f"{user.project.as_posix()}/clients/[private].yml",
     ]
 
 
@@ -202,7 +202,7 @@ def test_a_forgotten_file_leaves_its_neighbours_and_a_forgotten_request_leaves_i
     user.run("import")
     assert user.run("forget", recalled(user, "a.py")[0]["id"]).code == 0
     assert user.run("forget", "walrus").code == 0
-    assert texts(user, "--kind", "file") == f"Changed: {user.project}/billing/eu/b.py"
+    assert texts(user, "--kind", "file") == f"Changed: {user.project.as_posix()}/billing/eu/b.py"
 
 
 def test_erasing_a_session_takes_its_commands_and_files(user):

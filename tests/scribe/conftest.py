@@ -16,7 +16,7 @@ while (here / "hold").exists():
     time.sleep(0.02)
 if (here / "fail").exists():
     sys.exit("cannot answer " + request)
-print("{}")
+sys.stdout.buffer.write(b"{}\\n")
 """
 
 

@@ -8,7 +8,7 @@ import psutil
 def workers_of(home, module="worker"):
     found = []
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             words = process.cmdline()
             if str(home) in words and any(f"phoenix.scribe.{module} " in word for word in words):
                 found.append(process)

@@ -1,11 +1,11 @@
 """Codex's hooks, and work that passes between hosts."""
 
-import shlex
 import sys
 
 import pytest
 
 from phoenix.daemon.fallback import handle_here
+from tests import systems
 from tests.hosts.codex.thread import Thread
 from tests.user import PROJECT_RULE, RULE
 
@@ -142,7 +142,7 @@ def test_the_scribe_s_command_reads_a_rollout_and_its_client_says_that_it_cannot
     refused = user.run("extract", "--scribe", thread.path, PHOENIX_SCRIBE="client")
     assert (refused.code, "cannot work in Codex" in refused.err) == (1, True)
     reply = '{"add": [{"kind": "decision", "quote": "I tried an advisory lock", "says": "Locks were weighed."}]}'
-    command = shlex.join([sys.executable, "-ISc", f"import sys; sys.stdin.read(); print({reply!r})"])
+    command = systems.command_line([sys.executable, "-ISc", f"import sys; sys.stdin.read(); print({reply!r})"])
     env = {"PHOENIX_SCRIBE": "command", "PHOENIX_SCRIBE_COMMAND": command}
     assert "Locks were weighed." in user.run("extract", "--scribe", "--note", thread.path, **env).out
 
