@@ -11,7 +11,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from phoenix import repo
-from phoenix.model import Project
+from phoenix.model import Conversation, Project, is_conversation, is_group
+from phoenix.model.conversation import DIRECT, GROUP
 from phoenix.paths import Env, signature
 from phoenix.store.files import write_atomically
 
@@ -39,13 +40,25 @@ def project_at(folder: Path | str, home: Path | None = None) -> Project:
     return _identified(_project(real, real, None), home)
 
 
+def key_of(conversation: Conversation) -> str:
+    name = re.sub(r"[^\w.-]+", "-", conversation.name)[-60:].strip("-.")
+    mark = sha256(os.fsencode(f"{conversation.place} {conversation.name}")).hexdigest()[:8]
+    return f"{GROUP if conversation.is_group else DIRECT}{name}-{mark}"
+
+
+def of_conversation(key: str, folder: Path | str) -> Project:
+    """Return a conversation's project. A group sees no repository, whose changes tell of the other conversations."""
+    root = Path(os.path.realpath(folder))
+    return Project(key, key.rpartition("-")[0], root, None if is_group(key) else _git_folder(root))
+
+
 def place_file(home: Path, key: str) -> Path:
     return home / "projects" / key / "place.json"
 
 
 def register(project: Project, home: Path, env: Env) -> tuple[str, str] | None:
     """Record where a project's repository is. Return its old root and its new one if it has moved."""
-    if not project.git:
+    if not project.git or is_conversation(project.key):
         return None
     before, root = _load(place_file(home, project.key)), str(_main_root(project.git))
     if before and before.commits and (before.root, before.stamp) == (root, _stamp(project.git)):

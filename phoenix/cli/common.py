@@ -14,7 +14,7 @@ from phoenix.cli.output import warn
 from phoenix.errors import UserError
 from phoenix.hosts import Host
 from phoenix.maintenance import rebuilding, redacting
-from phoenix.model import Project, Speaker
+from phoenix.model import Project, Speaker, is_conversation, is_group
 from phoenix.paths import Env, data_home, relay
 from phoenix.session import OpenSession, SessionManager, lookup, privacy
 from phoenix.store.database import Damaged, Unusable
@@ -102,8 +102,8 @@ def here(*, reading: bool = False, erasing: bool = False) -> Iterator[Here]:
     waiting = manager.errors.pending()
     try:
         manager = _restored(manager, project, env, reading=reading)
-        if running_in() and (own := manager.sessions.find(id=running_in())) and own[0].project != project.key:
-            project = manager.project_at(own[0].folder)  # the session's shell has moved elsewhere
+        project = _own_project(manager, project) if running_in() else _or_conversation(manager, project)
+        manager.sessions.asker = project.key if running_in() else ""
         yield Here(env, manager, project, chosen, erasing)
         manager.runtime.finish()
     finally:
@@ -111,6 +111,25 @@ def here(*, reading: bool = False, erasing: bool = False) -> Iterator[Here]:
             for warning in manager.errors.take(at_start=True):
                 warn(warning)
         manager.database.close()
+
+
+def _own_project(manager: SessionManager, project: Project) -> Project:
+    """Return the project of the session whose shell runs the command, wherever that shell has moved."""
+    own = next(iter(manager.sessions.find(id=running_in())), None)
+    if not own or own.project == project.key:
+        return project
+    if is_conversation(own.project):
+        return projects.of_conversation(own.project, own.folder)
+    return manager.project_at(own.folder)
+
+
+def _or_conversation(manager: SessionManager, project: Project) -> Project:
+    """Return the project, or if its folder has only conversations, the latest direct one."""
+    if manager.sessions.find(1, project=project.key):
+        return project
+    listed = manager.sessions.find(folder=str(project.root))
+    direct = next((each for each in listed if is_conversation(each.project) and not is_group(each.project)), None)
+    return projects.of_conversation(direct.project, direct.folder) if direct else project
 
 
 def _restored(manager: SessionManager, project: Project, env: Env, *, reading: bool) -> SessionManager:

@@ -1,12 +1,14 @@
 """`/handoff`, typed in the client: the files are written at once, and again when the model has added its part."""
 
 import time
+from dataclasses import replace
 from functools import partial
 
 from phoenix.errors import UserError
 from phoenix.handoff import publishing, telling
 from phoenix.handoff.records import HandoffRequest, Options
 from phoenix.model import Cursor, Event, Interrupt, Prompt, Reply, Report, Speaker, Step, Usage
+from phoenix.model.conversation import is_conversation, is_group
 from phoenix.redact import redact
 from phoenix.session import OpenSession, sync_transcript
 
@@ -25,6 +27,8 @@ def serve(opened: OpenSession, words: str) -> str:
         raise UserError(f"Usage: {USAGE}")
     message = redact(" ".join(word for word in words.split() if word not in flags)[:2000])
     options = Options(force="--force" in flags, dry_run="--dry-run" in flags, message=message, speaker=_speaker(opened))
+    if is_conversation(session.project):
+        return _at_once(opened, replace(options, commit="--commit" in flags))
     saved = publishing.write(opened, options)
     if options.dry_run:
         opened.tell(f"Phoenix: {telling.preview(saved)}")
@@ -36,6 +40,16 @@ def serve(opened: OpenSession, words: str) -> str:
         f"Phoenix's hook has written {', '.join(saved.files)}. When this reply ends it adds the reply's `phoenix` "
         f"block to them, {plan}. HANDOFF.md holds this record so far:\n\n{saved.page}"
     )
+
+
+def _at_once(opened: OpenSession, options: Options) -> str:
+    """Write a conversation's handoff. No model answers a command there, so none adds its part."""
+    if is_group(opened.session.project):
+        command = f"phoenix handoff --session {opened.session.short}"
+        raise UserError(f"A handoff's files may hold other conversations' words. In a terminal, run `{command}`.")
+    saved = publishing.write(opened, options)
+    told = telling.preview(saved) if options.dry_run else telling.report(saved, "/phoenix handoff --commit")
+    return opened.answer(told)
 
 
 def finish(opened: OpenSession, pending: HandoffRequest) -> None:

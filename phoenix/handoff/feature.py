@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from phoenix.handoff.places import BUFFER, PAGE
 from phoenix.handoff.records import HandoffRequest
-from phoenix.model import Ledger, Note, Sections
+from phoenix.model import Ledger, Note, Sections, is_group
 from phoenix.paths import signature
 from phoenix.session import Feature, OpenSession
 
@@ -27,13 +27,15 @@ class HandoffFeature(Feature):
             command.finish(opened, pending)
 
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
-        if not signature(Path(source.session.folder, BUFFER)):
+        if is_group(reader.session.project) or not signature(Path(source.session.folder, BUFFER)):
             return {}
         from phoenix.handoff import resuming
 
         return resuming.sections(source, ledger)
 
     def outside_note(self, reader: OpenSession, path: Path | None) -> Note | None:
+        if is_group(reader.session.project):  # the file may be of a direct chat
+            return None
         if not (path or any(signature(reader.project.root / name) for name in (PAGE, BUFFER))):
             return None
         from phoenix.handoff import resuming

@@ -16,6 +16,7 @@ from phoenix.handoff.masking import mask
 from phoenix.handoff.outline import MOST_STEPS, by_urgency, clip, outline, reweigh
 from phoenix.handoff.records import Options, Saved
 from phoenix.model import TEXT_LIMIT, Checkpoint, Item, Ledger, Note, Occasion, RepoState, Write
+from phoenix.model.conversation import is_conversation
 from phoenix.paths import user_home
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.note import note
@@ -37,6 +38,7 @@ def write(opened: OpenSession, options: Options) -> Saved:
             _check_is_ours(places.inside(opened.project.root, places.PAGE))
         buffer = _buffer(places.inside(opened.project.root, places.BUFFER), options.force)
         saved = _compose(opened, view, buffer or Buffer({}), options)
+        saved.is_of_conversation = is_conversation(opened.session.project)
         if not options.dry_run:
             saved.checkpoint = str(saving.write(opened, None if options.again else "handoff"))
             _put(opened.project.root, saved, is_damaged=buffer is None)

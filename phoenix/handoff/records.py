@@ -76,6 +76,7 @@ class Saved:
     ignored: list[str] = field(default_factory=list)  # files that git ignores, and a commit leaves out
     commit: str = ""
     not_committed: str = ""  # why, if a commit was asked for
+    is_of_conversation: bool = False
 
     @property
     def files(self) -> list[str]:

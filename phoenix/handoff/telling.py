@@ -21,6 +21,8 @@ def _note_and_outcome(saved: Saved, committing: str) -> str:
         lines += ["", "These will last, and belong in MEMORY.md, which is left to you:"]
         lines += [f"- {each}" for each in saved.for_memory]
     lines += ["", *_lacking_lines(saved)]
+    if saved.is_of_conversation:
+        lines.append("The agent's other conversations, groups too, share this folder and can read these files.")
     if saved.commit:
         lines.append(f"Committed {', '.join(saved.to_commit)} as {saved.commit[:7]}. Nothing was pushed.")
     else:

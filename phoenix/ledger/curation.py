@@ -6,7 +6,7 @@ from hashlib import sha256
 from phoenix.attention import sentences
 from phoenix.ledger import forgetting
 from phoenix.ledger.operations import apply, edited
-from phoenix.model import Close, Curation, Edit, Forget, Item, Ledger, Operation, Pin, Source
+from phoenix.model import Close, Curation, Edit, Forget, Item, Ledger, Operation, Pin, Source, is_conversation
 
 
 def new_id(kind: str, text: str, place: str) -> str:
@@ -24,7 +24,8 @@ class Curated:
         self.done: set[str] = set()
         self._marks: set[forgetting.Mark] = set()
         self._sentences: dict[str, set[forgetting.Mark]] = {}  # of each forgotten item
-        scopes = {"global": ("",), "project": (project,), "session": tuple(sessions)}
+        everywhere = () if is_conversation(project) else ("",)
+        scopes = {"global": everywhere, "project": (project,), "session": tuple(sessions)}
         for entry in entries:
             if {"global": "", "project": entry.project, "session": entry.session}[entry.scope] in scopes[entry.scope]:
                 self._take_in(entry)

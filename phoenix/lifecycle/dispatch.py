@@ -10,7 +10,7 @@ from pathlib import Path
 from phoenix import settings
 from phoenix.errors import Busy
 from phoenix.hosts import host_of, process
-from phoenix.lifecycle import moves
+from phoenix.lifecycle import conversations, moves
 from phoenix.lifecycle.events import HANDLERS
 from phoenix.maintenance import rebuilding, redacting
 from phoenix.model import Hook, Project, Response, Session
@@ -55,10 +55,15 @@ def respond(manager: SessionManager, hook: Hook) -> Response:
     with manager.errors.catch(hook.event), suppress(Busy):
         response = _despite_the_store(manager, hook)
     manager.runtime.finish()
-    if hook.event in ("start", "prompt"):
+    if hook.event in ("start", "prompt") and _is_seen_by_the_user_alone(hook):
         warnings = manager.errors.take(at_start=hook.event == "start")
         response.to_user += [f"Phoenix warning: {warning}" for warning in warnings]
     return response
+
+
+def _is_seen_by_the_user_alone(hook: Hook) -> bool:
+    """A warning is given once, and may name another project's files."""
+    return not hook.conversation or (not hook.conversation.is_group and bool(hook.prompt or hook.request))
 
 
 def _despite_the_store(manager: SessionManager, hook: Hook) -> Response:
@@ -79,6 +84,8 @@ def _despite_the_store(manager: SessionManager, hook: Hook) -> Response:
 def _in_session(manager: SessionManager, hook: Hook) -> Response:
     if not os.path.isabs(hook.started_in) or _is_astray(manager, hook) or not _prepare_project(manager, hook):
         return Response()
+    if hook.conversation and not conversations.is_wanted(manager, hook, moves.project_of(manager, hook).key):
+        return Response()
     brief = hook.event == "before_compaction" or hook.source == "compact"  # the checkpoint is on the disk in any case
     with manager.open(hook.session_id, partial(_new_session, manager, hook), tick=hook.is_tick, brief=brief) as opened:
         opened.session.env = opened.session.env if hook.event == "status_line" else hook.env  # its own is another
@@ -88,14 +95,21 @@ def _in_session(manager: SessionManager, hook: Hook) -> Response:
             opened.switch_off()  # it has moved into an excluded folder, whose work its transcript now holds
         opened = moves.follow(opened, hook)
         _note_facts(opened, hook)
-        is_served = hook.event == "end" or hook.request or not opened.is_off
-        response = Response(HANDLERS[hook.event](opened, hook) if is_served else "")
+        response = _served(opened, hook)
         response.is_answer = opened.has_answered
         if hook.event in _SPOKEN_AT:
             response.to_user, opened.session.messages = opened.session.messages, []
         if hook.event != "status_line":  # a worker needs the environment of a hook
             response.workers = opened.workers
     return response
+
+
+def _served(opened: OpenSession, hook: Hook) -> Response:
+    if hook.conversation and hook.event == "prompt":
+        note, to_model = conversations.on_turn(opened, hook)
+        return Response(to_model, note=note)
+    is_served = hook.event == "end" or hook.request or not opened.is_off
+    return Response(HANDLERS[hook.event](opened, hook) if is_served else "")
 
 
 def _is_astray(manager: SessionManager, hook: Hook) -> bool:
@@ -112,7 +126,7 @@ def _prepare_project(manager: SessionManager, hook: Hook) -> bool:
     is_start = hook.event == "start" and hook.source != "compact"
     if hook.event != "start" and hook.session_id in manager.held() and manager.sessions.revision(hook.session_id):
         return True
-    project = manager.project_at(hook.started_in)
+    project = moves.project_of(manager, hook)
     chosen = settings.load(hook.env, project.root)
     for problem in filter(None, [*chosen.problems, hook.problem]):
         manager.errors.warn(problem)
@@ -139,7 +153,8 @@ def _new_session(manager: SessionManager, hook: Hook) -> Session:
     project, start = moves.beginning(manager, hook)
     session = new_session(hook.session_id, project, hook.env)
     session.host, session.start, session.cwd = hook.host, start, hook.folder
-    session.forking = hook.source not in ("startup", "clear")  # its start may have been missed
+    may_have_begun = hook.source not in ("startup", "clear")  # its start may have been missed
+    session.forking = may_have_begun and not hook.conversation
     return session
 
 

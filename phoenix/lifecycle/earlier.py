@@ -8,7 +8,7 @@ from pathlib import Path
 from phoenix.errors import UserError
 from phoenix.hosts import Host, pause_of
 from phoenix.hosts.protocol import Pause
-from phoenix.model import Listing, Sections
+from phoenix.model import Listing, Sections, is_conversation
 from phoenix.session import OpenSession, SessionManager, privacy, sync_transcript
 from phoenix.store.checkpoints import SUFFIX
 from phoenix.text import ago
@@ -25,6 +25,7 @@ def cleared(opened: OpenSession) -> OpenSession | None:
         found = (each for each in _at_rest(opened) if (each.client, each.folder) == (session.client, session.folder))
         return next((opened.manager.peek(each.id) for each in found), None)
     same = {"client": session.client} if session.client else {"folder": session.folder, "state": "ended"}
+    same = {"project": session.project} if is_conversation(session.project) else same
     for listing in opened.manager.sessions.find(5, **same):
         if (
             listing.id != session.id
@@ -47,7 +48,7 @@ def latest(opened: OpenSession) -> Listing | None:
     branch = session.repo.branch if session.repo else ""
     is_tied_to_branch = branch and (opened.project.root / ".git").is_file()
     for also in [{"branch": branch}] if is_tied_to_branch else [{"branch": branch}, {}]:
-        found = [each for each in _finished(opened, folder=session.folder, **also) if each.project == session.project]
+        found = _finished(opened, folder=session.folder, project=session.project, **also)
         if found:
             return min(found, key=lambda each: (each.start or each.folder) != (session.start or session.folder))
     return None

@@ -41,7 +41,7 @@ def on_start(opened: OpenSession, hook: Hook) -> str:
     if hook.source in ("startup", "clear", "fork") and (session.ancestors or session.ledger.turn):
         return starts.resume(opened)  # it has started before
     ways = {"startup": starts.startup, "clear": starts.clear, "compact": starts.compact, "fork": starts.fork}
-    ways["emptied"] = starts.emptied
+    ways |= {"emptied": starts.emptied, "first": starts.first}
     return ways.get(hook.source, starts.resume)(opened)
 
 

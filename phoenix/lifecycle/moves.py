@@ -4,6 +4,7 @@ import os
 import uuid
 from dataclasses import replace
 
+from phoenix import projects
 from phoenix.model import Hook, Ledger, Project
 from phoenix.session import OpenSession, SessionManager, endings, readings, saving, sync_transcript
 from phoenix.store import purge
@@ -11,9 +12,16 @@ from phoenix.store import purge
 _BETWEEN_TURNS = ("prompt", "end", "before_compaction")  # a change of folder within a turn is the model's `cd`
 
 
+def project_of(manager: SessionManager, hook: Hook) -> Project:
+    """Return the project that a hook names."""
+    if hook.conversation:
+        return projects.of_conversation(projects.key_of(hook.conversation), hook.started_in)
+    return manager.project_at(hook.started_in)
+
+
 def beginning(manager: SessionManager, hook: Hook) -> tuple[Project, str]:
     """Return the project of a new session, and the folder that it starts in."""
-    named = manager.project_at(hook.started_in), os.path.realpath(hook.started_in)
+    named = project_of(manager, hook), os.path.realpath(hook.started_in)
     if (hook.folder == hook.started_in and os.path.isdir(hook.started_in)) or not hook.client:
         return named
     earlier = next(iter(manager.sessions.find(1, client=hook.client)), None)
@@ -31,7 +39,7 @@ def follow(opened: OpenSession, hook: Hook) -> OpenSession:
     if hook.event == "status_line" or hook.folder == session.cwd or not os.path.isabs(hook.folder):
         return opened
     before, session.cwd = session.cwd, hook.folder
-    if not before or hook.event not in _BETWEEN_TURNS or not os.path.isdir(hook.folder):
+    if not before or hook.conversation or hook.event not in _BETWEEN_TURNS or not os.path.isdir(hook.folder):
         return opened
     project = manager.project_at(hook.folder)
     if project.key == session.project or project.root.is_relative_to(session.folder):

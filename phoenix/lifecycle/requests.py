@@ -8,7 +8,7 @@ from typing import cast
 
 from phoenix.errors import UserError, explained
 from phoenix.lifecycle import earlier, handing, starts, triggers
-from phoenix.model import Item, Scope
+from phoenix.model import Item, Scope, is_group
 from phoenix.render.gauge import fill, outlook
 from phoenix.render.rules import listing
 from phoenix.session import (
@@ -103,6 +103,8 @@ def _resume(opened: OpenSession, words: str) -> str:
         return text
     if found in privacy.excluded_sessions(manager, opened.settings):
         raise UserError("That session's folder is excluded in your settings.")
+    if is_group(session.project) and not manager.sessions.find(1, id=found, project=session.project):
+        raise UserError("That session is not this group's, and nothing from elsewhere is brought into a group.")
     if found == session.id:
         return _done(opened, "that is this session.")
     session.fresh = False

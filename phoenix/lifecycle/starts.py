@@ -86,6 +86,20 @@ def startup(opened: OpenSession) -> str:
     return _hand_on(source, opened, amount, STARTUP_NOTE, earlier.other_sessions(opened, source))
 
 
+def first(opened: OpenSession) -> str:
+    """A conversation's first session has no earlier work, unless somebody has left a handoff in its folder."""
+    amount = handing.amount(opened, "startup")
+    return from_project_at_first(opened) or _hand_on(None, opened, amount, STARTUP_NOTE, {})
+
+
+def from_project_at_first(opened: OpenSession) -> str:
+    """Return the note of the project's handoff, if it is wanted and the project has no other session."""
+    session = opened.session
+    is_first = all(each.id == session.id for each in opened.manager.sessions.find(2, project=session.project))
+    is_wanted = handing.amount(opened, "startup") in ("full", "auto") and not session.fresh
+    return from_project(opened) if is_first and is_wanted else ""
+
+
 def _stay_off(opened: OpenSession) -> None:
     opened.switch_off(0)
     opened.tell("Phoenix: still off in this client, until `/phoenix on`.")

@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from phoenix.attention.wells import wells
-from phoenix.model import Remark, Session
+from phoenix.model import Remark, Session, is_group
 from phoenix.session import OpenSession, SessionManager, gate, read_pressure, saving, sync_transcript
 from phoenix.yamlio import table
 
@@ -42,7 +42,7 @@ def check_pressure(opened: OpenSession, *, announce: bool = True) -> None:
 
 
 def ask_for_report(opened: OpenSession) -> None:
-    if opened.session.attended and opened.settings.self_report:
+    if opened.session.attended and opened.settings.self_report and not is_group(opened.session.project):
         gate.offer(opened.session, Remark(key=gate.SELF_REPORT, text=table("requests")["self_report"]))
 
 

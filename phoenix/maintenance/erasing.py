@@ -9,7 +9,7 @@ from pathlib import Path
 from phoenix import projects
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.operations import apply
-from phoenix.model import OUTLOOK, Curation, Forget, Project, Session
+from phoenix.model import OUTLOOK, Carried, Curation, Forget, Project, Session
 from phoenix.session import OpenSession, SessionManager, compaction, forks, readings, rules, saving, sync_transcript
 from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
@@ -126,6 +126,7 @@ def _strip(session: Session, names: set[str], ids: set[str]) -> None:
     session.lineage = list(filterfalse(names.__contains__, session.lineage))
     session.rules_seen = [seen for seen in session.rules_seen if seen.id not in ids and names.isdisjoint(seen.sessions)]
     session.gate.waiting, session.messages = [], []
+    session.carried = session.carried and Carried(cycle=session.carried.cycle)
     session.gate.said = [key for key in session.gate.said if key.rpartition(" ")[2] not in names]
     present = {item.id for item in session.ledger.items}
     session.triggers.crystals = [crystal for crystal in session.triggers.crystals if crystal in present]

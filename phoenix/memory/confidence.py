@@ -6,6 +6,7 @@ from phoenix.attention import fade, term_set
 from phoenix.memory import keywords, memories
 from phoenix.memory.records import Memory, Reach
 from phoenix.memory.wording import claim, parts
+from phoenix.model import are_sealed_off
 from phoenix.yamlio import table
 
 DAY = 86400
@@ -65,7 +66,7 @@ def _twins(db: Connection, new: Memory) -> list[Memory]:
     return [
         each
         for each in memories.by_id(db, keywords.find(db, halves, Reach(None, new.kind), 6, ranked=False))
-        if each.project and not each.closed and _agree(each, new)
+        if each.project and not each.closed and not are_sealed_off(each.project, new.project) and _agree(each, new)
         if (each.project, each.session, each.line) != (new.project, new.session, new.line)
     ]
 

@@ -134,7 +134,8 @@ class Expander:
         return sorted([*before, *own, *after, *deeds], key=lambda each: (each.line, each.id))
 
     def _corrected(self, found: list[Memory]) -> list[Memory]:
-        return indexing.memory_search(self.manager, self.env, None).corrected(found)
+        asker = "" if self.anywhere else self.project
+        return indexing.memory_search(self.manager, self.env, None, asker=asker).corrected(found)
 
 
 def shown(opened: Opened) -> str:

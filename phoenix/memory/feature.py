@@ -29,6 +29,7 @@ from phoenix.model import (
     Session,
     Step,
 )
+from phoenix.model.conversation import is_conversation
 from phoenix.paths import Env
 from phoenix.session import Feature, OpenSession, SessionManager
 
@@ -88,11 +89,11 @@ class MemoryFeature(Feature):
 
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
         manager, project = reader.manager, reader.session.project
-        search = indexing.memory_search(manager, reader.env, None, reader.settings.wisdom)
+        search = indexing.memory_search(manager, reader.env, None, reader.settings.wisdom, project)
         with manager.database.read() as db:
             wise = memories.wisdom(db)
         if not reader.is_copy:
-            _announce(reader, [each for each in wise if each.standing == "new"])
+            _announce(reader, [each for each in wise if each.standing == "new" and not is_conversation(project)])
             manager.in_background(f"memory {project}", partial(_prepare, manager, reader.session), 0.3)
         intentions = _intentions(source, reader, ledger.live("intention")[:4], search)
         return {"Intentions": intentions, "Found to hold across projects": _wisdom(search.wisdom(wise), ledger)}
@@ -161,7 +162,7 @@ def _auto_recall(opened: OpenSession, wait: float | None) -> AutoRecall:
             return memory.session in ("", session.id, *session.lineage)
         return memory.key not in lifted | seen and (memory.session != session.id or memory.line < boundary)
 
-    search = indexing.memory_search(opened.manager, opened.env, wait, opened.settings.wisdom)
+    search = indexing.memory_search(opened.manager, opened.env, wait, opened.settings.wisdom, session.project)
     return AutoRecall(search, session.project, is_news)
 
 

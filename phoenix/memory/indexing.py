@@ -33,13 +33,12 @@ def embedding_client(home: Path) -> EmbeddingClient:
 
 
 def memory_search(
-    manager: SessionManager, env: Env, wait: float | None = LONG_TIMEOUT, crossing: str = "off"
+    manager: SessionManager, env: Env, wait: float | None = LONG_TIMEOUT, crossing: str = "off", asker: str = ""
 ) -> MemorySearch:
     """Return a search of the store. `wait` is how long the worker may take. None leaves it alone."""
     worker = None if wait is None else embedding_client(manager.home)
-    return MemorySearch(
-        manager.database, manager.curations.read(), env, worker, wait or 0, crossing, _hidden(manager, env)
-    )
+    hidden, asker = _hidden(manager, env), asker or manager.sessions.asker
+    return MemorySearch(manager.database, manager.curations.read(), env, worker, wait or 0, crossing, hidden, asker)
 
 
 def _hidden(manager: SessionManager, env: Env) -> set[str]:

@@ -13,7 +13,7 @@ from phoenix.memory.embedding_client import LONG_TIMEOUT, EmbeddingClient, Nearn
 from phoenix.memory.query import Query
 from phoenix.memory.records import Match, Memory, Reach
 from phoenix.memory.wording import prose
-from phoenix.model import Curation
+from phoenix.model import Curation, are_sealed_off
 from phoenix.paths import Env
 from phoenix.store.database import Database
 from phoenix.yamlio import table
@@ -32,6 +32,7 @@ class MemorySearch:
     wait: float = LONG_TIMEOUT  # seconds, for the worker
     crossing: str = "off"  # the setting `wisdom`
     hidden: Collection[str] = ()  # the sessions of excluded folders, and the projects that have no others
+    asker: str = ""  # the project that asks. Empty: the user, from whom no conversation is sealed off.
     _curated: dict[tuple[str, str], Curated] = field(default_factory=dict)
 
     def near(
@@ -59,6 +60,7 @@ class MemorySearch:
     def corrected(self, found: Iterable[Memory]) -> list[Memory]:
         """Without what was forgotten, wherever it is quoted, and with what was edited. Nothing bypasses it."""
         found = (memory for memory in found if memory.session not in self.hidden and memory.project not in self.hidden)
+        found = (memory for memory in found if not (self.asker and are_sealed_off(self.asker, memory.project)))
         return [kept for memory in found if (kept := self._corrected(memory)).text]
 
     def _corrected(self, memory: Memory) -> Memory:
@@ -98,7 +100,7 @@ class MemorySearch:
             query = Query(db, text)
             ids = query.find(reach, wanted)
         near = self.near(text, query.keywords, reach, ids, wanted)
-        messages = by_message(self.get({*ids, *(near or ())}))
+        messages = by_message(replace(self, asker=project or self.asker).get({*ids, *(near or ())}))
         found = [match for members in messages if (match := judged(members, query, near))]
         distinct = {match.memory.text: match for match in sorted(found, key=lambda match: match.score)}
         return sorted(distinct.values(), key=lambda match: -match.score)[:limit]

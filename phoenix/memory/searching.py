@@ -63,7 +63,7 @@ def named(manager: SessionManager, env: Env, project: str, key: str) -> Memory |
     """The memory of the project that has this id, unless it was forgotten."""
     with manager.database.read() as db:
         found = memories.by_key(db, project, clean(key).strip().lower())
-    return next(iter(indexing.memory_search(manager, env, None).corrected(filter(None, [found]))), None)
+    return next(iter(indexing.memory_search(manager, env, None, asker=project).corrected(filter(None, [found]))), None)
 
 
 def items_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> list[Item]:

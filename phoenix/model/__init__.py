@@ -14,6 +14,7 @@ from phoenix.model.checkpoint import (
     Well,
     Write,
 )
+from phoenix.model.conversation import Conversation, are_sealed_off, is_conversation, is_group
 from phoenix.model.curation import Curation
 from phoenix.model.cursor import Cursor
 from phoenix.model.event import (
@@ -80,6 +81,7 @@ from phoenix.model.operation import (
 from phoenix.model.repo import Drift, Project, RepoState
 from phoenix.model.session import (
     REMARK_LIMIT,
+    Carried,
     FileChange,
     Gate,
     Listing,

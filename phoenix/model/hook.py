@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from phoenix.model.conversation import Conversation
 from phoenix.model.event import Prompt
 
 HookEvent = Literal[
@@ -36,6 +37,7 @@ class Hook:
     attended: bool = True
     announces_end: bool = True  # false in an editor, where a session just stops
     shares_client: bool = False  # the client may serve other sessions too, and tells of an end late
+    conversation: Conversation | None = None  # if given, this and not the folder decides the project
     problem: str = ""  # why the host cannot be followed
     prompt: Prompt | None = None  # the person's part of it. It has no line, since its row is not written yet.
     request: tuple[str, str] | None = None  # the action that the prompt asks of Phoenix, and its words
@@ -50,7 +52,8 @@ class Hook:
     @property
     def is_tick(self) -> bool:
         """Whether the hook must be quick, and may leave work for later."""
-        return self.event in _TICKS and not self.request
+        needs_note = self.event == "prompt" and self.conversation
+        return self.event in _TICKS and not (self.request or needs_note)
 
 
 @dataclass(slots=True)
@@ -58,4 +61,5 @@ class Response:
     to_model: str = ""
     to_user: list[str] = field(default_factory=list)
     is_answer: bool = False  # `to_user` answers the prompt, which need not go to the model
+    note: str = ""  # of a conversation, at every prompt. `to_model` is then for that turn alone.
     workers: list[list[str]] = field(default_factory=list)  # command lines that the hook's own process starts

@@ -40,6 +40,14 @@ class Triggers(BaseModel):
     reported: bool = False  # likewise a self-report
 
 
+class Carried(BaseModel):
+    """The note that a conversation's host is given again at every turn."""
+
+    text: str = ""
+    cycle: int = 1  # that it was written in
+    basis: str = ""  # a digest of what it rests on. Empty: it must be written anew.
+
+
 class Working(BaseModel):
     """No compaction is under way."""
 
@@ -106,6 +114,7 @@ class Session(BaseModel):
     compaction: Working | Summarising | Summarised = Field(default_factory=Working)
     restored: dict[int, list[str]] = Field(default_factory=dict)  # by compaction: ids of the items put back
     messages: list[str] = Field(default_factory=list)  # for the user, at the next hook that can show them
+    carried: Carried | None = None
     gate: Gate = Field(default_factory=Gate)
     triggers: Triggers = Field(default_factory=Triggers)
     gauge: Gauge = Field(default_factory=Gauge)

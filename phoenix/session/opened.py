@@ -18,7 +18,7 @@ from phoenix.ledger.branches import on_branch
 from phoenix.ledger.curation import Curated
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.project_rules import with_rules
-from phoenix.model import Item, Ledger, Project, Quote, Remark, Session
+from phoenix.model import Item, Ledger, Project, Quote, Remark, Session, is_conversation
 from phoenix.model.rules import ProjectRule
 from phoenix.paths import Env
 from phoenix.session import gate, privacy
@@ -53,6 +53,8 @@ class OpenSession:
 
     @cached_property
     def project(self) -> Project:
+        if is_conversation(self.session.project):
+            return projects.of_conversation(self.session.project, self.session.folder)
         found = projects.project_at(self.session.folder, self.manager.home)
         if found.key == self.session.project:
             return found

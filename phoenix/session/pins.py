@@ -11,6 +11,7 @@ from phoenix.extract import pasted
 from phoenix.ledger.curation import new_id
 from phoenix.ledger.forgetting import marks, sentence_marks, word_marks
 from phoenix.model import OUTLOOK, PIN_LIMIT, TEXT_LIMIT, Curation, Item, Kind, Prompt, Scope, Source, Speaker
+from phoenix.model.conversation import is_conversation
 from phoenix.redact import redact
 from phoenix.session import edits, saving
 from phoenix.session.manager import SessionManager
@@ -49,6 +50,8 @@ def remember(
         raise UserError(
             f"A pin is kept word for word, so text and reason may each have {TEXT_LIMIT} characters. Shorten it."
         )
+    if scope == "global" and is_conversation(project):
+        raise UserError("Nothing leaves a conversation, so a pin here cannot be global. Leave out the scope.")
     place = {"global": "", "project": project, "session": session}[scope]
     entry = Curation(
         action="remember",
@@ -171,7 +174,8 @@ def _entry(action: Literal["forget", "done"], project: str, item: Item) -> Curat
 
 def undo(manager: SessionManager, project: str) -> list[Curation]:
     """Take back the latest change that was made in the project, or to a global pin, and return its entries."""
-    own = [each for each in manager.curations.read() if each.project == project or each.scope == "global"]
+    scopes = () if is_conversation(project) else ("global",)
+    own = [each for each in manager.curations.read() if each.project == project or each.scope in scopes]
     if not (latest := next((each.change for each in reversed(own) if each.change), "")):
         raise UserError("There is no `remember`, `forget`, `done` or edit to undo here.")
     undone = [each for each in own if each.change == latest]

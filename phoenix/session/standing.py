@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from phoenix.attention import sentences
 from phoenix.ledger.forgetting import Mark, sentence_marks
-from phoenix.model import Item, Ledger, Note, Session, Source
+from phoenix.model import Item, Ledger, Note, Session, Source, is_group
 from phoenix.model.rules import SeenRule
 from phoenix.render import rules as wording
 from phoenix.session.opened import OpenSession
@@ -27,7 +27,9 @@ def without_loaded(reader: OpenSession, ledger: Ledger) -> Ledger:
     rules = [item for item in ledger.live("rule") if item.scope == "project" and not item.later]
     if not rules:
         return ledger
-    loaded = [_marks_of(file.text) for file in reader.host.boot_files(reader.project.root, reader.env)]
+    files = reader.host.boot_files(reader.project.root, reader.env)
+    withheld = "memory" if is_group(reader.session.project) else ""
+    loaded = [_marks_of(file.text) for file in files if file.kind != withheld]
     known = {item.id for item in rules if any(marks.issuperset(sentence_marks(item.text)) for marks in loaded)}
     return ledger.model_copy(update={"items": [item for item in ledger.items if item.id not in known]})
 

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from phoenix.errors import Busy
-from phoenix.model import Listing, Session
+from phoenix.model import Listing, Session, are_sealed_off
 from phoenix.store.database import Database
 from phoenix.text import one_line
 
@@ -30,6 +30,7 @@ class Stored(NamedTuple):
 class Sessions:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.asker = ""  # the project of an agent that runs a command. It finds none that is sealed off from it.
 
     def revision(self, session_id: str) -> str:
         """Changes with every save. Empty for an unknown session."""
@@ -37,6 +38,8 @@ class Sessions:
             return _revision(db, session_id)
 
     def stored(self, session_id: str) -> Stored | None:
+        if self.asker and not self.find(1, id=session_id):
+            return None
         query = "SELECT CAST(body AS BLOB), format, revision FROM sessions WHERE id = ?"
         with self.database.read() as db:
             row = db.execute(query, (session_id,)).fetchone()
@@ -96,7 +99,8 @@ class Sessions:
 
     def _listed(self, condition: str, values: dict[str, object]) -> list[Listing]:
         with self.database.read() as db:
-            return [Listing(**row) for row in db.execute(f"SELECT {_LISTED} FROM sessions WHERE {condition}", values)]
+            found = [Listing(**row) for row in db.execute(f"SELECT {_LISTED} FROM sessions WHERE {condition}", values)]
+        return [each for each in found if not are_sealed_off(self.asker, each.project)] if self.asker else found
 
     def keep_checkpoint(self, session: Session, updated: str, text: str, timeout: float) -> None:
         with self.database.write(timeout) as db:

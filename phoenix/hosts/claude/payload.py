@@ -98,7 +98,7 @@ def reply(hook: Hook, response: Response) -> str:
     if hook.event in ("before_compaction", "status_line"):  # their output is text, not JSON
         return without_system_tags(response.to_model)
     if response.is_answer:
-        return json.dumps({"decision": "block", "reason": _capped(clean("\n".join(response.to_user)))})
+        return json.dumps({"decision": "block", "reason": capped(clean("\n".join(response.to_user)), units)})
     output: dict[str, object] = {}
     if response.to_user:
         output["systemMessage"] = capped(clean("\n".join(response.to_user)), units)
