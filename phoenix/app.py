@@ -16,7 +16,7 @@ FEATURES = (
     "scribe",
 )
 # Each is a folder under hosts/ whose host.py has a HOST. The first is the default.
-HOSTS = ("claude", "codex")
+HOSTS = ("claude", "codex", "openclaw")
 
 
 def hosts() -> list[Host]:

@@ -1,0 +1,1 @@
+"""OpenClaw: its plugin, its conversations and their rows, and installing."""
