@@ -6,7 +6,7 @@ WORKERS ?= 6
 BIN = .venv/bin
 NEEDS_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Phoenix needs Python 3.11 or later: pass PYTHON=path")'
 
-.PHONY: install uninstall test stress bench docs
+.PHONY: install uninstall test test-openclaw stress bench docs
 
 # ARGS go to `phoenix install`, as in: make install ARGS=--no-download
 install:
@@ -43,6 +43,22 @@ test: .venv/ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal
+
+# The real OpenClaw gateway: about 850 MB in build/, with Node from conda-forge. RECORD=1 renews what `test` replays.
+CLAW = $(CURDIR)/build/openclaw
+CLAW_VERSION = $(shell sed -n 's/^tested_with: //p' config/hosts/openclaw.yaml)
+# Loopback only, where the system allows it.
+OFFLINE = $(shell unshare -rn ip link set lo up 2>/dev/null && echo "unshare -rn sh -c 'ip link set lo up && exec \"\$$@\"' -")
+
+build/openclaw/ready: config/hosts/openclaw.yaml
+	@test -x "$(CLAW)/node/bin/node" || micromamba create -q -y -p "$(CLAW)/node" -c conda-forge nodejs=24.16 || \
+		{ echo "Install micromamba, or link a folder with Node 24.16 or a later 24 to $(CLAW)/node."; exit 1; }
+	PATH="$(CLAW)/node/bin:$$PATH" npm install --silent --prefix "$(CLAW)" --ignore-scripts openclaw@$(CLAW_VERSION)
+	@touch "$@"
+
+test-openclaw: .venv/ready build/openclaw/ready
+	OPENCLAW_TEST_NODE="$(CLAW)/node/bin/node" OPENCLAW_TEST_ENTRY="$(CLAW)/node_modules/openclaw/openclaw.mjs" \
+		$(OFFLINE) $(BIN)/python -m pytest -q tests/hosts/openclaw/gateway
 
 stress: .venv/ready
 	STRESS=1 $(BIN)/pytest -q -n auto tests/faults

@@ -9,6 +9,7 @@ from phoenix.cli.common import here, host_here
 from phoenix.cli.output import add_json, emit
 from phoenix.handoff import audit, boot
 from phoenix.lifecycle import continuing, starts
+from phoenix.model import is_conversation
 from phoenix.monitor import tokens
 from phoenix.yamlio import table
 
@@ -25,10 +26,15 @@ def run(args: Namespace) -> None:
         created = audit.create_missing(root) if args.init else []
         reader = place.blank()
         note = f"{starts.startup(reader)}\n\n{continuing.on_prompt(reader, '')}".strip()  # as if it continues
-    files = boot.files(host_here(place.project), root, place.env)
+        host, name = host_here(place.project), "the note of the next start"
+        if is_conversation(place.project.key):
+            opened = place.look(None)
+            host, name = opened.host, "the note of every turn"
+            note = opened.session.carried.text if opened.session.carried else ""
+    files = boot.files(host, root, place.env)
     costs = [
         *audit.costs(files, root, count),
-        audit.Cost("the note of the next start", "note", len(note.encode()), count(note), []),
+        audit.Cost(name, "note", len(note.encode()), count(note), []),
     ]
     rules, is_counted = audit.rules_to_offer(files) if args.init else "", tokens.has_vocabulary(place.env)
     total, advice = sum(cost.tokens for cost in costs), list(_advice(costs))

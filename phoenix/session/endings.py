@@ -3,7 +3,7 @@
 import time
 
 from phoenix.hosts import process
-from phoenix.model import Ledger, Listing, Session
+from phoenix.model import Ledger, Listing, Session, is_conversation
 from phoenix.session import saving
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import ENDLESS, OpenSession
@@ -30,7 +30,8 @@ def end(opened: OpenSession, *, crashed: bool = False, cleared: bool = False) ->
         with manager.errors.catch("checkpoint"):
             saving.write(opened, "crash" if crashed else "session_end")
         manager.each_feature(lambda feature: feature.on_end(opened))
-    elif session.gaps == [[0, ENDLESS]]:  # its transcript does not say that it was off all along
+    elif session.gaps == [[0, ENDLESS]] and not is_conversation(session.project):  # which no import can reach
+        # Its transcript does not say that it was off all along.
         mark_erased(manager.home, session.id)
     elif not session.cursor.rows:  # all that it holds is a copy of what it inherited
         session.ledger = Ledger()

@@ -9,6 +9,7 @@ import json
 from phoenix.hosts.capping import utf8_bytes
 from phoenix.text import units
 from tests.hosts.codex.thread import Thread
+from tests.hosts.openclaw.chat import Chat, Output
 
 
 class ClaudeCode:
@@ -43,6 +44,10 @@ class ClaudeCode:
     def tool_prints(self, session, text):
         session.bash("curl example.invalid", text)
 
+    def damage(self, session):
+        with session.path.open("ab") as file:
+            file.write(b'\x00\xff{"type":\n[1]\n')
+
     def commands(self, session):
         """Yield the command line and the input of each hook, as it is installed."""
         hooks = json.loads((self.user.home / self.settings).read_text())["hooks"]
@@ -70,4 +75,51 @@ class Codex(ClaudeCode):
         session.input("function_call_output", call_id="call_1", output=text)
 
 
-DRIVERS = [ClaudeCode, Codex]
+class OpenClaw(ClaudeCode):
+    """A session that starts beside an open one is another conversation. After an ended one, it is its next."""
+
+    name = "openclaw"
+    # tests/hosts/openclaw has what stands in for each of these.
+    lacks = ("launcher", "settings file", "projects", "client process", "transcript file", "messages")
+    own_memory = ".openclaw/workspace/MEMORY.md"
+    compacts_at = 180_000
+
+    def __init__(self, user):
+        super().__init__(user)
+        self._chats = []
+
+    def start(self, folder=None):
+        if ended := next((chat for chat in self._chats if chat.triggers[-1:] == ["session_end"]), None):
+            return ended.clear()
+        self._chats.append(Chat(self.user, f"agent:main:chat{len(self._chats)}", folder))
+        return self._chats[-1]
+
+    def resume(self, session):
+        """Return what a restart of the gateway adds to the note."""
+        before = session.heartbeat().note
+        return Output(json.dumps({"note": session.end().heartbeat().note.removeprefix(before)}))
+
+    def compact(self, session, summary="The work went on.", *, announced=True):
+        if not session.session_id:  # only the owner's turn opens a session
+            session.turn("Go on.")
+        return session.compact(summary, announced=announced)
+
+    def compact_subagent(self, session):
+        return Chat(self.user, "agent:main:subagent:a1").compact().model
+
+    def tool_prints(self, session, text):
+        session.writer.shell("curl example.invalid", text)
+
+    def commands(self, session):
+        record = json.loads((self.user.home / ".openclaw/extensions/phoenix-sessions/relay.json").read_text())
+        for hook in ("before_prompt_build", "agent_end", "before_compaction", "session_end"):
+            yield record["command"], session.payload(hook)
+
+    def damage(self, session):
+        session.writer.row({"type": "message", "message": {"role": "assistant", "content": [1]}})
+        session.writer.row({"type": "custom"})
+        last = "rowid = (SELECT max(rowid) FROM transcript_events)"
+        session.execute(f"UPDATE transcript_events SET event_json = NULL, event_zstd = x'00ff' WHERE {last}")
+
+
+DRIVERS = [ClaudeCode, Codex, OpenClaw]

@@ -55,8 +55,7 @@ def items(user):
 
 def test_a_bad_transcript_bad_settings_and_a_locked_store_block_nothing_and_are_told_of(user, host):
     session = host.start().work()
-    with session.path.open("ab") as file:
-        file.write(b'\x00\xff{"type":\n[1]\n')
+    host.damage(session)
     user.configure("profile: [")
     with closing(sqlite3.connect(user.data / "phoenix.db")) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -179,6 +178,7 @@ def test_spaces_and_cjk_in_paths_work_under_lang_c_without_bash_or_jq(user, host
 
 
 def test_the_threshold_fires_once_a_cycle_before_compaction_and_only_the_user_sees_a_figure(host):
+    needs(host, "messages")
     session, high = host.start().work(), host.compacts_at - 3000
     for _ in range(2):
         told = [session.turn("More.", tokens=tokens).user for tokens in (host.window // 2, high, high + 1000)]
@@ -198,6 +198,7 @@ def test_the_percentage_is_right_and_after_a_compaction_unknown(user, host):
 
 
 def test_a_half_written_last_line_waits(user, host):
+    needs(host, "transcript file")
     session = host.start().work()
     session.user("Do not rename the refunds table.")
     whole = session.path.read_bytes()
@@ -232,7 +233,6 @@ def test_each_item_names_its_speaker_and_line_and_a_forgotten_one_stays_gone(use
 
 
 def test_a_hung_daemon_costs_no_checkpoint(user, host):
-    needs(host, "launcher")
     install(host)
     session = host.start().work()
     with socket.socket(socket.AF_UNIX) as hung:

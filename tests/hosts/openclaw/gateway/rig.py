@@ -169,9 +169,8 @@ class Gateway:
         return self.call("sessions.fork", sessionKey=MAIN, entryId=self._row_of(text))["sessionKey"]
 
     def _row_of(self, text):
-        return json.loads(self._query("SELECT event_json FROM transcript_events WHERE instr(event_json, ?)", text))[
-            "id"
-        ]
+        row = self._query("SELECT event_json FROM transcript_events WHERE instr(event_json, ?)", text)
+        return json.loads(row)["id"]
 
     def _query(self, query, *values):
         with closing(sqlite3.connect(f"file:{self.database}?mode=ro", uri=True)) as db:

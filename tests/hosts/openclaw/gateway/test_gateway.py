@@ -109,7 +109,8 @@ def test_the_note_is_the_same_after_a_restart(day):
     (script := day.user.folder / "relay.sh").write_text(f"exec {shlex.join(given['command'])}")
     record.write_text(json.dumps(given | {"command": ["/bin/sh", str(script)]}))
     day.start()
-    assert (day.say("Go on.").note, RULE in before) == (before, True)
+    assert RULE in before
+    assert day.say("Go on.").note == before
 
 
 @pytest.mark.parametrize("command", ["/gone/python", "echo [garbage", "exec /bin/sleep 600"])
