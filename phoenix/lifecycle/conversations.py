@@ -58,13 +58,18 @@ def _on_words(opened: OpenSession, carried: Carried, prompt: Prompt) -> str:
     session = opened.session
     session.prompted = (time.time(), session.ledger.turn)
     pins.hold_again(opened, prompt)
-    was_undecided = session.continuation == "undecided" and session.ancestors
+    was_undecided = _is_undecided(opened)
     if handed := continuing.on_prompt(opened, prompt.text):
         _add(opened, carried, handed)
     elif was_undecided:  # the start's outline is of work that is not taken up
         carried.text, carried.basis = _note_now(opened), _basis(opened)
     opened.offer(opened.manager.each_feature(lambda feature: feature.on_prompt(opened, prompt)))
     return gate.speak(session)
+
+
+def _is_undecided(opened: OpenSession) -> bool:
+    """Whether there is earlier work that waits for a prompt, as there is again after a rewind to the start."""
+    return opened.session.continuation == "undecided" and bool(opened.session.ancestors)
 
 
 def _add(opened: OpenSession, carried: Carried, text: str) -> None:
@@ -91,7 +96,7 @@ def _basis(opened: OpenSession) -> str:
     session = opened.session
     entries = [(each.id, each.at) for each in opened.manager.curations.read() if each.project == session.project]
     rules = [(item.id, len(item.later)) for item in opened.view().live("rule") if item.id in session.gate.shown]
-    return digest(repr((entries, sorted(rules), session.fresh)))
+    return digest(repr((entries, sorted(rules), session.fresh, _is_undecided(opened))))
 
 
 def _note_now(opened: OpenSession) -> str:

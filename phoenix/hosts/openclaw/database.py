@@ -73,6 +73,10 @@ class Database:
             WHERE session_id = ? AND event_type = 'reset' AND seq > ?"""
         return self._one(query, session, after) or END
 
+    def current(self, key: str) -> str:
+        """Return the id that a conversation's session has now, or nothing."""
+        return self._one("SELECT current_session_id FROM session_nodes WHERE session_key = ?", key) or ""
+
     def origin(self, session: str) -> tuple[str, float]:
         """Return a session's id before any rewind, and if it was forked from another conversation, when."""
         query, first = "SELECT previous_session_id FROM session_windows WHERE session_id = ?", self.id_of(session, 1)
@@ -98,7 +102,7 @@ class Database:
     def check(self) -> None:
         """Run every query once, so that a layout which has changed raises."""
         list(self.rows("", 0, 0))
-        for ask in (self.last, self.last_resets, self.origin):
+        for ask in (self.last, self.last_resets, self.current, self.origin):
             ask("")
         self.last_row_from("", "", "")
 

@@ -62,6 +62,8 @@ def _only_answered(hook: Hook, source: str) -> Hook:
 def _completed(hook: Hook, given: Fields, db: Database, stretch: Stretch) -> Hook | None:
     """Name the hook's session, and read its prompt. Return None for a turn that may not have the note."""
     db.check()
+    if given.text("hook") == "session_end":  # which names the id from before any rewind
+        stretch = replace(stretch, session=db.current(given.name("ctx", "sessionKey")) or stretch.session)
     resets = db.last_resets(stretch.session)
     if given.text("hook") == "before_reset":  # which comes after the reset
         resets, hook.source = resets[1:], "clear"

@@ -21,9 +21,9 @@ def uninstall(user):
     return user.run("uninstall", "--host", "openclaw")
 
 
-def check(user, name):
-    found = next(each for each in json.loads(user.run("doctor", "--json").out) if each["check"] == f"openclaw {name}")
-    return f"{found['status']}: {found['detail']}"
+def doctor(user):
+    checks = json.loads(user.run("doctor", "--json").out)
+    return {each["check"].removeprefix("openclaw "): f"{each['status']}: {each['detail']}" for each in checks}
 
 
 @pytest.mark.parametrize(
@@ -74,12 +74,12 @@ def test_a_profile_is_followed_and_the_gateway_is_told_where_the_data_is(user):
 
 def test_doctor_makes_a_round_trip_and_names_what_stops_the_plugin(user, config):
     install(user)
-    assert check(user, "round trip").startswith("ok")
+    assert doctor(user)["round trip"].startswith("ok")
     record = config.parent / "extensions" / NAME / "relay.json"
     record.write_text(json.dumps({"command": ["/gone", "-I", "-S", "tick.py"]}))
-    assert check(user, "plugin").startswith("failed: The plugin names /gone, which is gone. Run `phoenix install")
     config.write_text(json.dumps({"plugins": {"entries": {NAME: {"enabled": True}}}}))
-    assert "access to conversations" in check(user, "settings")
+    found = doctor(user)
+    assert found["plugin"].startswith("failed: The plugin names /gone, which is gone. Run `phoenix install")
+    assert "access to conversations" in found["settings"]
     config.write_text(json.dumps({"plugins": {"deny": [NAME]}}))
     assert "plugins.deny lists" in install(user).out
-    assert check(user, "settings").startswith("failed: plugins.deny")

@@ -83,6 +83,8 @@ def test_the_agent_s_shell_is_held_to_its_conversation(user, direct, group):
     for shell in ({"PHOENIX_CONVERSATION": group.session_id}, {"OPENCLAW_SHELL": "exec"}):
         printed = "".join(user.run(*words, **shell).out for words in commands)
         assert ("duplicate" in printed, REASON in printed) == (False, False)
+    assert user.run("wisdom", CLAUDE_CODE_SESSION_ID="coding").code == 0
+    assert "watering" in user.run("recall", "--all", "watering rota", PHOENIX_CONVERSATION=group.session_id).out
     assert REASON in user.run("recall", "advisory lock", PHOENIX_CONVERSATION=other).out
     assert REASON in user.run("recall", "--all", "advisory lock", folder=user.home).out  # the user's own terminal
 

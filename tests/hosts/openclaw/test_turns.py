@@ -45,6 +45,14 @@ def test_a_pin_a_forgetting_and_a_lifted_rule_change_the_note_at_the_next_turn(c
     assert chat.end().turn("Go on.").note == lifted
 
 
+def test_a_rewind_to_the_start_has_the_next_message_decide_again(chat):
+    assert REASON in chat.clear().continued.note
+    chat.writer.row({"type": "leaf", "targetId": None})
+    assert chat.turn("Carry on.").note.count("# Phoenix note: earlier") == 1
+    chat.writer.row({"type": "leaf", "targetId": None})
+    assert REASON not in chat.turn("Translate the onboarding emails into Finnish.").note
+
+
 def test_new_works_although_its_hook_was_missed(chat):
     assert REASON in chat.clear(announced=False).continued.note
 
