@@ -1,13 +1,18 @@
 """What outlives a transcript: observations, and the state of the reading that makes them."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from math import inf
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from phoenix.model import Cursor
+from phoenix.errors import UserError
+from phoenix.model import OUTLOOK, Cursor, Kind
+from phoenix.text import one_line
 
 PASSAGE_LIMIT = 600  # characters
+ACTIVITY = ("command", "file")  # the kinds that tell what was done, and not what was said
+KINDS = ("dialogue", "episode", "fix", *ACTIVITY, *(kind for kind in get_args(Kind) if kind not in OUTLOOK))
 
 # Of wisdom. `new` has not been mentioned to the user yet.
 Standing = Literal["", "new", "proposed", "accepted", "rejected"]
@@ -32,7 +37,11 @@ class Story(BaseModel):
 
 @dataclass(slots=True)
 class Memory:
-    """An observation. `kind` is an item's, or `dialogue`, `episode` (its text is the goal) or `fix` (an error)."""
+    """An observation.
+
+    `kind` is an item's, or `dialogue`, `episode` (its text is the goal), `fix` (an error), `command` (`why` is its
+    outcome) or `file` (a changed file's path). Of the last two, `about` is the request that they served.
+    """
 
     key: str  # its name in the project; an item keeps its id
     project: str  # empty for a global pin
@@ -67,7 +76,27 @@ class Reach:
     """Which memories a search may find."""
 
     project: str | None  # None: all. Global pins belong to every project.
-    kind: str = ""  # empty: all
+    kind: str = ""  # empty: all that was said, which leaves out `ACTIVITY`
+    session: str = ""  # empty: all
+    since: float = 0
+    until: float = inf
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """What `recall` was told to keep to."""
+
+    since: float = 0
+    session: str = ""  # a whole id
+    kind: str = ""  # one of `KINDS`
+
+
+def kind_named(word: str) -> str:
+    """Return the kind that somebody means, as by `dead-end` or `commands`. Raises `UserError`."""
+    name = "_".join(word.lower().replace("-", " ").split())
+    if kind := next((kind for kind in KINDS if name in (kind, f"{kind}s", f"{kind}es")), ""):
+        return kind
+    raise UserError(f"`{one_line(word, 40)}` is no kind. Give one of {', '.join(KINDS).replace('_', '-')}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +119,9 @@ class Progress(BaseModel):
 
     cursor: Cursor = Field(default_factory=Cursor)
     turn: int = 0
+    folder: str = ""  # in which commands run
+    request: str = ""  # the start of what the user last asked for
+    asked: str = ""  # the row and time of that prompt
     episode: Memory | None = None
     setback: bool = False  # the episode's last struggle has no breakthrough yet
     failures: dict[str, Failure] = Field(default_factory=dict)  # by command

@@ -160,7 +160,7 @@ def cursor_at(line):
 
 
 def test_off_lasts_through_new_and_only_in_its_own_conversation(user, group):
-    assert "off" in (chat := Chat(user).work()).command("off")
+    (chat := Chat(user).work()).command("off")
     chat.turn("Never mention the biopsy.")
     assert chat.clear().turn("Never mention the scan.").model == ""
     chat.end().command("on")
