@@ -11,7 +11,7 @@ DIRECT, GROUP = "direct+", "group+"
 @dataclass(frozen=True, slots=True)
 class Conversation:
     name: str  # as people know it
-    place: str  # tells it from one of the same name in another installation
+    place: str  # tells it from one of the same name in another installation, and is the same on another machine
     is_group: bool  # others than the user read it
 
 

@@ -16,7 +16,7 @@ from phoenix.ledger.curation import Curated
 from phoenix.ledger.scrubbing import Scrubber
 from phoenix.maintenance.moving import folder, withholding
 from phoenix.maintenance.moving.records import ExportedProject, ExportedSession, KeptCheckpoint, Manifest
-from phoenix.model import Checkpoint, Curation, Ledger, Project, Session, Working
+from phoenix.model import Checkpoint, Curation, Ledger, Project, Session, Working, are_sealed_off
 from phoenix.paths import Env, user_home
 from phoenix.session import OpenSession, SessionManager, endings, lookup, privacy, rules, saving
 from phoenix.session.moving import Departure
@@ -67,7 +67,11 @@ class Export:
         manager = self.manager
         named = {each.project for each in manager.sessions.find()} | {each.project for each in manager.curations.read()}
         placed = {place.key for place in projects.places(manager.home)}
-        return {*named, *placed, *manager.rules.projects()} - {""}
+        return set(filter(self._may_be_seen, {*named, *placed, *manager.rules.projects()} - {""}))
+
+    def _may_be_seen(self, project: str) -> bool:
+        asker = self.manager.sessions.asker
+        return not (asker and are_sealed_off(asker, project))
 
     def _described(self, key: str, here: Project) -> ExportedProject:
         """Return what another machine can know the project by."""
@@ -87,6 +91,7 @@ class Export:
             yield from ((f"projects/{key}/{name}", content) for name, content in self._files_of(key))
         # Last, since reading a session takes in any hand edit of its checkpoint.
         entries = [entry for entry in self.manager.curations.read() if entry.scope == "global" or entry.project in keys]
+        entries = [entry for entry in entries if self._may_be_seen(entry.project)]
         curated = cache(self.manager.curated)
         kept = filter(None, (self._correction(entry, curated(entry.project, entry.session)) for entry in entries))
         yield folder.CORRECTIONS, {"entries": [entry.model_dump(mode="json", exclude_defaults=True) for entry in kept]}

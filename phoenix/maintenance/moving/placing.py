@@ -10,7 +10,7 @@ from typing import Any
 from phoenix import projects, repo
 from phoenix.errors import UserError
 from phoenix.maintenance.moving.records import ExportedProject, Manifest
-from phoenix.model import Project
+from phoenix.model import Project, is_conversation
 from phoenix.paths import Env, user_home
 from phoenix.projects import Place
 from phoenix.session import SessionManager
@@ -34,9 +34,9 @@ def targets(
     homes = {manifest.home: str(user_home(env))} if manifest.home else {}
     is_single, stored = len(manifest.projects) == 1, {each.id: each.project for each in manager.sessions.find()}
     known = {place.key: _at(manager, env, place) for place in projects.places(manager.home)}
-    known[here.key] = _of(here, env)
+    known |= {} if is_conversation(here.key) else {here.key: _of(here, env)}
     claims = []
-    for theirs in manifest.projects:
+    for theirs in (each for each in manifest.projects if not is_conversation(each.key)):
         holders = {stored.get(name) for name in sessions[theirs.key]}
         folders = [path for path in (moved(theirs.root, homes), theirs.root) if os.path.isabs(path)]
         guessed = [_of(manager.project_at(path), env) for path in folders if os.path.isdir(path)]
@@ -79,6 +79,8 @@ def _absent(manager: SessionManager, theirs: ExportedProject, homes: Moves, is_s
     key = f"{theirs.name}-{sha256(f'{theirs.key} exported'.encode()).hexdigest()[:8]}"
     root = moved(theirs.root, homes)
     root = root if os.path.isabs(root) else os.path.join(os.sep, theirs.name)
+    if is_conversation(theirs.key):  # which is the same on every machine, and never its folder's
+        return Target(theirs.key, root)
     if theirs.is_repository:
         place = Place(key=key, root=root, stamp="", commits=theirs.commits, remote=theirs.remote)
         return Target(key, root, place, is_present=False)
