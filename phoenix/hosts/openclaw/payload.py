@@ -15,7 +15,7 @@ from phoenix.hosts.openclaw.database import Database, Row
 from phoenix.hosts.openclaw.reader import Stretch
 from phoenix.hosts.private import without_private
 from phoenix.model import Conversation, Hook, HookEvent, Prompt, Response
-from phoenix.paths import Env
+from phoenix.paths import Env, user_home
 from phoenix.text import clean, without_system_tags
 
 NAME = "openclaw"
@@ -41,7 +41,8 @@ def parse(payload: object, env: Env) -> Hook | None:
         return None
     path, folder = database.path_of(given.name("store")), given.name("workspace")
     name = key.removeprefix("agent:") if key.startswith("agent:") else f"{given.name('ctx', 'agentId')}:{key}"
-    conversation = Conversation(name, str(path), audience.is_group(key))
+    place = path.relative_to(user_home(env)) if path.is_relative_to(user_home(env)) else path
+    conversation = Conversation(name, place.as_posix(), audience.is_group(key))
     hook = Hook(NAME, event, "", env, folder=folder, started_in=folder, conversation=conversation, announces_end=False)
     hook.window = int(given.size("window"))
     stretch = Stretch(path, given.name("ctx", "sessionId"), in_group=conversation.is_group, folder=folder)
@@ -61,6 +62,7 @@ def _only_answered(hook: Hook, source: str) -> Hook:
 
 def _completed(hook: Hook, given: Fields, db: Database, stretch: Stretch) -> Hook | None:
     """Name the hook's session, and read its prompt. Return None for a turn that may not have the note."""
+    assert hook.conversation
     db.check()
     if given.text("hook") == "session_end":  # which names the id from before any rewind
         stretch = replace(stretch, session=db.current(given.name("ctx", "sessionKey")) or stretch.session)
@@ -71,7 +73,7 @@ def _completed(hook: Hook, given: Fields, db: Database, stretch: Stretch) -> Hoo
         return None
     first_id, since = db.origin(stretch.session)
     stretch = replace(stretch, reset="".join(resets[:1]), since=since)
-    name = f"{stretch.path} {given.name('ctx', 'sessionKey')} {stretch.reset or first_id}"
+    name = f"{hook.conversation.place} {hook.conversation.name} {stretch.reset or first_id}"
     hook.session_id = str(uuid.uuid5(uuid.NAMESPACE_URL, name))
     hook.transcript = stretch.location
     if given.text("hook") == "command":

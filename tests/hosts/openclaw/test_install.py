@@ -22,7 +22,7 @@ def uninstall(user):
 
 
 def doctor(user):
-    checks = json.loads(user.run("doctor", "--json").out)
+    checks = [each for each in json.loads(user.run("doctor", "--json").out) if "openclaw" in each["check"]]
     return {each["check"].removeprefix("openclaw "): f"{each['status']}: {each['detail']}" for each in checks}
 
 

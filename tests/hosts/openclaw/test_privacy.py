@@ -7,7 +7,7 @@ import pytest
 from phoenix.mcp.tools import Tools
 from phoenix.model import Cursor
 from tests.hosts.openclaw.chat import GROUP, Chat
-from tests.user import PROJECT_RULE, RULE
+from tests.user import PROJECT_RULE, RULE, User
 
 pytestmark = pytest.mark.no_daemon
 REASON = "PgBouncer"
@@ -104,6 +104,20 @@ def test_a_group_is_not_told_what_changed_in_the_shared_repository(user, direct,
         chat.clear()
     user.commit("biopsy.md", "Benign.", "Note the biopsy")
     assert ("biopsy" in direct.continued.note, "biopsy" in group.continued.note) == (True, False)
+
+
+def test_conversations_stay_apart_through_an_export_and_an_import(user, direct, group):
+    direct.turn(PROJECT_RULE)
+    user.run("export", "--all", own := user.folder / "own", PHOENIX_CONVERSATION=group.session_id)
+    exported = "".join(path.read_text() for path in own.rglob("*") if path.is_file())
+    assert ("watering" in exported, "prod database" in exported) == (True, False)
+    user.run("export", "--all", whole := user.folder / "whole")
+    (user.folder / "next").mkdir()
+    other = User(user.folder / "next")
+    assert other.run("import", whole).code == 0
+    notes = [Chat(other).turn("Go on.").note, Chat(other, GROUP).turn("Go on.").note, other.session().continued.model]
+    other.close()
+    assert [PROJECT_RULE in note for note in notes] == [True, False, False]
 
 
 def test_a_warning_waits_for_the_owner_s_direct_chat(user, direct, group):
