@@ -23,7 +23,6 @@ else:
 Row = dict[str, Any]
 NAME = "openclaw-agent.sqlite"
 END = 1 << 48  # a number past any row's
-_MOST_COPIES = 1000
 
 
 def path_of(store: str) -> Path:
@@ -77,17 +76,11 @@ class Database:
         """Return the id that a conversation's session has now, or nothing."""
         return self._one("SELECT current_session_id FROM session_nodes WHERE session_key = ?", key) or ""
 
-    def origin(self, session: str) -> tuple[str, float]:
-        """Return a session's id before any rewind, and if it was forked from another conversation, when."""
-        query, first = "SELECT previous_session_id FROM session_windows WHERE session_id = ?", self.id_of(session, 1)
-        for _ in range(_MOST_COPIES):
-            previous = self._one(query, session)
-            if not (previous and first and self.id_of(previous, 1) == first):  # a rewind copies the rows
-                break
-            session = previous
-        query = """SELECT session_windows.created_at FROM session_windows JOIN session_nodes USING (session_key)
-            WHERE session_id = ? AND fork_source_session_key IS NOT NULL"""
-        return session, (self._one(query, session) or 0) / 1000
+    def forked_at(self, key: str) -> float:
+        """Return when a conversation was forked from another, or 0."""
+        query = """SELECT min(session_windows.created_at) FROM session_windows JOIN session_nodes USING (session_key)
+            WHERE session_key = ? AND fork_source_session_key IS NOT NULL"""
+        return (self._one(query, key) or 0) / 1000
 
     def last_row_from(self, session: str, channel: str, chat: str) -> Row:
         """Return the latest message that came from a direct chat on a channel, or an empty row."""
@@ -102,7 +95,7 @@ class Database:
     def check(self) -> None:
         """Run every query once, so that a layout which has changed raises."""
         list(self.rows("", 0, 0))
-        for ask in (self.last, self.last_resets, self.current, self.origin):
+        for ask in (self.last, self.last_resets, self.current, self.forked_at):
             ask("")
         self.last_row_from("", "", "")
 

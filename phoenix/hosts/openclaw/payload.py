@@ -71,9 +71,9 @@ def _completed(hook: Hook, given: Fields, db: Database, stretch: Stretch) -> Hoo
         resets, hook.source = resets[1:], "clear"
     elif given.text("reason") in _RESETS:
         return None
-    first_id, since = db.origin(stretch.session)
-    stretch = replace(stretch, reset="".join(resets[:1]), since=since)
-    name = f"{hook.conversation.place} {hook.conversation.name} {stretch.reset or first_id}"
+    stretch = replace(stretch, reset="".join(resets[:1]), since=db.forked_at(given.name("ctx", "sessionKey")))
+    first_row = stretch.reset or db.id_of(stretch.session, 1) or stretch.session  # a rewind keeps the rows' ids
+    name = f"{hook.conversation.place} {hook.conversation.name} {first_row}"
     hook.session_id = str(uuid.uuid5(uuid.NAMESPACE_URL, name))
     hook.transcript = stretch.location
     if given.text("hook") == "command":

@@ -13,7 +13,7 @@ from phoenix.hosts.openclaw.database import Row
 TABLES = {
     "transcript_events": ("session_id", "seq", "event_json", "event_zstd"),
     "transcript_event_identities": ("session_id", "seq", "event_id", "event_type"),
-    "session_windows": ("session_id", "session_key", "previous_session_id", "created_at"),
+    "session_windows": ("session_id", "session_key", "created_at"),
     "session_nodes": ("session_key", "current_session_id", "fork_source_session_key"),
     "conversations": ("conversation_id", "channel", "kind", "peer_id", "native_channel_id", "delivery_target"),
 }

@@ -184,6 +184,11 @@ def test_off_lasts_through_new_and_only_in_its_own_conversation(user, group):
     assert "watering rota" in group.clear().continued.note
 
 
+def test_off_holds_when_it_is_a_conversation_s_first_word(user):
+    (chat := Chat(user)).command("off")
+    assert (chat.work().compact().model, b"duplicate" in user.stored_bytes()) == ("", False)
+
+
 def test_an_excluded_workspace_is_not_read(user):
     user.configure(f"exclude: [{json.dumps(str(user.project))}]")
     assert (Chat(user).work().compact().model, b"duplicate" in user.stored_bytes()) == ("", False)
