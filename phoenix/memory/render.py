@@ -55,7 +55,7 @@ def warning(dead_end: Memory, project: str) -> str:
     room = 440 - len(about) - len(said)
     who = "A model's note of it:" if dead_end.is_reading else f"{about} {dead_end.speaker} said:"
     return (
-        f"Phoenix: this looks like an approach that was dropped before ({where}). "
+        f"Phoenix: this may take up an approach that was dropped before ({where}). "
         f"{who} {said}{f' Reason: {_quote(why, room)}' if why else ''}"
     )
 
