@@ -15,7 +15,7 @@ NEEDS_PYTHON = $(PYTHON) -c '$(WILL_DO)' 2>/dev/null || \
 OTHER_NEEDS = import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 	print(*(each for each in project["dependencies"] if not each.startswith("onnxruntime")), sep="\n")
 
-.PHONY: install uninstall test test-windows stress bench docs
+.PHONY: install uninstall test test-windows test-openclaw stress bench docs
 
 # ARGS go to `phoenix install`, as in: make install ARGS=--no-download
 install:
@@ -62,6 +62,22 @@ test-windows: .venv/ready
 	$(BIN)/python -m tests.windows.wine -m pytest -q -o cache_dir=.wine/cache --timeout 600 \
 		--ignore tests/report/test_browser.py $(TESTS)
 	$(BIN)/python -m tests.windows.wine -m tests.windows.tick
+
+# The real OpenClaw gateway: about 850 MB in build/, with Node from conda-forge. RECORD=1 renews what `test` replays.
+CLAW = $(CURDIR)/build/openclaw
+CLAW_VERSION = $(shell sed -n 's/^tested_with: //p' config/hosts/openclaw.yaml)
+# Loopback only, where the system allows it.
+OFFLINE = $(shell unshare -rn ip link set lo up 2>/dev/null && echo "unshare -rn sh -c 'ip link set lo up && exec \"\$$@\"' -")
+
+build/openclaw/ready: config/hosts/openclaw.yaml
+	@test -x "$(CLAW)/node/bin/node" || micromamba create -q -y -p "$(CLAW)/node" -c conda-forge nodejs=24.16 || \
+		{ echo "Install micromamba, or link a folder with Node 24.16 or a later 24 to $(CLAW)/node."; exit 1; }
+	PATH="$(CLAW)/node/bin:$$PATH" npm install --silent --prefix "$(CLAW)" --ignore-scripts openclaw@$(CLAW_VERSION)
+	@touch "$@"
+
+test-openclaw: .venv/ready build/openclaw/ready
+	OPENCLAW_TEST_NODE="$(CLAW)/node/bin/node" OPENCLAW_TEST_ENTRY="$(CLAW)/node_modules/openclaw/openclaw.mjs" \
+		$(OFFLINE) $(BIN)/python -m pytest -q tests/hosts/openclaw/gateway
 
 stress: .venv/ready
 	STRESS=1 $(BIN)/pytest -q -n auto tests/faults

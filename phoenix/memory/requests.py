@@ -23,7 +23,7 @@ def recall(opened: OpenSession, words: str) -> str:
     manager, project = opened.manager, opened.session.project
     with suppress(UserError):
         indexing.catch_up(manager, project, _WAIT)
-    search = indexing.memory_search(manager, opened.env, _WAIT)
+    search = indexing.memory_search(manager, opened.env, _WAIT, asker=project)
     found = Answerer(search, project, _SHOWN, opened.session.id).answer(text, Filter())
     hits = "\n".join(cited(match.memory) for match in found)
     return opened.answer(f"`/phoenix expand ID` opens one of these.\n{hits}" if hits else "nothing found.")

@@ -41,6 +41,14 @@ def test_the_installed_status_line_shows_the_gauge_and_uninstall_knows_it(user):
 
 
 @pytest.mark.windows
+@pytest.mark.parametrize("host", ["codex", "openclaw"])
+def test_the_other_hosts_are_refused_in_plain_words_and_nothing_is_written(user, host):
+    refused = user.run("install", "--no-download", "--host", host)
+    assert (refused.code, "It can under WSL." in refused.err, list(user.home.iterdir())) == (1, True, [])
+    assert user.run("uninstall", "--host", host).code == user.run("uninstall", "--host", "all").code == 0
+
+
+@pytest.mark.windows
 def test_hooks_run_in_the_python_that_opens_no_window():
     assert {Path(handler["command"]).name for handler in registration.hooks().values()} == {"pythonw.exe"}
 
