@@ -60,7 +60,7 @@ class Schedule:
     def has_worker(self) -> bool:
         try:
             handle = os.open(f"{self._stem}.lock", os.O_RDWR)
-        except FileNotFoundError:
+        except (FileNotFoundError, PermissionError):  # Windows gives the second while it deletes the file
             return False
         try:
             return not _try_lock(handle)
@@ -80,6 +80,9 @@ class Schedule:
                     os.unlink(path)
         finally:
             os.close(handle)
+            if sys.platform == "win32":  # which deletes a file only once nobody has it open
+                with suppress(OSError):
+                    os.unlink(path)
 
 
 def sweep(home: Path) -> None:

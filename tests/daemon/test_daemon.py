@@ -18,7 +18,6 @@ from phoenix.paths import HOOKS, relay
 from tests.user import RULE, until
 
 pytestmark = pytest.mark.no_daemon  # these tests start it themselves
-on_linux = pytest.mark.skipif(not Path("/proc/self").exists(), reason="looks at the daemon through /proc")
 
 
 def started(user):
@@ -37,7 +36,7 @@ def test_fifty_simultaneous_starts_give_one_daemon(user):
     assert started(user) == 1
 
 
-@on_linux
+@pytest.mark.linux
 def test_the_first_hook_starts_it_with_no_key_no_port_and_a_private_socket(user):
     del user.env["PHOENIX_DAEMON"]
     user.relayed = True

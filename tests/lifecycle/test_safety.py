@@ -54,7 +54,7 @@ def test_the_repository_and_the_transcript_are_left_as_they_were(user):
 @pytest.mark.parametrize("daemon", [False, True])
 def test_spaces_and_cjk_in_long_paths_work_under_the_c_locale(user, daemon):
     user.relayed = True
-    user.env |= {"LANG": "C", "LC_ALL": "C", "PHOENIX_HOME": str(user.folder / ("データ 'x' " * 12))}
+    user.env |= {"LANG": "C", "LC_ALL": "C", "PHOENIX_HOME": str(user.folder / (" データ 'x'" * 12))}
     if daemon:
         user.use_daemon()
     project = user.repository("私の プロジェクト $x")

@@ -17,7 +17,6 @@ from tests.user import block, until
 
 CRON = "I tried a cron job on each web server. It didn't work because every server sent its own copy."
 REWORDED = "Schedule the reminder script in each host's crontab."
-linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks at /proc")
 
 
 @pytest.fixture
@@ -80,7 +79,7 @@ def test_reworded_prompts_are_recognised_without_waiting_for_the_model(past):
     assert session.ask("Fix the typo in the reminder email's subject.").model == ""
 
 
-@linux
+@pytest.mark.linux
 @pytest.mark.no_daemon
 def test_the_model_lives_in_a_worker_that_has_no_socket_and_leaves_with_the_daemon(past):
     daemon = past.use_daemon()
@@ -94,7 +93,7 @@ def test_the_model_lives_in_a_worker_that_has_no_socket_and_leaves_with_the_daem
     assert until(lambda: not workers(past))
 
 
-@linux
+@pytest.mark.linux
 @pytest.mark.no_daemon
 def test_an_idle_worker_leaves_and_a_stopped_one_holds_nothing_up(past):
     past.use_daemon()

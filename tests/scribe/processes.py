@@ -6,13 +6,14 @@ import psutil
 
 
 def workers_of(home, module="worker"):
-    found = []
+    found = {}
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             words = process.cmdline()
             if str(home) in words and any(f"phoenix.scribe.{module} " in word for word in words):
-                found.append(process)
-    return found
+                found[process] = process.ppid()
+    ids = {process.pid for process in found}  # on Windows each is the child of a launcher with the same words
+    return [process for process, parent in found.items() if not (psutil.WINDOWS and parent in ids)]
 
 
 def stop_workers(home):

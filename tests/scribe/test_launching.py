@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from phoenix.daemon import control
+from phoenix.paths import system_variables
 from phoenix.scribe import spending, worker
 from phoenix.scribe.schedule import Schedule
 from tests.scribe.processes import is_gone, workers_of
@@ -67,7 +68,7 @@ def test_a_hook_starts_a_detached_worker_with_its_own_environment_and_does_not_w
     (call,) = until(lambda: model.calls)
     assert (call["request"], call["env"]["MODEL_KEY"]) == (f"first of {session.session_id}", "only-hooks-have-this")
     (process,) = workers_of(user.data)
-    assert os.getsid(process.pid) != os.getsid(0)
+    assert psutil.WINDOWS or os.getsid(process.pid) != os.getsid(0)
     if daemon:
         facts = control.ask(user.env)
         assert (facts["events"], "MODEL_KEY" in psutil.Process(facts["pid"]).environ()) == (1, False)
@@ -105,7 +106,10 @@ def test_a_waiting_worker_is_light_and_follows_the_latest_delay(user, model, ses
 
 def test_the_worker_imports_no_library():
     code = "import sys, phoenix.scribe.worker; print({'pydantic', 'yaml', 'sqlite3', 'filelock'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-Ic", code], env={}, capture_output=True, text=True).stdout == "set()\n"
+    assert (
+        subprocess.run([sys.executable, "-Ic", code], env=system_variables(), capture_output=True, text=True).stdout
+        == "set()\n"
+    )
 
 
 def test_a_later_delay_does_not_put_off_a_reading_that_is_due_now(user, model, session):
