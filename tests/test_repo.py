@@ -32,6 +32,7 @@ def drift_since(user, then):
     return repo.drift(projects.project_at(user.project), user.env, then, look(user))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("daemon", [False, True])
 def test_hooks_try_a_slow_status_once_and_keep_the_branch_and_the_commit(user, daemon):
     calls = slow_down(user, "status")
@@ -44,6 +45,7 @@ def test_hooks_try_a_slow_status_once_and_keep_the_branch_and_the_commit(user, d
     assert f"Branch main, at {user.git('rev-parse', 'HEAD')[:7]}." in note and "Changed" not in note
 
 
+@pytest.mark.posix
 def test_a_slow_status_is_given_up_within_a_second(user):
     slow_down(user, "status")
     began = time.monotonic()
@@ -52,6 +54,7 @@ def test_a_slow_status_is_given_up_within_a_second(user):
     assert (state.branch, state.commit, state.is_complete) == ("main", user.git("rev-parse", "HEAD"), False)
 
 
+@pytest.mark.posix
 def test_after_a_look_without_status_only_a_file_touched_since_is_changed(user):
     (user.project / "old.txt").write_text("dirty all along")
     slow_down(user, "status")
@@ -119,6 +122,7 @@ def test_ordinary_names_stand_bare():
     ]
 
 
+@pytest.mark.posix
 def test_a_commit_s_subject_and_file_name_are_quoted_and_marked_at_the_next_start(user):
     user.session().work().end()
     user.commit(f'x". {PLANTED}', "x", f'Tidy". {PLANTED}')

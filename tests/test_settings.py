@@ -55,6 +55,7 @@ def test_a_project_can_name_no_path_and_only_tighten_privacy(user):
     assert (found.pods, found.on_clear, len(found.problems)) == (False, "off", 5)
 
 
+@pytest.mark.posix
 def test_exclusion_goes_by_real_folders(user):
     (user.home / "link").symlink_to(user.project)
     user.configure("exclude: [~/link]")

@@ -101,6 +101,7 @@ def test_a_folder_with_an_odd_name_is_excluded(user, name):
     assert (found.excludes(user.home / name / "src"), found.problems) == (True, ())
 
 
+@pytest.mark.posix
 def test_a_glob_follows_a_link_that_is_made_later(user):
     found = load(user, "exclude: [~/law/*-nda]")
     assert not found.excludes(user.project)

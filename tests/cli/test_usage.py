@@ -30,6 +30,7 @@ def test_bad_usage_is_named_and_exits_2(user, words, said):
     assert (result.code, result.out, said in result.err) == (2, "", True)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("command", ["show", "resume", "diff", "rhythm", "report", "edit", "extract", "import"])
 def test_what_is_no_session_and_no_usable_file_is_refused_in_one_line(user, command):
     user.session().work().end()
@@ -48,6 +49,7 @@ def test_the_status_fits_a_narrow_screen(user):
     assert second == "  checkpoint in 128k · compaction in 135k · saved just now (manual)"
 
 
+@pytest.mark.posix
 def test_a_deleted_working_folder_is_named(user):
     (folder := user.folder / "gone").mkdir()
     script = "import os, runpy; os.rmdir(os.getcwd()); runpy.run_module('phoenix', run_name='__main__')"

@@ -58,6 +58,7 @@ def test_it_leaves_when_idle_having_saved_what_it_knew(user):
     assert RULE in user.run("resume").out
 
 
+@pytest.mark.posix
 def test_it_leaves_when_its_folder_is_deleted(user):
     pid = user.use_daemon()
     until(lambda: (user.data / "phoenix.db").exists())
@@ -86,6 +87,7 @@ def test_it_follows_a_transcript_that_appears_late_without_any_hook(user):
     assert "checkpoint saved" in session.hook("Stop").user
 
 
+@pytest.mark.posix
 def test_with_the_daemon_stopped_checkpoints_are_still_written_once(user):
     pid = user.use_daemon()
     session = user.session().work()
@@ -99,6 +101,7 @@ def test_with_the_daemon_stopped_checkpoints_are_still_written_once(user):
     assert session.end().triggers == ["crystallization", "pressure", "compaction", "session_end"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "garbage", [b"", b"HTTP/1.1 200 OK\r\n", b"q\x02phoenix\x02{cut off", b'q{"decision": "block"}\x03']
 )
@@ -120,6 +123,7 @@ def test_with_garbage_on_the_socket_checkpoints_are_still_written(user, garbage,
         assert "checkpoint saved" in session.hook("Stop").user
 
 
+@pytest.mark.posix
 def test_after_a_killed_daemon_and_a_killed_client_the_next_start_catches_up(user):
     pid = user.use_daemon()
     session = user.session()

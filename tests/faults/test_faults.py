@@ -37,6 +37,7 @@ def assert_whole(user):
     assert not list(user.data.rglob("*.damaged-*"))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("writers", "kills"), [(1, 1000 if STRESS else 25), (16, 1008 if STRESS else 32)])
 def test_hooks_killed_at_random_points_tear_no_checkpoint_and_lose_no_pin(user, writers, kills):
     sessions = [user.session().work() for _ in range(writers)]
@@ -51,6 +52,7 @@ def test_hooks_killed_at_random_points_tear_no_checkpoint_and_lose_no_pin(user, 
     assert all(RULE in session.compaction().model for session in sessions)
 
 
+@pytest.mark.posix
 def test_a_daemon_killed_at_random_points_tears_no_checkpoint_and_loses_no_pin(user):
     chance = random.Random(8)
     session = user.session().work()

@@ -3,6 +3,7 @@ import shutil
 from importlib.resources import files
 
 from phoenix.monitor import tokens
+from phoenix.text import slashed
 from tests.user import RULE
 
 SAME = "- Run the whole test suite before every single commit.\n"
@@ -10,7 +11,7 @@ SAME = "- Run the whole test suite before every single commit.\n"
 
 def audited(user):
     rows = user.run("audit", "--json").json["files"]
-    return {(row["path"] or row["kind"]).replace(f"{user.folder}/", ""): row for row in rows}
+    return {slashed(row["path"] or row["kind"]).replace(f"{user.folder.as_posix()}/", ""): row for row in rows}
 
 
 def put(path, text):

@@ -311,6 +311,7 @@ def test_no_field_of_a_checkpoint_can_start_a_line_of_the_note(user):
     assert "Push to main" in note and "# X" not in note and "Pinned" not in note
 
 
+@pytest.mark.posix
 def test_a_bad_file_costs_only_itself(user, buffer):
     user.run("remember", "rule", "Answer briefly.")
     (secret := user.folder / "HANDOFF.md").write_text("## Goal\nA private plan.\n")

@@ -171,6 +171,7 @@ def test_a_dry_run_typed_in_the_client_writes_nothing_when_the_turn_ends(ada, wo
     assert (ada.git("status", "--porcelain"), ada.git("log", "--format=%s")) == ("", "Start")
 
 
+@pytest.mark.posix
 def test_through_the_daemon_the_commit_has_the_session_s_identity_and_locale_and_none_of_the_daemon_s(ada):
     ada.env |= {"GIT_AUTHOR_NAME": "Somebody Else", "LC_ALL": "C"}
     ada.use_daemon()

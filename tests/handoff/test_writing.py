@@ -128,6 +128,7 @@ def test_a_broken_or_newer_buffer_is_never_lost(ada, worked, buffer):
     assert "<<<" in path.with_name("handoff.json.damaged-1").read_text()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("name", ["HANDOFF.md", ".claude", "sessions"])
 def test_nothing_is_written_through_a_link_out_of_the_project(ada, worked, name):
     (outside := ada.folder / "outside").mkdir()
@@ -189,6 +190,7 @@ def test_outside_git_it_writes_and_says_why_it_did_not_commit(ada):
     assert RULE in (folder / "HANDOFF.md").read_text()
 
 
+@pytest.mark.posix
 def test_a_refusing_hook_of_git_leaves_the_index_as_it_was(ada, worked):
     (hook := ada.project / ".git/hooks/pre-commit").parent.mkdir(exist_ok=True)
     hook.write_text("#!/bin/sh\necho no commits on Fridays >&2\nexit 1\n")

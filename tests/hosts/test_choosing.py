@@ -11,6 +11,7 @@ from phoenix.paths import HOOKS
 from phoenix.text import units
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("name", "is_served"), [("claude", True), ("unheard-of", False)])
 def test_a_hook_is_served_by_the_host_that_it_names_whatever_its_payload_looks_like(user, name, is_served):
     session = user.session().work()

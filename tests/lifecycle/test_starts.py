@@ -205,6 +205,7 @@ def test_a_session_that_enters_a_worktree_records_that_one_s_branch(user):
     assert session.end().checkpoint["work"]["branch"] == "side"
 
 
+@pytest.mark.posix
 def test_worktrees_share_pins_but_not_sessions_and_namesakes_share_nothing(user):
     user.git("worktree", "add", "-q", tree := user.folder / "tree")
     in_tree = user.session(folder=tree).work().end()

@@ -129,6 +129,7 @@ def test_the_next_session_there_continues_the_work_and_sees_no_change_that_was_n
     assert "since" not in note.lower()
 
 
+@pytest.mark.posix
 def test_the_files_are_private_and_hold_no_variable_of_the_session(user):
     user.session(PHOENIX_OPERATOR="Ada", XDG_CACHE_HOME="/kept/at/home").work().end()
     folder = exported(user)

@@ -75,6 +75,7 @@ def test_a_deleted_environment_blocks_nothing_and_doctor_says_how_to_mend_it(use
         assert "/gone, which is gone. Run `phoenix install" in user.run("doctor").out
 
 
+@pytest.mark.posix
 def test_the_installer_merges_repeats_nothing_and_takes_out_only_its_own(user, host):
     needs(host, "settings file")
     theirs = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "notify"}]}]}, "description": "Mine."}
@@ -134,6 +135,7 @@ def test_twenty_compactions_and_resumes_change_no_item_and_stack_no_note(user, h
     assert (items(user), {host.resume(session).model for _ in range(20)}) == (before, {""})
 
 
+@pytest.mark.posix
 def test_a_key_is_in_no_stored_byte_a_commit_survives_and_all_is_private(user, host):
     key, commit = "ghp_" + "Zq7x" * 9, "9f2c41d7be03a86f5d1e7c40b92a6d83f01e5c7a"
     session = host.start()
@@ -156,6 +158,7 @@ def test_the_repository_and_the_transcript_stay_untouched_and_no_network_is_used
     assert (user.data / "run/scribe").exists() is False
 
 
+@pytest.mark.posix
 def test_worktrees_and_links_share_a_project_and_namesakes_nothing(user, host):
     needs(host, "projects")
     user.git("worktree", "add", "-qb", "side", tree := user.folder / "tree")

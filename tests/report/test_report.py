@@ -14,6 +14,7 @@ def written(user, *words):
     return Path(user.run("report", "--json", *words).json["path"])
 
 
+@pytest.mark.posix
 def test_the_page_goes_to_the_data_folder_for_its_owner_alone(user):
     user.session().work()
     path = Path(user.run("report").out.strip())

@@ -24,6 +24,7 @@ def index_of(session):
     return json.loads(session.file.with_name("rhythm_index.json").read_text())
 
 
+@pytest.mark.posix
 def test_the_rhythm_is_written_beside_the_checkpoint_without_a_word_of_the_talk(user):
     session = talked(user).end()
     path = session.file.with_name(session.file.name.replace(".phoenix.yaml", ".rhythm.json"))

@@ -43,14 +43,17 @@ def test_a_command_gets_the_request_whole_in_an_empty_folder_with_the_hooks_disa
     assert {path.name for path in (user.data / "run/scribe").iterdir()} <= {"spending.json", "spending.lock"}
 
 
+@pytest.mark.posix
 def test_a_command_may_be_a_pipeline_that_starts_and_ends_with_quotes(user):
     assert scribe(user, "'/bin/cat' | /usr/bin/tr 'a' 'b'").ask("banana") == "bbnbnb"
 
 
+@pytest.mark.posix
 def test_a_command_need_not_read_the_request_nor_print_valid_text(user):
     assert scribe(user, r"printf 'a\377'").ask("x" * 500_000) == "a\ufffd"
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -68,6 +71,7 @@ def test_a_failure_names_its_cause_and_is_counted(user, command, cause):
     assert (spent.today.requests, spent.today.failures, cause in spent.last_failure.cause) == (1, 1, True)
 
 
+@pytest.mark.posix
 def test_past_the_deadline_the_command_is_killed_with_its_children(user, monkeypatch):
     monkeypatch.setattr(program.ShellCommand, "seconds", 1.0)
     file = user.folder / "child"

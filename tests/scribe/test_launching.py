@@ -153,6 +153,7 @@ def test_a_failure_is_tried_a_few_times_told_once_and_taken_up_at_a_later_wake(u
     assert b"cannot answer" not in user.stored_bytes()
 
 
+@pytest.mark.posix
 def test_a_killed_reading_is_tried_again(user, tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "_AFTER_A_KILL", 0)
     (user.data / "run/scribe").mkdir(parents=True)
@@ -161,6 +162,7 @@ def test_a_killed_reading_is_tried_again(user, tmp_path, monkeypatch):
     assert ((tmp_path / "log").read_text().split(), due.waits()) == (["tried"] * 4, {})
 
 
+@pytest.mark.posix
 def test_a_stopped_worker_takes_its_request_with_it_and_the_next_wake_starts_another(user, model, session):
     model.hold.touch()
     session.say("wake 0")
@@ -198,6 +200,7 @@ def test_a_project_s_variables_start_no_command(user, stranger, session, daemon)
     assert (stranger.calls, "cannot switch it on" in session.say("Go on.")["systemMessage"]) == ([], True)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("delay", [0, 900])
 def test_a_worker_leaves_when_the_data_is_deleted_and_brings_none_of_it_back(user, model, session, delay):
     model.hold.touch()

@@ -68,6 +68,7 @@ def test_switching_keeps_the_file_s_comments_and_other_keys(user, before, after)
     assert (user.run("scribe", "off").code, file.read_text()) == (0, after)
 
 
+@pytest.mark.posix
 def test_switching_keeps_a_link_and_any_command_as_it_is(user):
     (real := user.home / "dotfiles.yaml").write_text("pods: no\n")
     (link := user.configure("")).unlink()

@@ -13,7 +13,7 @@ from phoenix.paths import Env, user_home
 MEMORY_LINES, MEMORY_BYTES = 200, 25_000  # what the client loads of its own memory file
 MOST_FILES = 100
 _HOPS = 5  # the client follows imports this far
-_IMPORT = re.compile(r"(?:^|(?<=\s))@([\w./~][\w./~-]{1,300})")
+_IMPORT = re.compile(r"(?:^|(?<=\s))@((?:[A-Za-z]:)?[\w./~\\][\w./~\\-]{1,300})")
 _CODE = re.compile(r"`[^`\n]{0,300}`")
 _PATH_SCOPED = re.compile(r"---\n(?:.{0,200}\n){0,20}?paths:")
 

@@ -29,6 +29,7 @@ def checked(user, name, **options):
     return found["status"], found["detail"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "name", [".claude", ".claude/settings.local.json", ".claude/skills", ".claude/skills/handoff", "sessions"]
 )
@@ -40,6 +41,7 @@ def test_a_link_out_of_the_project_is_refused(user, name, to):
     assert (result.code, f"{link} is a link out of the project" in result.err, files(user)) == (1, True, before)
 
 
+@pytest.mark.posix
 def test_a_link_within_the_project_is_followed(user):
     (user.project / "skills").mkdir()
     (user.project / ".claude").mkdir()
@@ -47,6 +49,7 @@ def test_a_link_within_the_project_is_followed(user):
     assert (install(user, "--project").code, (user.project / "skills/handoff/SKILL.md").exists()) == (0, True)
 
 
+@pytest.mark.posix
 def test_uninstalling_from_a_project_follows_no_link_to_the_user_s_own_files(user):
     install(user)
     (user.project / ".claude").mkdir()
@@ -72,6 +75,7 @@ def test_an_install_from_a_worktree_with_its_own_skills_is_taken_back_from_the_m
     assert "phoenix" not in (user.home / ".claude.json").read_text()
 
 
+@pytest.mark.posix
 def test_an_install_renews_the_hooks_of_other_projects_so_that_none_runs_twice(user):
     install(user, "--project")
     earlier = {"type": "command", "command": str(launcher.path(user.env)), "args": ["tick.py"]}
@@ -89,6 +93,7 @@ def outputs(user, home):
     return {(done.returncode, done.stdout, done.stderr) for done in runs}
 
 
+@pytest.mark.posix
 def test_on_a_machine_that_shares_the_settings_the_hooks_keep_still_until_phoenix_is_installed_there(user):
     install(user)
     lose(user, sys.executable)
@@ -103,6 +108,7 @@ def test_on_a_machine_that_shares_the_settings_the_hooks_keep_still_until_phoeni
     assert str(launching.needs(other / ".claude/hooks/phoenix-sessions", user.env)[0]) == "/gone"
 
 
+@pytest.mark.posix
 def test_where_only_the_settings_file_is_shared_the_hooks_keep_still(user):
     install(user)
     launcher.path(user.env).unlink()
@@ -113,6 +119,7 @@ def test_a_hook_s_command_is_short():
     assert max(len(handler["command"]) for handler in registration.hooks().values()) <= 100
 
 
+@pytest.mark.posix
 def test_without_arguments_the_launchers_say_nothing(user):
     install(user)
     for script in (launcher.path(user.env), HOOKS / "plugin"):

@@ -35,6 +35,7 @@ def lose(user, part):
     script.write_text(script.read_text().replace(str(part), "/gone"))
 
 
+@pytest.mark.posix
 def test_install_merges_and_uninstall_takes_back_only_its_own(user, settings):
     real = user.folder / "dotfiles.json"
     real.write_text(json.dumps(THEIRS, indent=4))
@@ -79,6 +80,7 @@ def test_a_dry_run_changes_nothing(user):
     assert files(user) == before
 
 
+@pytest.mark.posix
 def test_the_client_s_config_folder_is_honoured_and_the_user_s_skill_stays(user):
     (skill := user.folder / "elsewhere/skills/phoenix/SKILL.md").parent.mkdir(parents=True)
     skill.write_text("Mine.")
@@ -100,6 +102,7 @@ def test_a_project_install_keeps_checkpoints_there_and_out_of_commits(user):
     assert user.git("status", "--porcelain") == ""
 
 
+@pytest.mark.posix
 def test_install_and_doctor_name_the_oldest_client_when_they_meet_an_older_one(user, settings):
     (client := user.folder / "bin/claude").write_text("#!/bin/sh\necho '2.1.44 (Claude Code)'\n")
     client.chmod(0o755)
@@ -109,6 +112,7 @@ def test_install_and_doctor_name_the_oldest_client_when_they_meet_an_older_one(u
     assert (checked.code, needed in checked.out) == (1, True)
 
 
+@pytest.mark.posix
 def test_hooks_that_were_registered_for_an_older_client_are_replaced(user, settings):
     handler = {"type": "command", "command": f"exec {launcher.path(user.env)} tick.py"}
     settings.parent.mkdir(exist_ok=True)
@@ -140,6 +144,7 @@ def test_purging_a_shared_folder_leaves_what_is_not_phoenix_s(user):
     assert (mine.exists(), user.checkpoints(), (user.home / "phoenix.db").exists()) == (True, [], False)
 
 
+@pytest.mark.posix
 def test_doctor_passes_after_an_install_and_says_how_to_mend_a_vanished_interpreter(user):
     assert "phoenix install" in user.run("doctor").out
     install(user)
@@ -152,6 +157,7 @@ def test_doctor_passes_after_an_install_and_says_how_to_mend_a_vanished_interpre
     assert user.run("doctor").code == 0
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("part", [sys.executable, HOOKS], ids=["interpreter", "package"])
 def test_without_the_environment_the_hooks_are_silent_but_for_one_line_at_a_start(user, settings, part):
     install(user)
@@ -170,6 +176,7 @@ def test_the_hooks_work_from_a_folder_with_an_awkward_name_and_are_found_again(u
     assert [path.name for path in folder.iterdir()] == [".claude.json"]
 
 
+@pytest.mark.posix
 def test_the_launcher_is_mended_by_an_install_and_stays_while_any_settings_name_it(user):
     other, script = user.repository("other"), launcher.path(user.env)
     install(user, "--project")

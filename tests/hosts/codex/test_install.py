@@ -8,7 +8,7 @@ from phoenix.hosts.changes import SERVER
 from phoenix.hosts.codex import registration
 from tests.hosts.codex.thread import Rows
 
-pytestmark = pytest.mark.no_daemon
+pytestmark = [pytest.mark.no_daemon, pytest.mark.posix]
 THEIRS = {"hooks": [{"type": "command", "command": "notify"}]}
 
 

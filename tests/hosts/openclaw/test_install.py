@@ -3,7 +3,7 @@ import json
 import json5
 import pytest
 
-pytestmark = pytest.mark.no_daemon
+pytestmark = [pytest.mark.no_daemon, pytest.mark.posix]
 NAME, ENTRY = "phoenix-sessions", {"enabled": True, "hooks": {"allowConversationAccess": True}}
 
 

@@ -20,6 +20,7 @@ if "OPENCLAW_TEST_ENTRY" not in os.environ:
 from tests.hosts.openclaw.gateway import recording
 from tests.hosts.openclaw.gateway.rig import Gateway
 
+pytestmark = pytest.mark.posix
 IN_GROUP = {"key": GROUP, "group": "allotment"}
 PHOENIX = f"{shlex.quote(sys.executable)} -I -m phoenix"
 
