@@ -67,6 +67,7 @@ def test_after_a_look_without_status_only_a_file_touched_since_is_changed(user):
     assert repo.drift(project, user.env, then, now).changed == ["new.txt"]
 
 
+@pytest.mark.posix
 def test_a_slow_log_is_not_told_as_rewritten_history(user):
     then = look(user)
     user.commit("a.txt", "a")

@@ -1,4 +1,8 @@
+import pytest
+
 from tests import surface
+
+pytestmark = pytest.mark.posix
 
 
 def test_no_released_name_disappears_and_none_is_added_unawares(user):

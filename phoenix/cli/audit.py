@@ -1,5 +1,6 @@
 """`phoenix audit`: the token cost of what loads at every start, and what to trim."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -43,7 +44,7 @@ def run(args: Namespace) -> None:
         lines += ["", "AGENTS.md is left to you. These rules may help there:", "", rules]
     rows = [asdict(cost) | ({"path": None} if cost.kind == "note" else {}) for cost in costs]
     data = {"files": rows, "tokens": total, "estimated": not is_counted, "advice": advice}
-    text = "\n".join(lines).replace(f" {root}/", " ")
+    text = "\n".join(lines).replace(f" {root}{os.sep}", " ")
     emit(args.json, data | {"created": created, "agents_rules": rules or None}, text)
 
 

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from phoenix import app
+from phoenix.hosts import process
 from phoenix.paths import relay
 
 
@@ -17,4 +18,4 @@ def run(args: Namespace) -> None:
     from phoenix.mcp.tools import Tools
 
     started_in, folder = app.hosts()[0].surroundings(dict(os.environ))
-    server(Tools(relay.passed_on(dict(os.environ)), Path(folder or Path.cwd()), started_in, os.getppid())).run()
+    server(Tools(relay.passed_on(dict(os.environ)), Path(folder or Path.cwd()), started_in, process.parent())).run()

@@ -119,13 +119,17 @@ def loops(signs: Signs) -> list[Streak]:
     ]
 
 
+def _from_root(text: str, root: str) -> str:
+    return text.replace(f"{root}/", "").replace(f"{root}\\", "") if root else text
+
+
 def standing(signs: Signs, root: str = "") -> list[Sign]:
     """The signs that hold now, the gravest first. Paths are shown from `root`."""
     found: list[Sign] = []
 
     def add(kind: Kind, streaks: Iterable[Streak], text: str) -> None:
         for each in sorted(streaks, key=lambda streak: -streak.line)[:3]:
-            subject = one_line(each.subject.replace(f"{root}/", "") if root else each.subject, 160)
+            subject = one_line(_from_root(each.subject, root), 160)
             found.append(
                 Sign(
                     kind=kind,

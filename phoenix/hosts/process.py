@@ -1,5 +1,6 @@
 """A client's process: when it began, and whether it still runs."""
 
+import os
 from contextlib import suppress
 
 import psutil
@@ -23,6 +24,16 @@ def birth(pid: int) -> str:
 def is_running(pid: int, born: str) -> bool:
     """Whether the process with this id is the one that was `born` then. Without `born`, the id alone decides."""
     return psutil.pid_exists(pid) and (not born or birth(pid) == born)
+
+
+def parent() -> int:
+    """Return the id of the program that started this one. On Windows a virtual environment's launcher is in between."""
+    if not psutil.WINDOWS:
+        return os.getppid()
+    with suppress(psutil.Error):
+        above = psutil.Process(psutil.Process().ppid())
+        return above.ppid() if command_line(above.pid)[1:] == command_line(os.getpid())[1:] else above.pid
+    return 0
 
 
 def kill_tree(pid: int) -> None:

@@ -137,6 +137,7 @@ def test_with_every_file_ignored_the_commit_fails(ada, worked):
     assert (result.code, ada.git("log", "--format=%s")) == (1, "Start") and "ignores all three" in result.out
 
 
+@pytest.mark.posix
 def test_a_refused_commit_exits_1_with_the_reason_in_json(ada, worked):
     git_hook(ada, "pre-commit", "echo not today >&2; exit 1")
     result = ada.run("handoff", "--commit", "--json")
@@ -188,6 +189,7 @@ def test_through_the_daemon_the_commit_has_the_session_s_identity_and_locale_and
     assert (ada.project / ".git/index").stat().st_mode & 0o044 == (ada.project / ".git").stat().st_mode & 0o044
 
 
+@pytest.mark.posix
 def test_in_a_terminal_the_commit_has_that_terminal_s_environment(ada):
     ada.session(GIT_AUTHOR_EMAIL="client@example.invalid").work()
     git_hook(ada, "pre-commit", 'test "$VIRTUAL_ENV" = /opt/tools')

@@ -17,6 +17,7 @@ import pytest
 from phoenix.daemon import control
 from phoenix.paths import HOOKS
 from tests.pitfalls.drivers import DRIVERS
+from tests.systems import IS_WINDOWS
 from tests.user import PROJECT_RULE, RULE
 
 pytestmark = pytest.mark.no_daemon
@@ -26,6 +27,8 @@ OTHER_TASK = "Translate the onboarding emails into Finnish. Do not change their 
 
 @pytest.fixture(params=DRIVERS, ids=lambda driver: driver.name)
 def host(request, user):
+    if IS_WINDOWS and request.param.name != "claude":
+        pytest.skip("on Windows, Phoenix has only one host")
     return request.param(user)
 
 
@@ -64,6 +67,7 @@ def test_a_bad_transcript_bad_settings_and_a_locked_store_block_nothing_and_are_
     assert REASON in host.compact(session).model
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("part", [sys.executable, str(HOOKS), "launcher"], ids=["interpreter", "package", "launcher"])
 def test_a_deleted_environment_blocks_nothing_and_doctor_says_how_to_mend_it(user, host, part):
     needs(host, "launcher")
@@ -171,6 +175,7 @@ def test_worktrees_and_links_share_a_project_and_namesakes_nothing(user, host):
     assert REASON in user.run("resume", session.session_id).out
 
 
+@pytest.mark.posix
 def test_spaces_and_cjk_in_paths_work_under_lang_c_without_bash_or_jq(user, host):
     (home := user.folder / "我的 home").mkdir()
     user.home, user.env["HOME"], user.project = home, str(home), user.repository("店 shop")
@@ -235,6 +240,7 @@ def test_each_item_names_its_speaker_and_line_and_a_forgotten_one_stays_gone(use
     assert RULE not in user.run("recall", "ledger_v1 table").out + host.start().continued.model
 
 
+@pytest.mark.posix
 def test_a_hung_daemon_costs_no_checkpoint(user, host):
     install(host)
     session = host.start().work()

@@ -16,7 +16,8 @@ while (here / "hold").exists():
     time.sleep(0.02)
 if (here / "fail").exists():
     sys.exit("cannot answer " + request)
-sys.stdout.buffer.write(b"{}\\n")
+sys.stdout.reconfigure(newline="")
+print("{}")
 """
 
 

@@ -101,6 +101,11 @@ def test_the_client_s_options_are_read_from_its_process():
         client.communicate(b"\n")
 
 
+def test_a_server_knows_the_client_that_started_it():
+    command = [sys.executable, "-c", "from phoenix.hosts import process; print(process.parent())"]
+    assert int(subprocess.check_output(command)) == os.getpid()
+
+
 def test_no_code_reads_proc():
     assert [path.name for path in PACKAGE.rglob("*.py") if b'"/proc' in path.read_bytes()] == []
 

@@ -9,7 +9,7 @@ from tests import systems
 from tests.hosts.codex.thread import Thread
 from tests.user import PROJECT_RULE, RULE
 
-pytestmark = pytest.mark.no_daemon
+pytestmark = [pytest.mark.no_daemon, pytest.mark.posix]
 REASON = "PgBouncer drops it"
 
 

@@ -9,7 +9,7 @@ from phoenix.model import Cursor
 from tests.hosts.openclaw.chat import GROUP, Chat
 from tests.user import PROJECT_RULE, RULE, User
 
-pytestmark = pytest.mark.no_daemon
+pytestmark = [pytest.mark.no_daemon, pytest.mark.posix]
 REASON = "PgBouncer"
 RETRY = "Let's try an advisory lock to stop the duplicate charges."
 

@@ -17,6 +17,8 @@ from tests.hosts.openclaw import story
 from tests.hosts.openclaw.gateway import recording
 from tests.user import User
 
+pytestmark = pytest.mark.posix
+
 
 @pytest.fixture(scope="module")
 def day():

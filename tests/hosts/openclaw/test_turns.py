@@ -11,7 +11,7 @@ from tests.hosts.openclaw.chat import GROUP, Chat
 from tests.user import PROJECT_RULE, RULE, until
 
 REASON = "PgBouncer"
-pytestmark = pytest.mark.no_daemon
+pytestmark = [pytest.mark.no_daemon, pytest.mark.posix]
 
 
 @pytest.fixture
@@ -149,7 +149,6 @@ def test_audit_counts_the_workspace_s_files(user, chat):
     assert user.run("audit", "--json").json["files"][-1]["bytes"] == len(note.encode())
 
 
-@pytest.mark.posix
 def test_the_scribe_s_command_gets_the_owner_s_turns_and_its_reading_reaches_the_note(user):
     sent, quote = user.folder / "sent", "the bubble wrap only made the panes sweat"
     reading = json.dumps({"add": [{"kind": "dead_end", "quote": quote, "says": "Bubble wrap does not insulate."}]})
