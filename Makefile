@@ -58,7 +58,7 @@ test: .venv/ready
 # Needs wine and micromamba: see docs/platforms.md. TESTS=tests runs the whole suite there.
 TESTS ?= tests/windows
 test-windows: .venv/ready
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
+	$(BIN)/python -m mypy --platform win32 --cache-dir .mypy_cache/windows
 	$(BIN)/python -m tests.windows.wine -m pytest -q -o cache_dir=.wine/cache --timeout 600 \
 		--ignore tests/report/test_browser.py $(TESTS)
 	$(BIN)/python -m tests.windows.wine -m tests.windows.tick

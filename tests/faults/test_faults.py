@@ -175,6 +175,7 @@ def test_a_corrupt_or_deleted_store_is_rebuilt(user, damage, backup, transcript)
     assert ("damaged" in started.user) == (user.data / "phoenix.db.damaged-1").exists() == (damage != Path.unlink)
 
 
+@pytest.mark.posix
 def test_a_store_deleted_under_the_daemon_is_rebuilt(user):
     user.use_daemon()
     session = user.session(PHOENIX_ON_CLEAR="full").work().clear()
