@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,7 +63,7 @@ def test_the_model_is_sought_where_huggingface_hub_keeps_it(user, variables):
     said = subprocess.run(
         asking, env=user.env | {"USERPROFILE": str(user.home)} | variables, capture_output=True, text=True
     ).stdout
-    assert str(model.hub_cache(relay.passed_on(user.env | variables))) == said.strip()
+    assert model.hub_cache(relay.passed_on(user.env | variables)) == Path(said.strip())
 
 
 def test_hooks_find_a_downloaded_model_without_the_variables_that_led_to_it(user, port):
