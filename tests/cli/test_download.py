@@ -21,7 +21,7 @@ def port(user, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"
-        user.env["HF_ENDPOINT"] = f"https://{address}"
+        user.env |= {"HF_ENDPOINT": f"https://{address}", "USERPROFILE": str(user.home)}
         yield address
 
 
@@ -44,7 +44,8 @@ def test_nothing_is_imported_from_the_working_folder(user, port, command):
 )
 def test_a_failed_download_names_its_cause(user, port, name, value, cause):
     result = user.run("download", **{name: value.replace("PORT", port)})
-    assert (result.code, cause in result.out, "tulip-9" in result.out) == (1, True, False), result.out
+    is_named = cause.lower() in result.out.lower()  # Windows has the names of variables in capitals
+    assert (result.code, is_named, "tulip-9" in result.out) == (1, True, False), result.out
 
 
 @pytest.mark.parametrize(
