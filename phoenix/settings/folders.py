@@ -23,7 +23,7 @@ QUOTES = "\"'`\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\$(?:env:)?(\w+)|%(\w+)%")
 _LEAD = f"-\u2013\u2014\u2022 \t\n\xa0{QUOTES}"  # what may stand before a folder: a list's dash, a quote
 # A separator, where the next folder visibly begins.
-_BETWEEN = re.compile(rf"[,;\s{os.pathsep}](?=[{_LEAD}]{{0,8}}(?:[~$%]|/(?!/)|\*\*/|[A-Za-z]:[\\/]))")
+_BETWEEN = re.compile(rf"[,;\s{os.pathsep}](?=[{_LEAD}]{{0,8}}(?:[~$%]|/(?!/)|\*\*/|[A-Za-z]:[\\/]))|:(?=~)")
 _GLOB = re.compile(r"[*?[]")
 _NO_NAME = re.compile(rf"[,;:|{{}}$<>\n\u200b\ufeff{QUOTES}]")  # more likely syntax than part of a name
 _NO_BARE_NAME = re.compile(r"[\s#]|\.$")  # more likely a remark after the name
@@ -106,7 +106,13 @@ def expanded(typed: str, env: Env) -> str:
     if os.path.isabs(typed) and os.path.isdir(typed):
         return _native(typed)
     path = _VARIABLE.sub(value, _ESCAPE.sub("", typed).replace("\\", "/"))
-    return _native(home + path[1:] if path.partition("/")[0] == "~" else os.path.expanduser(path))
+    return _native(home + path[1:] if path.partition("/")[0] == "~" else _in_another_home(path))
+
+
+def _in_another_home(path: str) -> str:
+    """Return a path with its `~name` filled in. Windows only guesses, so there that home must exist."""
+    is_guess = sys.platform == "win32" and not os.path.isdir(os.path.expanduser(path.partition("/")[0]))
+    return path if is_guess else os.path.expanduser(path)
 
 
 def real_path(folder: Path | str) -> str:
