@@ -63,6 +63,14 @@ class JsonLines:
                     return dict(json.loads(next(lines(file, 0, final=True), (b"",))[0]))
         return {}
 
+    def lines_between(self, start: int, end: int) -> Iterator[bytes]:
+        with self._open() as file:
+            for data, size in lines(file, start, final=False):
+                if start >= end:
+                    return
+                start += size
+                yield data
+
     def last_rows(self, end: int | None = None) -> Iterator[dict[str, Any]]:
         """Yield the objects near the end, or near an offset, the last first."""
         with self._open() as file:

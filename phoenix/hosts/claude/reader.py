@@ -68,13 +68,9 @@ class TranscriptFile(JsonLines):
         return call in state_of(cursor).answered
 
     def added_text(self, start: int, end: int) -> Iterator[str]:
-        with self._open() as file:
-            for data, size in lines(file, start, final=False):
-                if start >= end:
-                    return
-                start += size
-                with suppress(*MISSHAPEN):
-                    yield "" if data.startswith(_BOOKKEEPING) else "".join(map(rows.sent_text, _rows_in(data)))
+        for data in self.lines_between(start, end):
+            with suppress(*MISSHAPEN):
+                yield "" if data.startswith(_BOOKKEEPING) else "".join(map(rows.sent_text, _rows_in(data)))
 
 
 def _events(data: bytes, line: int, offset: int, cursor: Cursor) -> list[Event]:

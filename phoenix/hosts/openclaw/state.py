@@ -1,11 +1,8 @@
 """What the reader of a conversation remembers from one row to the next."""
 
 from dataclasses import dataclass, field
-from functools import cache
 
-from pydantic import TypeAdapter
-
-from phoenix.model import Cursor
+from phoenix.hosts import states
 
 
 @dataclass(slots=True)
@@ -28,14 +25,4 @@ class ReaderState:
     calls: dict[str, Call] = field(default_factory=dict)
 
 
-def state_of(cursor: Cursor) -> ReaderState:
-    """Return the cursor's state, typed."""
-    if not isinstance(cursor.state, ReaderState):
-        cursor.state = _validator().validate_python(cursor.state) if cursor.state else ReaderState()
-    state: ReaderState = cursor.state
-    return state
-
-
-@cache
-def _validator() -> TypeAdapter[ReaderState]:
-    return TypeAdapter(ReaderState)
+state_of = states.accessor(ReaderState)
