@@ -14,7 +14,7 @@ from phoenix.cli.output import warn
 from phoenix.errors import UserError
 from phoenix.hosts import Host
 from phoenix.maintenance import rebuilding, redacting
-from phoenix.model import Project, Speaker, is_conversation, is_group
+from phoenix.model import Project, Speaker, are_sealed_off, conversation, is_conversation, is_group
 from phoenix.paths import Env, data_home, relay
 from phoenix.session import OpenSession, SessionManager, lookup, privacy
 from phoenix.store.database import Damaged, Unusable
@@ -43,7 +43,14 @@ class Here:
     def _permitted(self, found: str | Path) -> str | Path:
         if not self.erasing and found in privacy.excluded_sessions(self.manager, self.settings):
             raise UserError(f"That session's folder is excluded. {privacy.excluded_notice(self.manager, self.env)}")
+        if isinstance(found, Path) and running_in() and self._is_sealed_off(found):
+            raise UserError("That file belongs to another conversation or project, and nothing passes from there.")
         return found
+
+    def _is_sealed_off(self, file: Path) -> bool:
+        kept = (self.manager.home / "projects").resolve()
+        folders = [folder for folder in file.resolve().parents if folder.parent == kept]
+        return any(are_sealed_off(self.project.key, folder.name) for folder in folders)
 
     @property
     def speaker(self) -> Speaker:
@@ -116,6 +123,8 @@ def here(*, reading: bool = False, erasing: bool = False) -> Iterator[Here]:
 def _own_project(manager: SessionManager, project: Project) -> Project:
     """Return the project of the session whose shell runs the command, wherever that shell has moved."""
     own = next(iter(manager.sessions.find(id=running_in())), None)
+    if not own and running_in() in (conversation.OUTSIDE, os.environ.get(conversation.VARIABLE)):
+        raise UserError("Phoenix serves an agent's shell only in the owner's turns, in a conversation that it keeps.")
     if not own or own.project == project.key:
         return project
     if is_conversation(own.project):

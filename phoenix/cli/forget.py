@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from phoenix.cli.common import Here, confirm, here
+from phoenix.cli.common import Here, confirm, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import UserError
@@ -55,9 +55,11 @@ def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:
 
 
 def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
-    _prepare(place, args, f"all sessions, memory and pins of {place.project.root}")
-    erased = erasing.erase_project(place.manager, place.project)
-    told = f"Erased {count(erased, 'session')} of {place.project.name}. The client's own transcripts are untouched."
+    own, *chats = [place.project] if running_in() else erasing.projects_in(place.manager, place.project)
+    also = f", with {count(len(chats), 'conversation')}" if chats else ""
+    _prepare(place, args, f"all sessions, memory and pins of {own.root}{also}")
+    erased = sum(erasing.erase_project(place.manager, project) for project in (own, *chats))
+    told = f"Erased {count(erased, 'session')} of {own.name}{also}. The client's own transcripts are untouched."
     return {"sessions": erased}, told
 
 

@@ -8,7 +8,7 @@ from typing import cast
 
 from phoenix.errors import UserError, explained
 from phoenix.lifecycle import earlier, handing, starts, triggers
-from phoenix.model import Item, Scope, is_group
+from phoenix.model import Item, Scope, is_conversation, is_group
 from phoenix.render.gauge import fill, outlook
 from phoenix.render.rules import listing
 from phoenix.session import (
@@ -182,7 +182,8 @@ def _off(opened: OpenSession, words: str) -> str:
 
 def _on(opened: OpenSession, words: str) -> str:
     if is_erased(opened.manager.home, opened.session.id):
-        raise UserError("This session was erased, and stays off. After /clear, `/phoenix on` works.")
+        anew = "/new" if is_conversation(opened.session.project) else "/clear"
+        raise UserError(f"This session was erased, and stays off. After {anew}, `/phoenix on` works.")
     if privacy.is_excluded(opened.session, opened.settings) or opened.settings.excludes(opened.session.cwd):
         raise UserError("This folder is excluded in your settings, so Phoenix stays off.")
     if opened.is_off:

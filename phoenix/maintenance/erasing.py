@@ -9,7 +9,7 @@ from pathlib import Path
 from phoenix import projects
 from phoenix.ledger.inheritance import without_words
 from phoenix.ledger.operations import apply
-from phoenix.model import OUTLOOK, Carried, Curation, Forget, Project, Session
+from phoenix.model import OUTLOOK, Carried, Curation, Forget, Project, Session, is_conversation
 from phoenix.session import OpenSession, SessionManager, compaction, forks, readings, rules, saving, sync_transcript
 from phoenix.session.sync import only_inherited, start_over
 from phoenix.store import checkpoints, purge
@@ -21,6 +21,13 @@ from phoenix.text import short_id
 def erase_session(manager: SessionManager, name: str) -> None:
     _erase(manager, {name}, None)
     wipe(manager, [short_id(name)])
+
+
+def projects_in(manager: SessionManager, project: Project) -> list[Project]:
+    """Return the project of a folder, and then each conversation whose workspace it is."""
+    keys = {each.project for each in manager.sessions.find(folder=str(project.root)) if is_conversation(each.project)}
+    own = manager.project_at(str(project.root)) if is_conversation(project.key) else project
+    return [own, *(projects.of_conversation(key, project.root) for key in sorted(keys))]
 
 
 def erase_project(manager: SessionManager, project: Project) -> int:

@@ -6,6 +6,8 @@ A project's key tells whether it is one. The key of a folder's project never has
 from dataclasses import dataclass
 
 DIRECT, GROUP = "direct+", "group+"
+VARIABLE = "PHOENIX_CONVERSATION"  # names the session to an agent's shell
+OUTSIDE = "none"  # its value in a turn that the user did not begin
 
 
 @dataclass(frozen=True, slots=True)

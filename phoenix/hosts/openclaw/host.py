@@ -8,6 +8,7 @@ from phoenix.errors import UserError
 from phoenix.hosts.protocol import BootFile, Host, Installer, Sample, TextCall, Transcript
 from phoenix.hosts.reading import boot_file
 from phoenix.model import Gauge, Hook, Project, Response, Window
+from phoenix.model.conversation import OUTSIDE, VARIABLE
 from phoenix.paths import Env
 from phoenix.text import units
 from phoenix.yamlio import table
@@ -46,7 +47,7 @@ class OpenClaw:
 
     def surroundings(self, environ: Env) -> tuple[str, str]:
         """A shell of the agent that the plugin has not named belongs to no session, and is still not the user's."""
-        return environ.get("PHOENIX_CONVERSATION") or ("none" if environ.get("OPENCLAW_SHELL") == "exec" else ""), ""
+        return environ.get(VARIABLE) or (OUTSIDE if environ.get("OPENCLAW_SHELL") == "exec" else ""), ""
 
     def own_environment(self, environ: Env) -> Env:
         from phoenix.hosts.openclaw import places

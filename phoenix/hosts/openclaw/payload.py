@@ -99,13 +99,13 @@ def _of_a_person(hook: Hook, given: Fields, db: Database, stretch: Stretch) -> H
     """The gateway has stored the message, and only its row says who sent it."""
     start = stretch.bounds(db)[0]
     waiting = [row for _, row in stretch.unanswered(db, start)]
-    if not waiting:
-        began = _message_of_run(db, stretch, start, given.name("ctx", "runId"))
-        return hook if stretch.in_group or audience.is_the_owner_s(began, False) else None
-    are_the_owner_s = [audience.is_the_owner_s(row, stretch.in_group) for row in waiting]
-    if not (stretch.in_group or all(are_the_owner_s)):
+    began = waiting or [_message_of_run(db, stretch, start, given.name("ctx", "runId"))]
+    are_the_owner_s = [audience.is_the_owner_s(row, stretch.in_group) for row in began]
+    if all(are_the_owner_s):
+        hook.source = "owner"
+    elif not stretch.in_group:
         return None
-    if are_the_owner_s[0] and (words := rows.words_of(waiting[0])):
+    if waiting and are_the_owner_s[0] and (words := rows.words_of(waiting[0])):
         hook.prompt = Prompt(0, time.time(), "", words)
         hook.request = None if asking.beside_checkpoint(words) is None else ("checkpoint", "")
     return hook
@@ -145,7 +145,7 @@ def reply(hook: Hook, response: Response) -> str:
         passed_on = [f"Tell the user this once, in one line. {line}" for line in warnings]
         output["note"] = _harmless(response.note)
         output["remark"] = _harmless("\n\n".join(filter(None, [response.to_model, *passed_on])))
-        output["session"] = hook.session_id
+        output["session"] = hook.session_id if hook.source == "owner" else ""  # with which the shell can pin and erase
     return json.dumps({key: value for key, value in output.items() if value})
 
 

@@ -103,9 +103,10 @@ class Stretch:
 
     def _events(self, db: Database, number: int, row: Row, cursor: Cursor) -> list[Event]:
         where = (number, seconds(row.get("timestamp")), identifier(row.get("id")))
-        if row and where[1] < self.since:
-            return []
         try:
+            if row and where[1] < self.since:
+                rows.note_private(row, cursor, self.in_group)
+                return []
             if row["type"] == "leaf":
                 return self._rewind(db, where, row)
             found = rows.events(where, row, number * _ROW, cursor, self.in_group)

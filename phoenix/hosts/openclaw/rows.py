@@ -7,7 +7,7 @@ import re
 
 from phoenix.hosts import asking, private, self_report
 from phoenix.hosts.fields import Fields, name, prose
-from phoenix.hosts.openclaw import audience, tools
+from phoenix.hosts.openclaw import audience, speech, tools
 from phoenix.hosts.openclaw.database import Row
 from phoenix.hosts.openclaw.state import ReaderState, state_of
 from phoenix.model import Compacted, Cursor, Event, Interrupt, Prompt, Reply, Report, SwitchedOff, Usage, Where
@@ -55,8 +55,8 @@ def follow_run(row: Row, state: ReaderState) -> None:
 
 
 def typed(row: Row) -> str:
-    """Return a message's text, not yet redacted. Of `/new WORDS`, the words."""
-    text = tools.text_of(row["message"].get("content")).strip()
+    """Return what the sender wrote of a message, not yet redacted. Of `/new WORDS`, the words."""
+    text = speech.own_words(tools.text_of(row["message"].get("content")))
     return text[found.end() :] if (found := _RESET.match(text)) else text
 
 
@@ -64,6 +64,12 @@ def words_of(row: Row) -> str:
     """Return what may be kept of the owner's message. A command to the gateway has nothing."""
     text = typed(row)
     return "" if _COMMAND.match(text) else prose(private.without_private(text))
+
+
+def note_private(row: Row, cursor: Cursor, in_group: bool) -> None:
+    """Learn the private words of a row that is not otherwise read, since the model may still repeat them."""
+    if audience.role_of(row) == "user" and audience.is_the_owner_s(row, in_group):
+        private.note_words(typed(row), cursor)
 
 
 def _user(where: Where, row: Row, cursor: Cursor, in_group: bool) -> list[Event]:

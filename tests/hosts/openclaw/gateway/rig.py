@@ -127,14 +127,14 @@ class Gateway:
             raise RuntimeError(f"{method}: {frame.get('error')}")
         return frame.get("payload")
 
-    def say(self, text, *replies, key=MAIN, sender=None, group=None):
+    def say(self, text, *replies, key=MAIN, sender=None, group=None, **more):
         """Send a message: the owner's from the web chat, or a `sender`'s through a channel. Return what came of it."""
         self.api.script[:] = [{"text": each} if isinstance(each, str) else each for each in replies]
         run, before = uuid.uuid4().hex, len(self.api.requests)
         if sender:
             shown = self.call("chatter.say", text=text, sender=sender, group=group, key=key, id=run)
         else:
-            self.call("chat.send", sessionKey=key, message=text, idempotencyKey=run)
+            self.call("chat.send", sessionKey=key, message=text, idempotencyKey=run, **more)
             last = self._wait(lambda frame: _ends(run, frame))["payload"]
             shown = [text_of(last.get("message", {}).get("content", ""))]
         return Turn(self.api.requests[before:], "\n".join(filter(None, shown)))
