@@ -9,7 +9,7 @@ from phoenix.session import OpenSession, SessionManager, edits, gate, notes, sav
 from phoenix.session.sync import start_over
 from phoenix.text import count
 
-_OF_THE_WORK = ("items", "log", "plan_log", "exchanges", "files", "last_test", "tasks", "inherited_readings")
+_OF_THE_WORK = ("items", "log", "plan_log", "exchanges", "files", "last_test", "inherited_readings")
 _NAMED = {"rule": "rule", "dead_end": "dead end", "decision": "decision", "thread": "open thread"}
 
 

@@ -99,6 +99,7 @@ def _next_events(opened: OpenSession, progress: Progress, end: int, size: int, s
     if stretch and stretch.start == start:
         progress.cursor = replace(opened.session.cursor)
         return stretch.events
+    progress.cursor.private = list(opened.session.cursor.private)  # with those of the sessions that it continues
     final = opened.session.state != "live" and start + most == end
     return forks.sieve(opened)(list(opened.transcript.read(progress.cursor, most=most, final=final)))
 

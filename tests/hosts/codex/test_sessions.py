@@ -7,7 +7,7 @@ import pytest
 
 from phoenix.daemon.fallback import handle_here
 from tests.hosts.codex.thread import Thread
-from tests.user import PROJECT_RULE, RULE
+from tests.user import PROJECT_RULE, RULE, reported
 
 pytestmark = pytest.mark.no_daemon
 REASON = "PgBouncer drops it"
@@ -159,3 +159,32 @@ def test_on_a_shared_server_off_outlasts_a_new_thread_whichever_terminal_was_las
 
 def test_a_clear_finds_its_thread_although_that_has_ended_before_the_first_prompt(user):
     assert REASON in Thread(user).work().end().clear().continued.model
+
+
+def test_a_to_do_list_can_still_be_ticked_off_after_the_work_has_returned(user):
+    left, task = user.session().work(), {"content": "Freeze the clock in the race test"}
+    left.tool("TodoWrite", {"todos": [task | {"status": "pending"}]})
+    left.row("assistant", message={"role": "assistant", "content": []}, isApiErrorMessage=True, error="rate_limit")
+    Thread(user).turn("carry on", "The webhook handler skips settled attempts now.")
+    assert "in Codex" in left.ask("carry on").model
+    assert task["content"] in left.compaction().model
+    left.tool("TodoWrite", {"todos": [task | {"status": "completed"}]})
+    assert task["content"] not in left.compaction().model
+
+
+def test_private_words_stay_hidden_where_the_other_host_repeats_them(user):
+    left = stopped_by_a_limit(user)
+    Thread(user).turn("carry on. <private>The customer is Zanzibar.</private>", "I have named the fixture for them.")
+    left.turn("carry on", "The fixture in the race test is called Zanzibar, and it passes.")
+    left.end()
+    assert [word in user.stored_bytes() for word in (b"and it passes", b"Zanzibar")] == [True, False]
+
+
+def test_a_handoff_does_not_take_private_words_from_the_model_s_report(user):
+    thread = Thread(user)
+    thread.turn("Fix the retry path for <private>Zanzibar</private>.", "The retry path is fixed.")
+    said = "The invoices of Zanzibar still have to be sent again by hand."
+    thread.turn("$handoff", reported("open", said))
+    thread.end()
+    written = (user.project / "HANDOFF.md").read_text()
+    assert ("sent again by hand" in written, "Zanzibar" in written) == (True, False)
