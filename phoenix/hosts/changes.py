@@ -56,8 +56,10 @@ def write(path: Path, data: Json) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Write one of the user's files. A symbolic link and the file's mode are kept."""
+    """Write one of the user's files. A symbolic link, the file's mode and its line endings are kept."""
     real = Path(os.path.realpath(path))
+    if real.exists() and (before := real.read_bytes()).count(b"\r\n") == before.count(b"\n") > 0:
+        text = text.replace("\n", "\r\n")
     mode = real.stat().st_mode & 0o777 if real.exists() else 0o600
     write_atomically(real, text.encode("utf-8", "backslashreplace"), mode)
 

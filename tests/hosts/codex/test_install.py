@@ -113,3 +113,16 @@ def test_doctor_checks_only_the_installed_host_and_sees_a_changed_hook_and_a_thr
     details = {each["check"]: each["detail"] for each in user.run("doctor", "--json").json}
     assert ("hooks" in details, "changed since you trusted them" in details["codex trust"]) == (False, True)
     assert str(unseen.path) in details["codex sessions"]
+
+
+def test_windows_line_endings_are_kept(user, home):
+    files = {
+        "config.toml": '# Mine.\nmodel = "x"\n',
+        "hooks.json": json.dumps({"hooks": {"Stop": [THEIRS]}}, indent=2) + "\n",
+    }
+    for name, text in files.items():
+        (home / name).write_text(text, newline="\r\n")
+    before = [(home / name).read_bytes() for name in files]
+    install(user)
+    user.run("uninstall", "--host", "codex")
+    assert [(home / name).read_bytes() for name in files] == before
