@@ -17,6 +17,7 @@ from typing import Any
 
 from phoenix.hosts.fields import Fields
 from phoenix.hosts.jsonl import JsonLines
+from phoenix.yamlio import table
 
 _ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _NAME = re.compile(rf"rollout-.*?-(?P<thread>{_ID})(?:_(?P<rewind>{_ID}))?\.jsonl")
@@ -30,6 +31,7 @@ class Header:
     thread: str
     is_subagent: bool
     is_scripted: bool  # a program began the thread
+    is_driven: bool  # a program began it through the server that editors use
     has_items: bool  # or it is of the older kind, which has an event for each sort of thing
     base: str  # the id of the file that holds the history
     base_size: int
@@ -60,6 +62,7 @@ def _header(path: Path, inode: int) -> Header:
         thread=meta.name("id"),
         is_subagent=isinstance(meta.at("source"), dict) and not meta.at("source", "custom"),
         is_scripted=meta.text("source") in ("exec", "mcp") or meta.text("originator") == "codex_exec",
+        is_driven=bool(re.search(table("hosts/codex")["programs"], meta.name("originator"))),
         has_items=meta.text("history_mode") == "paginated",
         base=meta.name("history_base", "thread_id"),
         base_size=size if isinstance(size := meta.at("history_base", "end_byte_offset"), int) and size > 0 else 0,

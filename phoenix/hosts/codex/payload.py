@@ -58,7 +58,7 @@ def parse(role: str, payload: object, env: Env) -> Hook | None:
         started_in=given.name("cwd"),
         source=_source(given.name("source"), transcript) if event == "start" else "",
         client=client,
-        attended=_is_attended(client, session_id, bool(header and header.is_scripted)),
+        attended=_is_attended(client, session_id, header),
         shares_client=True,
         model="" if is_subagent else given.name("model"),
     )
@@ -79,10 +79,13 @@ def _source(named: str, transcript: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _is_attended(client: int, session_id: str, began_scripted: bool) -> bool:
+def _is_attended(client: int, session_id: str, header: files.Header | None) -> bool:
     """The client's command line tells more than the thread's beginning, since either kind can resume the other's."""
     program, *words = process.command_line(client) or [""]
-    return _SCRIPTED.isdisjoint(words) if Path(program).name.startswith("codex") else not began_scripted
+    if not Path(program).name.startswith("codex"):
+        return not (header and (header.is_scripted or header.is_driven))
+    is_driven = "app-server" in words and header and header.is_driven
+    return _SCRIPTED.isdisjoint(words) and not is_driven
 
 
 def _read_prompt(hook: Hook, text: str) -> None:

@@ -24,7 +24,7 @@ _BULK = re.compile(
 )
 _ROW_START = b'{"timestamp":"'
 _SUBAGENT_LIMIT = 16 << 20  # bytes at the end of a subagent's rollout that are read
-_UNKNOWN = files.Header("", False, False, False, "", 0)
+_UNKNOWN = files.Header("", False, False, False, False, "", 0)
 
 
 class Rollout(JsonLines):
@@ -73,13 +73,9 @@ class Rollout(JsonLines):
         return True
 
     def added_text(self, start: int, end: int) -> Iterator[str]:
-        with self._open() as file:
-            for data, size in lines(file, start, final=False):
-                if start >= end:
-                    return
-                start += size
-                with suppress(*MISSHAPEN):
-                    yield rows.sent_text(json.loads(data))
+        for data in self.lines_between(start, end):
+            with suppress(*MISSHAPEN):
+                yield rows.sent_text(json.loads(data))
 
     def pause(self) -> Pause:
         for kind, data in _unpacked(JsonLines(self.path).last_rows()):

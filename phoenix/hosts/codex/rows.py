@@ -4,6 +4,7 @@ What people and the model say is taken only from the client's own events. The ro
 the user's role to instructions, skills and hooks' feedback too, so they count only for tool calls and subagents.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -29,6 +30,7 @@ from phoenix.model import (
     Rewind,
     Summary,
     SwitchedOff,
+    Tasks,
     Usage,
     Where,
 )
@@ -38,6 +40,10 @@ PROMPTS, REPLIES = ("UserMessage", "user_message"), ("AgentMessage", "agent_mess
 COMPACTIONS = ("compacted", "ContextCompaction", "context_compacted")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _PLAN_LIMIT = 30_000  # characters
+_LEAVES_BRANCH = re.compile(
+    r"\bgit (?:-[Cc] \S{1,300} ){0,3}(?:switch|checkout(?! -- )|worktree add|branch -[mM]|stash branch)\b"
+    r"|\bpr checkout\b"
+)
 _IMAGE = "image " * 1200  # about what the client sends for one
 
 
@@ -91,20 +97,41 @@ def _place(entry: Entry) -> Iterator[Event]:
     given, cursor = Fields(entry.data), entry.cursor
     entry.state.model = name(given.text("model")) or entry.state.model
     folder = given.name("cwd") or cursor.folder
-    branch = given.name("git", "branch") or (cursor.branch if folder == cursor.folder else "")
+    known = cursor.branch if folder == cursor.folder else ""
+    branch = given.name("git", "branch") or known
+    entry.state.has_left_branch |= known not in ("", branch)
+    branch = "" if entry.state.has_left_branch else branch
     if (folder, branch) != (cursor.folder, cursor.branch):
         cursor.folder, cursor.branch = folder, branch
         yield Place(*entry.where, folder, branch)
 
 
+def _after_command(entry: Entry, command: object) -> Iterator[Event]:
+    """A rollout names the branch only where a thread is opened, so after such a command none is known."""
+    if _LEAVES_BRANCH.search(" ".join(map(str, command)) if isinstance(command, list) else str(command)):
+        entry.state.has_left_branch = True
+        if entry.cursor.branch:
+            entry.cursor.branch = ""
+            yield Place(*entry.where, entry.cursor.folder, "")
+
+
+def _tasks_ended(entry: Entry) -> list[Event]:
+    """A to-do list belongs to its turn, and the model often gives its final answer without ticking it off."""
+    if entry.state.aside or not entry.state.has_tasks:
+        return []
+    entry.state.has_tasks = False
+    return [Tasks(*entry.where, [], True)]
+
+
 def _turn_started(entry: Entry) -> list[Event]:
     entry.state.window = int(entry.data.get("model_context_window") or entry.state.window)
-    return _turn_ended(entry)
+    entry.state.is_busy = False
+    return []
 
 
 def _turn_ended(entry: Entry) -> list[Event]:
     entry.state.is_busy = False
-    return []
+    return _tasks_ended(entry) if entry.data.get("last_agent_message") and not entry.data.get("error") else []
 
 
 def _turn_aborted(entry: Entry) -> list[Event]:
@@ -157,6 +184,8 @@ def _reply(entry: Entry) -> Iterator[Event]:
         yield Reply(*entry.where, text, entry.data.get("phase") == "commentary")
     if block:
         yield Report(*entry.where, block, text if entry.state.aside else "")
+    if entry.data.get("phase") == "final_answer":
+        yield from _tasks_ended(entry)
 
 
 def _plan(entry: Entry) -> list[Event]:
@@ -197,7 +226,17 @@ def _compacted(entry: Entry) -> Iterator[Event]:
 
 def _called(entry: Entry) -> list[Event]:
     entry.state.aside = False
-    return tools.called(entry.where, entry.data, entry.state, has_items=entry.header.has_items)
+    found = tools.called(entry.where, entry.data, entry.state, has_items=entry.header.has_items)
+    entry.state.has_tasks |= any(isinstance(event, Tasks) for event in found)
+    is_told_later = entry.header.has_items or entry.data.get("name") == "apply_patch"
+    return [
+        *found,
+        *_after_command(entry, "" if is_told_later else entry.data.get("arguments") or entry.data.get("input")),
+    ]
+
+
+def _command_ran(entry: Entry) -> list[Event]:
+    return [*tools.command_ran(entry.where, entry.data), *_after_command(entry, entry.data.get("command"))]
 
 
 def _agent_activity(entry: Entry) -> list[Event]:
@@ -247,7 +286,7 @@ _READERS: dict[tuple[str, ...], Callable[[Entry], list[Event] | Iterator[Event]]
     ("token_usage_record",): _usage_record,
     ("token_count",): _token_count,
     ("compacted",): _compacted,
-    ("CommandExecution",): _of_tool(tools.command_ran),
+    ("CommandExecution",): _command_ran,
     ("FileChange", "patch_apply_end"): _of_tool(tools.files_changed),
     ("McpToolCall", "mcp_tool_call_end"): _of_tool(tools.server_called),
     ("input function_call", "input custom_tool_call"): _called,

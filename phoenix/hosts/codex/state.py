@@ -1,11 +1,8 @@
 """What the reader of a rollout remembers from one row to the next."""
 
 from dataclasses import dataclass, field
-from functools import cache
 
-from pydantic import TypeAdapter
-
-from phoenix.model import Cursor
+from phoenix.hosts import states
 
 
 @dataclass(slots=True)
@@ -34,6 +31,8 @@ class ReaderState:
     aside: bool = False  # the model is only acknowledging a request to Phoenix, and may repeat its output
     reviewing: bool = False  # the client writes the prompts of a review
     plan: str = ""  # the last that was proposed
+    has_tasks: bool = False  # a to-do list stands
+    has_left_branch: bool = False  # or may have. The client can go on naming the first.
     calls: dict[str, Call] = field(default_factory=dict)
     running: dict[str, str] = field(default_factory=dict)  # commands that outlived their call, by the client's id
     questions: dict[str, Question] = field(default_factory=dict)
@@ -41,14 +40,4 @@ class ReaderState:
     reported: dict[str, float] = field(default_factory=dict)  # when each last did, by its thread
 
 
-def state_of(cursor: Cursor) -> ReaderState:
-    """Return the cursor's state, typed."""
-    if not isinstance(cursor.state, ReaderState):
-        cursor.state = _validator().validate_python(cursor.state) if cursor.state else ReaderState()
-    state: ReaderState = cursor.state
-    return state
-
-
-@cache
-def _validator() -> TypeAdapter[ReaderState]:
-    return TypeAdapter(ReaderState)
+state_of = states.accessor(ReaderState)

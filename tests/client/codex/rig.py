@@ -113,23 +113,23 @@ def run(user, *command, **env):
 
 
 @contextmanager
-def serving(user):
+def serving(user, name="tests"):
     """Yield a client of `codex app-server`, which is what the terminal and the editors talk to."""
     process = start(user, binary(), "app-server")
     watchdog = threading.Timer(240, process.stdin.close)
     watchdog.start()
     try:
-        yield Codex(user, process)
+        yield Codex(user, process, name)
     finally:
         watchdog.cancel()
         process.communicate(timeout=60)
 
 
 class Codex:
-    def __init__(self, user, process):
+    def __init__(self, user, process, name):
         self.user, self._process, self._ids = user, process, itertools.count()
         self.events = []
-        self.call("initialize", clientInfo={"name": "tests", "version": "0"}, capabilities={"experimentalApi": True})
+        self.call("initialize", clientInfo={"name": name, "version": "0"}, capabilities={"experimentalApi": True})
 
     def call(self, method, **params):
         number = next(self._ids)

@@ -128,6 +128,18 @@ def test_a_command_that_only_looks_costs_no_request_and_loses_no_note(user, code
     assert PROJECT_RULE in note_in(codex.turn(thread, "Hello.")[0])
 
 
+def test_the_prompts_of_a_program_that_drives_the_server_make_no_project_rule(user):
+    rig.set_up(user)
+    rig.install(user)
+    rig.trust(user)
+    for name, prompt in (("codex_python_sdk", "Never write to the audit bucket."), ("codex_vscode", PROJECT_RULE)):
+        with rig.serving(user, name) as codex:
+            codex.turn(codex.thread(), prompt)
+    until(lambda: PROJECT_RULE in user.run("rules").out)
+    assert sorted(each["attended"] for each in user.run("list", "--json").json) == [False, True]
+    assert "audit bucket" not in user.run("rules").out
+
+
 _CLAUDE_CODE = """
 import json, os, subprocess, sys
 from tests.client import api, rig

@@ -11,6 +11,7 @@ from phoenix.model import (
     Delegated,
     Event,
     Interrupt,
+    Place,
     Prompt,
     Reply,
     Rewind,
@@ -271,3 +272,48 @@ def test_import_takes_each_thread_once_from_a_folder_of_both_hosts_and_leaves_ou
     assert (again["imported"], again["unchanged"]) == (0, 2)
     assert "loads each font again" in user.run("recall", "walrus").out
     assert user.manager().load(rows.session_id).host == "codex"
+
+
+@pytest.mark.parametrize(
+    ("end", "is_open"),
+    [
+        ({"type": "agent_message", "message": "It is fast now.", "phase": "final_answer"}, False),
+        ({"type": "task_complete", "last_agent_message": "It is fast now."}, False),
+        ({"type": "agent_message", "message": "I am at it.", "phase": "commentary"}, True),
+        ({"type": "task_complete", "last_agent_message": "I am at it.", "error": {"message": "A limit."}}, True),
+        ({"type": "turn_aborted", "reason": "interrupted"}, True),
+    ],
+)
+def test_a_to_do_list_ends_with_a_final_answer_and_outlasts_a_turn_that_was_cut_short(user, old, end, is_open):
+    old.event("user_message", message="Fix the export.")
+    call(old, "update_plan", {"plan": [{"step": "Profile the renderer", "status": "pending"}]}, "Plan updated")
+    old.row("event_msg", **end)
+    assert ("Profile the renderer" in user.run("extract", "--note", old.path).out) == is_open
+
+
+@pytest.mark.parametrize("mode", ["legacy", "paginated"])
+@pytest.mark.parametrize(
+    ("command", "branch"),
+    [
+        ("git switch -c fonts && false", ""),
+        ("git -C /work/shop checkout fonts", ""),
+        ("git worktree add ../fonts", ""),
+        ("gh pr checkout 7", ""),
+        ("git checkout -- a.py", "main"),
+    ],
+)
+def test_no_branch_is_claimed_after_a_command_that_may_have_left_it(tmp_path, mode, command, branch):
+    rows = Rows(tmp_path, history_mode=mode, git={"branch": "main"})
+    if mode == "legacy":
+        call(rows, "exec_command", {"cmd": command}, "")
+    else:
+        rows.shell(command)
+    rows.row("session_meta", cwd="/work/shop", git={"branch": "main"})
+    assert rows.read(Place)[-1].branch == branch
+
+
+def test_no_branch_is_claimed_once_the_rollout_has_named_two(tmp_path):
+    rows = Rows(tmp_path, git={"branch": "main"})
+    for name in ("fonts", "main"):
+        rows.row("session_meta", cwd="/work/shop", git={"branch": name})
+    assert [place.branch for place in rows.read(Place)] == ["main", ""]
