@@ -6,7 +6,7 @@ from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit
 from phoenix.errors import UserError
 from phoenix.memory import searching
-from phoenix.session import pins
+from phoenix.session import corrections, refreshing
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -20,8 +20,8 @@ def run(args: Namespace) -> None:
         items = searching.items_named(manager, place.env, place.project.key, session_id, " ".join(args.item))
         if place.speaker != "user" and any(item.is_typed and (item.pinned or item.kind == "rule") for item in items):
             raise UserError("Only the user can close their rule or pin: `/phoenix done ID`.")
-        pins.close(manager, place.project.key, items)
-        pins.refresh_file(manager, session_id)
-        pins.refresh_all(manager, [item.id for item in items], but=session_id)
+        corrections.close(manager, place.project.key, items)
+        refreshing.refresh_file(manager, session_id)
+        refreshing.refresh_all(manager, [item.id for item in items], but=session_id)
     data = [item.model_dump(include={"id", "kind", "text"}) for item in items]
     emit(args.json, data, "\n".join(f"Closed {item.id}: {item.gist}" for item in items))

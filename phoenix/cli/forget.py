@@ -7,7 +7,7 @@ from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import UserError
 from phoenix.maintenance import erasing, rebuilding
-from phoenix.session import pins
+from phoenix.session import corrections, refreshing
 from phoenix.text import count, one_line, short_id
 
 _CURRENT = object()
@@ -37,9 +37,9 @@ def _forget(place: Here, args: Namespace) -> tuple[object, str]:
 
     session_id = place.current()
     items = searching.items_named(place.manager, place.env, place.project.key, session_id, words := " ".join(args.item))
-    pins.forget(place.manager, place.project.key, items, words)
-    pins.refresh_file(place.manager, session_id)
-    pins.refresh_all(place.manager, [item.id for item in items], but=session_id)
+    corrections.forget(place.manager, place.project.key, items, words)
+    refreshing.refresh_file(place.manager, session_id)
+    refreshing.refresh_all(place.manager, [item.id for item in items], but=session_id)
     data = [item.model_dump(include={"id", "kind", "text"}) for item in items]
     return data[0] | {"items": data}, "\n".join(f"Forgot {item.id}: {item.text}" for item in items)
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from phoenix.cli.common import add_session, here
 from phoenix.cli.output import add_json, emit
-from phoenix.session import pins
+from phoenix.session import pins, refreshing
 
 _WHERE = {"session": "this session", "project": "this project", "global": "every project"}
 
@@ -43,6 +43,6 @@ def run(args: Namespace) -> None:
             args.scope,
             place.speaker,
         )
-        pins.refresh_file(place.manager, session_id)
+        refreshing.refresh_file(place.manager, session_id)
     data = entry.model_dump(include={"id", "kind", "text", "why", "scope"})
     emit(args.json, data, f"Pinned as {entry.id}, for {_WHERE[args.scope]}: {entry.text}")

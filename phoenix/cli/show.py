@@ -13,7 +13,7 @@ from phoenix.model import LABELS, Checkpoint, Item, Ledger, Quote, RepoState
 from phoenix.render import overview
 from phoenix.render.checkpoint import checkpoint, ledger_of
 from phoenix.render.quoting import kind_name
-from phoenix.session import OpenSession, notes, pins, saving
+from phoenix.session import OpenSession, naming, notes, saving
 from phoenix.session.timeline import glance
 from phoenix.store import checkpoints
 
@@ -75,7 +75,7 @@ def _show_item(place: Here, args: Namespace) -> None:
     """Explain an item of the checkpoint. Any other id, such as that of a hit, is opened."""
     ledger = _chosen(place, args.what, args.cycle)[1]
     try:
-        emit(args.json, *_explained(pins.find(ledger.items, args.item), ledger))
+        emit(args.json, *_explained(naming.find(ledger.items, args.item), ledger))
     except UserError as no_item:
         from phoenix.cli import expand  # the rest works without memory
 

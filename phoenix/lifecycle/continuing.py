@@ -11,7 +11,7 @@ from phoenix.errors import UserError
 from phoenix.ledger import continuation
 from phoenix.lifecycle import earlier, handing
 from phoenix.model import FULL_NOTE, STARTUP_NOTE, Ledger
-from phoenix.session import OpenSession, SessionManager, pins, saving, sync_transcript
+from phoenix.session import OpenSession, SessionManager, refreshing, saving, sync_transcript
 from phoenix.text import short_id
 
 _LOOK_AGAIN = 30  # seconds after which the start's look at the repository is too old for a note
@@ -78,7 +78,7 @@ def _decline(opened: OpenSession) -> None:
         opened.tell(f"Phoenix: this looks like another task. `/phoenix resume {name}` brings in the earlier work.")
     handing.drop(opened)
     session.continuation = "declined"
-    pins.refresh(opened)
+    refreshing.refresh(opened)
 
 
 def _candidates(opened: OpenSession) -> dict[str, continuation.Topics]:

@@ -15,11 +15,11 @@ from phoenix.render.outlook import late_note
 from phoenix.session import (
     OpenSession,
     compaction,
+    corrections,
     edits,
     endings,
     gate,
     notes,
-    pins,
     read_pressure,
     rules,
     saving,
@@ -53,7 +53,7 @@ def on_prompt(opened: OpenSession, hook: Hook) -> str:
     if (prompt := hook.prompt) and prompt.text and not hook.request:
         opened.session.prompted = (time.time(), opened.session.ledger.turn)
         if hook.attended:
-            pins.hold_again(opened, prompt)
+            corrections.hold_again(opened, prompt)
         parts.append(continuing.on_prompt(opened, prompt.text))
         if not any(parts) and handing.amount(opened, "startup") != "off":
             parts.append("\n\n".join(filter(None, [standing.news(opened), _late(opened)])))

@@ -14,12 +14,15 @@ from phoenix.render.rules import listing
 from phoenix.session import (
     OpenSession,
     SessionManager,
+    corrections,
     edits,
     lookup,
+    naming,
     notes,
     pins,
     privacy,
     read_pressure,
+    refreshing,
     saving,
     standing,
     sync_transcript,
@@ -126,36 +129,38 @@ def _remember(opened: OpenSession, words: str) -> str:
     entry = pins.remember(
         opened.manager, session.project, session.id, kind or "rule", text, given.get("why", ""), cast(Scope, scope)
     )
-    pins.refresh(opened)
+    refreshing.refresh(opened)
     return _done(opened, f"pinned as {entry.id} ({entry.kind.replace('_', ' ')}, {scope}): {entry.text}")
 
 
 def _named(opened: OpenSession, words: str) -> list[Item]:
-    items = pins.forgettable(opened, wanted := words.strip("\"'"))
-    return pins.several(wanted, {item.id: item for item in items}.get, partial(pins.find, items))
+    items = naming.forgettable(opened, wanted := words.strip("\"'"))
+    return naming.several(wanted, {item.id: item for item in items}.get, partial(naming.find, items))
 
 
 def _refresh(opened: OpenSession, ids: list[str]) -> None:
-    pins.refresh(opened)
-    opened.manager.after_reply(f"refresh {ids}", partial(pins.refresh_all, opened.manager, ids, opened.session.id))
+    refreshing.refresh(opened)
+    opened.manager.after_reply(
+        f"refresh {ids}", partial(refreshing.refresh_all, opened.manager, ids, opened.session.id)
+    )
 
 
 def _forget(opened: OpenSession, words: str) -> str:
-    pins.forget(opened.manager, opened.session.project, items := _named(opened, words), words)
+    corrections.forget(opened.manager, opened.session.project, items := _named(opened, words), words)
     _refresh(opened, [item.id for item in items])
     return _done(opened, " ".join(f"forgot {item.id}, which no longer holds: {item.text}" for item in items))
 
 
 def _close(opened: OpenSession, words: str) -> str:
-    pins.close(opened.manager, opened.session.project, items := _named(opened, words))
+    corrections.close(opened.manager, opened.session.project, items := _named(opened, words))
     _refresh(opened, [item.id for item in items])
     return _done(opened, " ".join(f"closed {item.id}, which no longer holds: {item.gist}" for item in items))
 
 
 def _undo(opened: OpenSession, words: str) -> str:
-    undone = pins.undo(opened.manager, opened.session.project)
+    undone = corrections.undo(opened.manager, opened.session.project)
     _refresh(opened, [entry.id for entry in undone])
-    return _done(opened, f"undone: {pins.told_of_undoing(undone)}.")
+    return _done(opened, f"undone: {corrections.told_of_undoing(undone)}.")
 
 
 def _fresh(opened: OpenSession, words: str) -> str:
@@ -163,7 +168,7 @@ def _fresh(opened: OpenSession, words: str) -> str:
     handing.drop(opened)
     opened.session.fresh = True
     sync_transcript(opened)
-    pins.refresh(opened)
+    refreshing.refresh(opened)
     void = " The earlier note no longer applies, but for the project's rules." if was_told else ""
     return _done(opened, f"dropped what this session inherited, and the next start is clean.{void}")
 

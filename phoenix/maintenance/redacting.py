@@ -16,7 +16,7 @@ from phoenix.model import Checkpoint, Curation, Session
 from phoenix.model.reading import Reading
 from phoenix.model.rules import ProjectRule
 from phoenix.redact import redact
-from phoenix.session import SessionManager, pins
+from phoenix.session import SessionManager, refreshing
 from phoenix.store import checkpoints, purge, readings
 from phoenix.store.accents import unaccented
 from phoenix.store.cleaning import redacted_again
@@ -117,7 +117,7 @@ def _sessions(manager: SessionManager) -> bool:
             cleaned = Session.model_validate(redacted_again(opened.session.model_dump(mode="json")))
             vars(opened.session).update(vars(cleaned))
             with manager.errors.catch("checkpoint"):
-                pins.refresh(opened)
+                refreshing.refresh(opened)
     return bool(changed)
 
 

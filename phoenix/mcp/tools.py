@@ -19,7 +19,7 @@ from phoenix.memory import expanding, searching
 from phoenix.memory.records import Filter, kind_named
 from phoenix.memory.render import cited
 from phoenix.paths import Env, data_home, relay
-from phoenix.session import history, lookup, pins, saving, sync_transcript
+from phoenix.session import corrections, history, lookup, pins, refreshing, saving, sync_transcript
 
 _Kind = Literal["rule", "decision", "dead-end", "thread", "intention", "idea"]
 CALLER = ContextVar("caller", default="")  # the session, where a client that serves several names it in each call
@@ -107,7 +107,7 @@ class Tools:
         session_id = self._session(needed=scope == "session")
         owner = session_id if scope == "session" else ""
         entry = pins.remember(self.manager, self.project.key, owner, pins.KINDS[kind], text, why, scope, "assistant")
-        pins.refresh_file(self.manager, session_id)
+        refreshing.refresh_file(self.manager, session_id)
         return f"Pinned as {entry.id}."
 
     def forget(self, item: str) -> str:
@@ -118,9 +118,9 @@ class Tools:
             raise UserError(
                 f"That is pinned for every project. Only the user can remove it: `phoenix forget {found.id}`."
             )
-        pins.forget(self.manager, self.project.key, [found], item)
-        pins.refresh_file(self.manager, session_id)
-        pins.refresh_all(self.manager, [found.id], but=session_id)
+        corrections.forget(self.manager, self.project.key, [found], item)
+        refreshing.refresh_file(self.manager, session_id)
+        refreshing.refresh_all(self.manager, [found.id], but=session_id)
         return f"Forgot {found.id}."
 
     def checkpoint(self, message: str = "") -> str:

@@ -15,7 +15,7 @@ from phoenix.memory.records import ACTIVITY, Filter, Match, Memory, Reach
 from phoenix.memory.render import day, told
 from phoenix.model import Item, Ledger
 from phoenix.paths import Env
-from phoenix.session import SessionManager, pins, sync_transcript
+from phoenix.session import SessionManager, naming, sync_transcript
 from phoenix.text import clean, one_line
 
 _CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
@@ -89,7 +89,7 @@ def items_named(manager: SessionManager, env: Env, project: str, session_id: str
             return item if (item := by_words(name)).id == name else None
         return None
 
-    return pins.several(wanted, by_id, by_words)
+    return naming.several(wanted, by_id, by_words)
 
 
 def item_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> Item:
@@ -97,14 +97,14 @@ def item_named(manager: SessionManager, env: Env, project: str, session_id: str,
     items = manager.curated(project).view(with_rules(Ledger(), manager.rules.read(project))).items
     if session_id:
         sync_transcript(opened := manager.peek(session_id))
-        items = pins.forgettable(opened, wanted)
+        items = naming.forgettable(opened, wanted)
     with suppress(UserError):
         indexing.catch_up(manager, project, _CATCH_UP)
     if memory := named(manager, env, project, wanted):
         items = [*items, _as_item(memory)]
     elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):
         items = [*items, *map(_as_item, _with_words(manager, env, project, wanted))]
-    return pins.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
+    return naming.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
 
 
 def _with_words(manager: SessionManager, env: Env, project: str, wanted: str) -> list[Memory]:

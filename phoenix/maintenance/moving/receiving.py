@@ -16,7 +16,7 @@ from phoenix.maintenance.moving.unpacking import Unpacked, UnpackedProject
 from phoenix.memory import indexing
 from phoenix.model import Curation, Origin, Session
 from phoenix.paths import Env
-from phoenix.session import SessionManager, edits, pins, privacy, rules, saving
+from phoenix.session import SessionManager, edits, privacy, refreshing, rules, saving
 from phoenix.session.moving import Arrival
 from phoenix.store import checkpoints, erased, purge, readings
 from phoenix.store.files import write_atomically
@@ -90,10 +90,10 @@ class Import:
 
     def _refresh(self, entries: list[Curation]) -> None:
         """Show a change in the files of the sessions that hold those items, and for pins, in the latest one's."""
-        pins.refresh_all(self.manager, {entry.id for entry in entries})
+        refreshing.refresh_all(self.manager, {entry.id for entry in entries})
         for key in {entry.project for entry in entries}:
             for listing in self.manager.sessions.find(1, project=key):
-                pins.refresh_file(self.manager, listing.id)
+                refreshing.refresh_file(self.manager, listing.id)
 
     def _admit(self, session: Session, project: UnpackedProject) -> None:
         """A copy of an erased session holds its words as its own, and cannot be read again without them."""
