@@ -63,10 +63,14 @@ wording:
   command: >-
     \b(?:what|which)(?:'s| was| is| were| are)?(?: the| that| our)?(?: \w+)? commands?\b|^(?:\S+ ){0,2}commands?\??$
     |\bcommands? (?:that )?(?:we|i|you|to|for|used)\b|\bwhat did (?:we|i|you) run\b
-    |\bhow (?:did|do) (?:we|i|you) (?:run|deploy|build|install|start|launch|release|publish|migrate)\b
+    |\bhow (?:did|do) (?:we|i|you) (?:run|test|deploy|build|install|start|launch|release|publish|migrate)\b
   file: \b(?:what|which) files?\b
   change: \b(?:chang|edit|modif|touch|updat|creat|delet)\w*
   decision: \bdeci(?:de|sion)\w*
+  # A query that asks for a dead end, and does not say which.
+  dead_end: >-
+    ^(?:why|what|which)(?: approach(?:es)?)? did (?:we|i|you) (?:drop|abandon|give up on)
+    (?: (?:it|that|this|the))?(?: approach| idea)?\W*$
   own: \b(?:(?<!\bdo )(?<!\bcan )(?<!should )i|my|me|(?:did|does|has) the user|user's)\b
   # From here to the end of its clause, a sentence says what is not wanted.
   denial: >-

@@ -125,6 +125,8 @@ def _restored(manager: SessionManager, project: Project, env: Env, *, reading: b
         warn(str(damage))
         rebuilding.rebuild(manager, project, env, most=50)
     except Unusable as problem:
+        if manager.database.freeze():
+            return manager
         if not reading:
             raise
         warn(f"{problem} This comes from the checkpoints.")

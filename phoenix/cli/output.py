@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from phoenix.text import clean
+from phoenix.text import clean, without_system_tags
 
 if TYPE_CHECKING:
     from phoenix.model import Quote
@@ -23,7 +23,15 @@ def add_json(parser: ArgumentParser) -> None:
 def emit(as_json: bool, data: object, text: str) -> None:
     """Print the data, or the text for people."""
     if shown := json.dumps(data, ensure_ascii=False, indent=2) if as_json else text.rstrip("\n"):
-        print(clean(shown))
+        print(_for_its_reader(clean(shown)))
+
+
+def _for_its_reader(text: str) -> str:
+    """In the client's shell the model reads the output, and must not take a quoted tag for its host's."""
+    from phoenix.cli.common import running_in  # which imports this module
+
+    escaped = without_system_tags(text)
+    return escaped if escaped != text and running_in() else text
 
 
 def wrapped(text: str) -> str:
@@ -42,7 +50,7 @@ def quote(said: "Quote") -> dict[str, object]:
 
 def warn(message: str) -> None:
     brief = re.sub(r"\S{300,}", lambda name: f"{name[0][:140]}…{name[0][-140:]}", clean(message))
-    print(f"phoenix: {brief}", file=sys.stderr)
+    print(f"phoenix: {_for_its_reader(brief)}", file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

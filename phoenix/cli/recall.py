@@ -10,7 +10,7 @@ from phoenix.cli.output import add_json, emit, warn
 from phoenix.errors import UserError
 from phoenix.memory import indexing, model, searching
 from phoenix.memory.records import ACTIVITY, Filter, Memory, kind_named
-from phoenix.memory.render import heading, project_name, told
+from phoenix.memory.render import cited, heading, project_name, told
 from phoenix.text import count
 
 _MOST = 200
@@ -58,11 +58,13 @@ def run(args: Namespace) -> None:
 
 
 def _shown(memory: Memory, with_project: bool) -> str:
+    project = f", in {project_name(memory.project)}" if with_project and memory.project else ""
+    if running_in():
+        return cited(memory, project)
     width = min(shutil.get_terminal_size().columns, 120)
     lines = told(memory).split("\n")
     if memory.kind in ACTIVITY:  # a command or a path is there to be copied
         lines = [f"  {line}" for line in lines]
     else:
         lines = [textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  ") for line in lines]
-    project = f", in {project_name(memory.project)}" if with_project and memory.project else ""
     return "\n".join([heading(memory) + project, *lines])

@@ -1,6 +1,7 @@
 """`phoenix rules`: the project's standing rules and pins."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from phoenix.cli.common import here
 from phoenix.cli.output import add_json, emit, quote
@@ -16,7 +17,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     with here(reading=True) as place:
         if place.manager.sessions.find(1, project=place.project.key):
-            rules.gather(place.manager, place.project.key)
+            with suppress(OSError):  # the folder may be read-only, as in the sandbox of a client
+                rules.gather(place.manager, place.project.key)
         items = standing.in_force(place.blank()).live()
     emit(args.json, list(map(_described, items)), listing(items))
 

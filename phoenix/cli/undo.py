@@ -23,4 +23,4 @@ def run(args: Namespace) -> None:
             refreshing.refresh_file(manager, name if manager.sessions.revision(name) else "")
         refreshing.refresh_all(manager, [entry.id for entry in undone], but=session_id)
     data = [entry.model_dump(include={"id", "action"}) for entry in undone]
-    emit(args.json, data, f"Undone: {corrections.told_of_undoing(undone)}.")
+    emit(args.json, data, f"Undone: {corrections.told_of_undoing(undone)}.{corrections.words_undone(undone)}")

@@ -39,7 +39,7 @@ _SCRATCH = ("/tmp/", "/dev/", "/var/folders/", "/private/")
 
 def test_result(step: Step) -> str:
     """Return how a test run ended, as in "1 failed, 6 passed". Empty if the step is no test run."""
-    if step.outcome not in ("ok", "failed") or step.kind != "shell" or not _test_command(step.command):
+    if step.outcome not in ("ok", "failed") or step.kind != "shell" or not test_command(step.command):
         return ""
     if counts := _test_counts(step.output):
         shown = _WORDS | {"error": "errors"} if counts["error"] > 1 else _WORDS
@@ -64,7 +64,8 @@ def _passed_or_failed(step: Step) -> str:
     return "passed" if _PASSED.search(step.output) or "|" not in step.command else ""  # a pipe hides the exit status
 
 
-def _test_command(command: str) -> str:
+def test_command(command: str) -> str:
+    """Return the part of a command line that runs tests, if any does."""
     if not any(hint in command for hint in _HINTS) or not _RUNNER.search(command):
         return ""
     parts = _COMMANDS.split(command.partition("<<")[0])
@@ -77,7 +78,7 @@ def note_step(ledger: Ledger, step: Step) -> bool:
         note_files(ledger, step)
         branches.follow_command(ledger, step.command if step.kind == "shell" else "")
     if result := test_result(step):
-        command = one_line(_test_command(step.command).replace("2>&1", ""), 120)
+        command = one_line(test_command(step.command).replace("2>&1", ""), 120)
         ledger.last_test = LastTest(command=command, result=result, line=step.line)
     return step.outcome == "failed" or "failed" in result or "error" in result
 

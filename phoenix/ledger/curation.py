@@ -74,6 +74,9 @@ class Curated:
     def shows_forgotten(self, command: str) -> bool:
         return forgetting.shows_forgotten(self._marks, command)
 
+    def is_forgotten_file(self, path: str) -> bool:
+        return forgetting.path_mark(path) in self._marks
+
     def without_forgotten(self, text: str, *, paraphrases: bool = False) -> str:
         return forgetting.without(self._marks, text, paraphrases=paraphrases)
 

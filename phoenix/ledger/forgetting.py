@@ -15,7 +15,7 @@ _ECHO = 0.75  # a retelling that holds this share of a forgotten sentence's word
 _LEAST_TERMS = 2  # fewer ("No.") would match sentences that have nothing to do with it
 _NOT = frozenset({0})  # in the mark of a sentence that negates: its opposite is another sentence
 # A mark of one word starts with one of these. A sentence's never does.
-_ANYWHERE, _IN_COMMANDS = 1, 2
+_ANYWHERE, _IN_COMMANDS, _OF_A_PATH = 1, 2, 3
 _TOKEN = re.compile(r"[^\W_]{4,}")
 _LIKE_A_PASSWORD = re.compile(r"(?=.*\d)(?=.*[^\W\d]).{7,}")
 
@@ -47,12 +47,18 @@ def word_marks(text: str, named_by: str) -> list[list[int]]:
     return [[where, crc32(word.encode())] for word, where in sorted(reach.items())]
 
 
+def path_mark(path: str) -> Mark:
+    """Return what recognises a file in any worktree: its name and its folder's."""
+    end = "/".join(re.split(r"[/\\]", path)[-2:])
+    return frozenset({_OF_A_PATH, crc32(end.encode())})
+
+
 def all_marks(text: str) -> set[Mark]:
     return {*sentence_marks(text), *_word_marks(text, _ANYWHERE), *_word_marks(text, _IN_COMMANDS)}
 
 
 def whole_sentences(stored: list[list[int]]) -> set[Mark]:
-    return {frozenset(mark) for mark in stored if mark[0] not in (_ANYWHERE, _IN_COMMANDS)}
+    return {frozenset(mark) for mark in stored if mark[0] not in (_ANYWHERE, _IN_COMMANDS, _OF_A_PATH)}
 
 
 @lru_cache(maxsize=512)
@@ -110,6 +116,7 @@ def remove(ledger: Ledger, index: ItemIndex, forget: Forget) -> None:
         items = list(filter(None, map(scrubbed, items)))
         ledger.exchanges = _scrubbed(ledger.exchanges, forget.marks)
         ledger.jobs = _scrubbed(ledger.jobs, forget.marks)
+        ledger.files = {path: file for path, file in ledger.files.items() if path_mark(path) not in forget.marks}
     if ledger.last_test and shows_forgotten(forget.marks, ledger.last_test.command):
         ledger.last_test = None
     index.replace_items(items)

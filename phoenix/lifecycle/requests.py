@@ -28,7 +28,7 @@ from phoenix.session import (
     sync_transcript,
 )
 from phoenix.store.erased import is_erased
-from phoenix.text import count
+from phoenix.text import count, one_line
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | status | rules | list | recall WORDS | expand ID | "
@@ -58,9 +58,10 @@ def actions_of(manager: SessionManager) -> dict[str, Callable[[OpenSession, str]
     return _ACTIONS | {name: action for feature in manager.features for name, action in feature.requests.items()}
 
 
-def _done(opened: OpenSession, outcome: str) -> str:
+def _done(opened: OpenSession, outcome: str, to_model: str = "") -> str:
     opened.tell(f"Phoenix: {outcome}")
-    return f"Phoenix's hook has handled this request, so no tool call is needed for it. The outcome: {outcome}"
+    told = to_model or outcome
+    return f"Phoenix's hook has handled this request, so no tool call is needed for it. The outcome: {told}"
 
 
 def _checkpoint(opened: OpenSession, words: str) -> str:
@@ -135,32 +136,47 @@ def _remember(opened: OpenSession, words: str) -> str:
 
 def _named(opened: OpenSession, words: str) -> list[Item]:
     items = naming.forgettable(opened, wanted := words.strip("\"'"))
-    return naming.several(wanted, {item.id: item for item in items}.get, partial(naming.find, items))
+
+    def by_id(name: str) -> Item | None:
+        found = [item for item in items if item.id == name]
+        found = found or opened.manager.each_feature(lambda feature: feature.items_with_id(opened, name))
+        return next(iter(found), None)
+
+    return naming.several(wanted, by_id, partial(naming.find, items))
 
 
 def _refresh(opened: OpenSession, ids: list[str]) -> None:
     refreshing.refresh(opened)
-    opened.manager.after_reply(
-        f"refresh {ids}", partial(refreshing.refresh_all, opened.manager, ids, opened.session.id)
-    )
+    others = partial(refreshing.refresh_all, opened.manager, ids, opened.session.id)
+    opened.manager.after_reply(f"refresh {ids}", others)
 
 
 def _forget(opened: OpenSession, words: str) -> str:
-    corrections.forget(opened.manager, opened.session.project, items := _named(opened, words), words)
-    _refresh(opened, [item.id for item in items])
-    return _done(opened, " ".join(f"forgot {item.id}, which no longer holds: {item.text}" for item in items))
+    items, held = _named(opened, words), opened.view().items
+    corrections.forget(opened.manager, opened.session.project, items, words)
+    return _ended(opened, "forgot", {item.id: item.text for item in items}, held)
 
 
 def _close(opened: OpenSession, words: str) -> str:
-    corrections.close(opened.manager, opened.session.project, items := _named(opened, words))
-    _refresh(opened, [item.id for item in items])
-    return _done(opened, " ".join(f"closed {item.id}, which no longer holds: {item.gist}" for item in items))
+    items, held = _named(opened, words), opened.view().items
+    corrections.close(opened.manager, opened.session.project, items)
+    return _ended(opened, "closed", {item.id: item.gist for item in items}, held)
+
+
+def _ended(opened: OpenSession, verb: str, texts: dict[str, str], held: list[Item]) -> str:
+    """Tell the user of all that has ended, and the model only the words of what this session held."""
+    _refresh(opened, list(texts))
+    lines = {name: f"{verb} {name}, which no longer holds: {one_line(text)}" for name, text in texts.items()}
+    known = {item.id for item in held}
+    to_model = " ".join(line if name in known else f"{verb} {name}." for name, line in lines.items())
+    return _done(opened, " ".join(lines.values()), to_model)
 
 
 def _undo(opened: OpenSession, words: str) -> str:
     undone = corrections.undo(opened.manager, opened.session.project)
     _refresh(opened, [entry.id for entry in undone])
-    return _done(opened, f"undone: {corrections.told_of_undoing(undone)}.")
+    outcome = f"undone: {corrections.told_of_undoing(undone)}."
+    return _done(opened, f"{outcome}{corrections.words_undone(undone)}", outcome)
 
 
 def _fresh(opened: OpenSession, words: str) -> str:

@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from phoenix import __version__
 from phoenix.errors import UserError
 from phoenix.mcp.tools import CALLER, Tools
-from phoenix.text import one_line
+from phoenix.text import clean, one_line, without_system_tags
 
 
 class _Server(MCPServer):
@@ -36,14 +36,14 @@ def server(tools: Tools) -> MCPServer:
 
 
 def _explained(tools: Tools, tool: Callable[..., str]) -> Callable[..., str]:
-    """The SDK hides the message of any exception but its own."""
+    """Return the tool with its texts made safe for the model. The SDK shows only its own exceptions' messages."""
 
     @wraps(tool)
     def call(**given: Any) -> str:
         try:
             with tools.at_work():
-                return tool(**given)
+                return without_system_tags(clean(tool(**given)))
         except (UserError, OSError) as error:
-            raise ToolError(str(error)) from None
+            raise ToolError(without_system_tags(clean(str(error)))) from None
 
     return call

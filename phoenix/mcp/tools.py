@@ -63,6 +63,11 @@ class Tools:
             raise UserError("Phoenix has not seen this session. `phoenix doctor` checks its hooks.")
         return found
 
+    def _asker(self) -> str:
+        """Return the session that calls, if it is known. One that has ended is only the project's latest."""
+        name = self._session()
+        return name if name == CALLER.get() or self.manager.sessions.find(1, id=name, state="live") else ""
+
     def recall(
         self,
         query: str = "",
@@ -74,7 +79,7 @@ class Tools:
         """Search this project's earlier sessions, and what compaction dropped from this one, by meaning and keywords:
         decisions, dead ends and their reasons, what was said, commands that were run, files that were changed.
         `since`: a date, yesterday or 3d. `kind`: command, file, dead-end, decision, rule, fix or dialogue."""
-        asker = self._session()
+        asker = self._asker()
         expander = expanding.Expander(self.manager, self.env, self.project.key, asker)
         only = Filter(_start(since), session and expander.session_named(session), kind and kind_named(kind))
         found = searching.search(self.manager, self.env, query, self.project.key, limit, only, asker)
@@ -87,7 +92,7 @@ class Tools:
         found = history.timeline(
             self.manager, self.env, history.Wanted(self.project.key, _start(since), path, limit + 1)
         )
-        own = self._session()
+        own = self._asker()
         found = [each for each in found if each.listing.id != own or each.changes][:limit]
         return "\n".join([_RECORDS, *map(history.shown, found)]) if found else "No earlier session fits."
 

@@ -27,6 +27,8 @@ class Answerer:
         """Return the best results first; or, for a question that has a time and no subject, the oldest first."""
         whole = Question(text[:_LONGEST_QUERY])
         reach = Reach(self.project, only.kind, only.session, only.since)
+        if whole.asks("dead_end") and (dropped := self._account(whole, replace(reach, kind=only.kind or "dead_end"))):
+            return dropped
         if not (period := periods.named_in(whole.text, time.time())):
             is_open = not text or whole.asks("work") or (only != Filter() and whole.asks("question"))
             return self._account(whole, reach) if is_open and not whole.has_subject else self._found(whole, reach)

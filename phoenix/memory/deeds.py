@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import replace
 from sqlite3 import Connection
 
-from phoenix.attention import fade, terms
-from phoenix.memory import keywords
+from phoenix.attention import fade, term_set, terms
+from phoenix.extract.work import test_command
+from phoenix.memory import keywords, memories
 from phoenix.memory.activity import bare
 from phoenix.memory.confidence import DAY
 from phoenix.memory.query import Query
@@ -20,6 +21,7 @@ from phoenix.yamlio import table
 
 _CANDIDATES = 50
 _MOST_CHANGES = 500
+_MOST_RECENT = 1000  # commands among which test runs are looked for
 _MOST_WORDS = 24
 
 
@@ -50,6 +52,8 @@ def _is_named(path: str, name: str, question: Question) -> bool:
 
 def matching(search: MemorySearch, question: Question, reach: Reach, limit: int) -> list[Match]:
     """Return the commands or files, by `reach.kind`, that have half of the subject, or whose request has."""
+    if runs := _test_runs(search, question, reach):
+        return runs[:limit]
     is_worded = question.asks("question") or question.asks(reach.kind)  # else "make" and "run" are meant as they stand
     text = question.subject if is_worded and question.has_subject else question.plain
     with search.database.read() as db:
@@ -58,6 +62,16 @@ def matching(search: MemorySearch, question: Question, reach: Reach, limit: int)
         for name in question.identifiers:
             ids += keywords.spelt(db, name, reach, _CANDIDATES)
     return _ranked(search.get(ids), question, query)[:limit]
+
+
+def _test_runs(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
+    """Return the latest test runs, if they are the whole subject. The word is in `test -f`, and not in `rspec`."""
+    if reach.kind != "command" or term_set(question.subject) != term_set("test"):
+        return []
+    with search.database.read() as db:
+        runs = [each for each in memories.latest(db, reach, _MOST_RECENT) if test_command(bare(each.text))]
+    latest = {each.text: each for each in reversed(search.corrected(runs))}
+    return [Match(each, 1) for each in sorted(latest.values(), key=lambda each: -each.at)]
 
 
 def spelt_out(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:

@@ -8,14 +8,13 @@ from itertools import groupby
 
 from phoenix import settings, when
 from phoenix.errors import UserError
-from phoenix.ledger.project_rules import with_rules
 from phoenix.memory import indexing, memories
 from phoenix.memory.records import Memory
 from phoenix.memory.render import cited
-from phoenix.model import Item, Ledger
+from phoenix.model import Item
 from phoenix.paths import Env
-from phoenix.render.quoting import kind_name, line_of, quoted
-from phoenix.session import SessionManager, privacy, sync_transcript
+from phoenix.render.quoting import kind_name, line_of, quoted, quoted_command
+from phoenix.session import SessionManager, naming, privacy, sync_transcript
 from phoenix.session.timeline import glance
 from phoenix.text import clean, one_line, short_id
 
@@ -35,6 +34,7 @@ class Opened:
     title: str = ""
     line: int = 0
     passages: tuple[Memory, ...] = ()
+    rewound: frozenset[int] = frozenset()  # the lines among them that the user took back
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,13 @@ class Expander:
 
     def _items(self) -> list[Item]:
         """Return what memory may lack: a model's own words, and what came by a checkpoint file."""
-        if not self.current:
-            rules = with_rules(Ledger(), self.manager.rules.read(self.project))
-            return self.manager.curated(self.project).view(rules).items
-        sync_transcript(opened := self.manager.peek(self.current))
-        return opened.view().items
+        if opened := naming.shown_copy(self.manager, self.env, self.current):
+            return opened.view().items
+        return naming.standing_items(self.manager, self.env, self.project)
 
     def session_named(self, start: str) -> str:
         """Return the id that starts so. Raises `UserError` unless there is just one."""
-        found = self.manager.sessions.starting_with(start) if len(start) >= 4 else []
+        found = self.manager.sessions.starting_with(clean(start).strip().lower()) if len(start.strip()) >= 4 else []
         names = [each.id for each in found if each.project == self.project]
         names = names or [each.id for each in found if self.anywhere]
         asking = self.manager.load(self.current) if names[1:] else None
@@ -120,7 +118,8 @@ class Expander:
         if not (found or named):
             raise UserError(f"No dialogue of session {short_id(session)} is kept.")
         title = glance(self.manager.copy_of(stored)).title if stored else ""
-        return Opened(named, session, title, line, tuple(found))
+        rewound = frozenset(each.line for each in found if stored and stored.ledger.is_abandoned(each.line))
+        return Opened(named, session, title, line, tuple(found), rewound)
 
     def _passages(self, session: str, line: int, passages: int) -> list[Memory]:
         """Return the message at a line, whole, so many passages on either side, and what was done between them."""
@@ -152,10 +151,11 @@ def shown(opened: Opened) -> str:
 def _dialogue(opened: Opened) -> Iterator[str]:
     for (line, kind), group in groupby(opened.passages, lambda each: (each.line, each.kind)):
         parts, mark = list(group), "→" if line == opened.line else " "
+        place = f"{mark} L{line}{' (rewound)' if line in opened.rewound else ''}"
         if kind == "command":
-            yield from (f"{mark} L{line} ran {quoted(each.text)}: {quoted(each.why)}" for each in parts)
+            yield from (f"{place} ran {quoted_command(each.text)}: {quoted(each.why)}" for each in parts)
         elif kind == "file":
-            yield f"{mark} L{line} changed {', '.join(quoted(each.text) for each in parts)}"
+            yield f"{place} changed {', '.join(quoted(each.text) for each in parts)}"
         else:
             about = f", asked {quoted(parts[0].about)}" if parts[0].about else ""
-            yield f"{mark} L{line} {parts[0].speaker}{about}: {quoted(' '.join(each.text for each in parts))}"
+            yield f"{place} {parts[0].speaker}{about}: {quoted(' '.join(each.text for each in parts))}"

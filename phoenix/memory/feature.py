@@ -108,6 +108,12 @@ class MemoryFeature(Feature):
         shown = indexing.memory_search(manager, env, None).corrected(found)
         return [FileChange(each.session, each.line, each.at, each.text, each.about) for each in shown]
 
+    def items_with_id(self, opened: OpenSession, name: str) -> list[Item]:
+        from phoenix.memory import searching  # no other hook needs it
+
+        memory = searching.named(opened.manager, opened.env, opened.session.project, name)
+        return [searching.as_item(memory)] if memory else []
+
     def sections(self, source: OpenSession, reader: OpenSession, ledger: Ledger) -> Sections:
         manager, project = reader.manager, reader.session.project
         search = indexing.memory_search(manager, reader.env, None, reader.settings.wisdom)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from phoenix.attention import cues, sentences
 from phoenix.memory.records import ACTIVITY, PASSAGE_LIMIT, Match, Memory, Story
-from phoenix.render.quoting import kind_name, quoted
+from phoenix.render.quoting import kind_name, quoted, quoted_command
 from phoenix.text import one_line, short_id
 
 _STORY = {"struggle": "Struggle", "breakthrough": "Breakthrough", "outcome": "Outcome", "command": "Ran"}
@@ -73,7 +73,7 @@ def recognition(match: Match, root: str) -> str:
 def known_fix(fix: Memory, root: str) -> str:
     story = fix.story or Story()
     changes = [f"changes to {quoted(_files(story, root, 80))}"] if story.files else []
-    changes += [f"running {quoted(one_line(story.command, 80))}"] if story.command else []
+    changes += [f"running {quoted_command(_cut(story.command, 80))}"] if story.command else []
     said = f" The assistant said: {_quote(fix.why, 170)}" if fix.why else ""
     return (
         f"Phoenix: the error {quoted(one_line(fix.text, 100))} was seen before ({place(fix)}). The command passed "
@@ -97,9 +97,15 @@ def told(memory: Memory, limit: int = PASSAGE_LIMIT) -> str:
     """All of a memory in one text, as a search shows it. Where it is too long, the longest parts give way."""
     parts = [f"{label}: {text}" if label else text for label, text in _labelled(memory) if text]
     longest = limit
-    while len(whole := "\n".join(each if len(each) <= longest else one_line(each, longest) for each in parts)) > limit:
+    shorten = _cut if memory.kind == "command" else one_line
+    while len(whole := "\n".join(each if len(each) <= longest else shorten(each, longest) for each in parts)) > limit:
         longest -= 20
     return whole
+
+
+def _cut(command: str, limit: int) -> str:
+    """Return the start of a command, with its line breaks."""
+    return command if len(command) <= limit else f"{command[: limit - 1]}…"
 
 
 def _labelled(memory: Memory) -> list[tuple[str, str]]:
@@ -122,6 +128,9 @@ def heading(memory: Memory) -> str:
     return f"{memory.key}  {kind_name(memory.kind)}{state}, {memory.speaker}, {place(memory)}"
 
 
-def cited(memory: Memory) -> str:
+def cited(memory: Memory, project: str = "") -> str:
     """For the model: one line, of which no part can pass for an instruction or for another result."""
-    return f"{heading(memory)}: {quoted(told(memory))}"
+    if memory.kind != "command":
+        return f"{heading(memory)}{project}: {quoted(told(memory))}"
+    facts = "".join(f" {label}: {quoted(one_line(text, 200))}" for label, text in _labelled(memory)[1:] if text)
+    return f"{heading(memory)}{project}: Ran: {quoted_command(memory.text)}{facts}"

@@ -79,6 +79,8 @@ class MemorySearch:
 
         story = memory.story
         story = story and story.model_copy(update=kept(story, "task", "struggle", "breakthrough", "outcome", "command"))
+        if story:
+            story.files = [path for path in story.files if not curated.is_forgotten_file(path)]
         text, about, why = kept(memory, "text", "about", "why").values()
         is_unfounded = memory.is_reading and about != memory.about
         return replace(memory, text="" if is_unfounded else text, about=about, why=why, story=story)
@@ -86,7 +88,7 @@ class MemorySearch:
 
 def _corrected_deed(memory: Memory, curated: Curated) -> Memory:
     """A command or a path is shown whole or not at all, since a part of one would be another."""
-    is_forgotten = curated.without_forgotten(memory.text) != memory.text
+    is_forgotten = curated.without_forgotten(memory.text) != memory.text or curated.is_forgotten_file(memory.text)
     if is_forgotten or (memory.kind == "command" and curated.shows_forgotten(f"{memory.text}\n{memory.why}")):
         return replace(memory, text="")
     return replace(memory, about=curated.without_forgotten(memory.about, paraphrases=True))

@@ -6,16 +6,15 @@ from dataclasses import replace
 from functools import partial
 
 from phoenix.errors import UserError
-from phoenix.ledger.project_rules import with_rules
 from phoenix.memory import deeds, indexing, memories, ranking, vectors
 from phoenix.memory.answering import Answerer
 from phoenix.memory.confidence import confidence
 from phoenix.memory.question import Question
 from phoenix.memory.records import ACTIVITY, Filter, Match, Memory, Reach
 from phoenix.memory.render import day, told
-from phoenix.model import Item, Ledger
+from phoenix.model import Item
 from phoenix.paths import Env
-from phoenix.session import SessionManager, naming, sync_transcript
+from phoenix.session import SessionManager, naming
 from phoenix.text import clean, one_line
 
 _CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
@@ -94,16 +93,14 @@ def items_named(manager: SessionManager, env: Env, project: str, session_id: str
 
 def item_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> Item:
     """What `forget` means: an item of the session, or else anything that the project's memory holds."""
-    items = manager.curated(project).view(with_rules(Ledger(), manager.rules.read(project))).items
-    if session_id:
-        sync_transcript(opened := manager.peek(session_id))
-        items = naming.forgettable(opened, wanted)
+    opened = naming.shown_copy(manager, env, session_id)
+    items = naming.forgettable(opened, wanted) if opened else naming.standing_items(manager, env, project)
     with suppress(UserError):
         indexing.catch_up(manager, project, _CATCH_UP)
     if memory := named(manager, env, project, wanted):
-        items = [*items, _as_item(memory)]
+        items = [*items, as_item(memory)]
     elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):
-        items = [*items, *map(_as_item, _with_words(manager, env, project, wanted))]
+        items = [*items, *map(as_item, _with_words(manager, env, project, wanted))]
     return naming.find(list({item.id: item for item in reversed(items)}.values())[::-1], wanted)
 
 
@@ -117,14 +114,17 @@ def _with_words(manager: SessionManager, env: Env, project: str, wanted: str) ->
     return [match.memory for match in deeds.matching(search, question, Reach(project, "command"), 10)]
 
 
-def _as_item(memory: Memory) -> Item:
-    if memory.kind == "file":  # the words of its folders are those of every other path
-        memory = replace(memory, text=memory.text.replace("\\", "/").rpartition("/")[2])
+def as_item(memory: Memory) -> Item:
+    """Return a hit as `forget` and `done` take it."""
+    path = memory.text if memory.kind == "file" else ""
+    if path:  # the words of its folders are those of every other path
+        memory = replace(memory, text=path.replace("\\", "/").rpartition("/")[2])
     kind = "words" if memory.kind in ("dialogue", "episode", "fix", *ACTIVITY) else memory.kind
     facts = {
         "id": memory.key,
         "kind": kind,
         "text": memory.text,
+        "file": path,
         "pinned": memory.pinned or None,
         "closed": memory.closed,
     }

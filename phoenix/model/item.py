@@ -83,7 +83,7 @@ class Item(Quote):
     others: list[Quote] = Field(default_factory=list)  # the options that a decision passed over
     later: list[Quote] = Field(default_factory=list)  # later words of the user that may have changed it
     status: Status | None = None  # of a thread
-    file: str = ""  # of a plan
+    file: str = ""  # of a plan, or of a hit that is a changed file
     steps: list[PlanStep] = Field(default_factory=list)  # of an approved plan
     patience: int = 0  # of a plan: for so many more prompts its steps are shown, unless they come up again
     at: float = 0  # when it was said

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from phoenix.model import Checkpoint, Entry
-from phoenix.render.quoting import quoted
+from phoenix.render.quoting import quoted, quoted_command
 from phoenix.text import one_line, short_id
 
 # By its key in the file: a section's heading, and how many of its entries the page has.
@@ -48,9 +48,16 @@ def _parts(document: Checkpoint, command: str, scale: float) -> Iterator[str]:
         if most and (lines := _lines(document, name)):
             room = most if name in ("work", "goal") else max(round(most * scale), 1)
             kept = lines[:room] if name in ("key_files", "gravity_wells") else _pins_and_latest(lines, room)
-            kept = [one_line(line, _ON_THE_PAGE * (3 if name in ("work", "rules") else 1)) for line in kept]
+            kept = [_cut(line, _ON_THE_PAGE * (3 if name in ("work", "rules") else 1)) for line in kept]
             more = [f"… {len(lines) - len(kept)} more: `{command} --section {name}`"] if lines[len(kept) :] else []
             yield "\n".join([f"## {heading}", *kept, *more])
+
+
+def _cut(line: str, limit: int) -> str:
+    """Return the start of a line. A quotation that is cut is closed, or the next line would seem part of it."""
+    start = one_line(line, limit)
+    is_open = start.endswith("…") and start.replace('\\"', "").count('"') % 2
+    return f'{start}"' if is_open else start
 
 
 def _pins_and_latest(lines: list[str], room: int) -> list[str]:
@@ -62,9 +69,9 @@ def section(document: Checkpoint, name: str) -> str:
     """Return all the entries of one section. If they are very many, each is shortened."""
     lines = _lines(document, name)
     longest = next(
-        n for n in (_WHOLE, 400, 250, 150, 100, 0) if sum(min(len(line), n) + 1 for line in lines) <= _SECTION
+        n for n in (_WHOLE, 400, 250, 150, 100, 0) if sum(min(len(line), n) + 2 for line in lines) <= _SECTION
     )
-    return "\n".join([f"## {SECTIONS[name][0]}", *([one_line(line, longest or 60) for line in lines] or ["Nothing."])])
+    return "\n".join([f"## {SECTIONS[name][0]}", *([_cut(line, longest or 60) for line in lines] or ["Nothing."])])
 
 
 def _lines(document: Checkpoint, name: str) -> list[str]:
@@ -93,7 +100,7 @@ def _work(document: Checkpoint) -> Iterator[str]:
     if work.branch:
         yield f"Branch {one_line(work.branch, 100)}{f', at {one_line(work.commit[:7])}' if work.commit else ''}"
     if work.last_test:
-        yield f"Last test: {quoted(work.last_test.command)}: {quoted(work.last_test.result)}"
+        yield f"Last test: {quoted_command(work.last_test.command)}: {quoted(work.last_test.result)}"
 
 
 def _line(entry: Entry) -> str:

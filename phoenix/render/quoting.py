@@ -1,5 +1,6 @@
 """Items as lines of the note. No quotation can close itself, start a line, or pass for the user's words."""
 
+import json
 import re
 from functools import lru_cache
 from itertools import groupby
@@ -47,6 +48,11 @@ def _enclosed(text: str, exact: bool) -> str:
 def quoted(text: str) -> str:
     """Text that is not the user's own."""
     return f'"{_plain(text, False)}"'
+
+
+def quoted_command(command: str) -> str:
+    """Return a command as a JSON string. With other quotation marks, or on one line, it would be another command."""
+    return json.dumps(command, ensure_ascii=False)
 
 
 def shown_words(item: Item) -> str:

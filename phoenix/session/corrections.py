@@ -7,7 +7,7 @@ from typing import Literal
 from phoenix.errors import UserError
 from phoenix.extract import pasted
 from phoenix.ledger.curation import new_id
-from phoenix.ledger.forgetting import marks, sentence_marks, word_marks
+from phoenix.ledger.forgetting import marks, path_mark, sentence_marks, word_marks
 from phoenix.model import Curation, Item, Prompt, Scope
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
@@ -19,6 +19,8 @@ def forget(manager: SessionManager, project: str, items: list[Item], named_by: s
     for entry, item in zip(entries, items, strict=True):
         reason = item.why.text if item.why and item.kind == "dead_end" else ""
         entry.marks = marks(item.text) + marks(item.says) + marks(reason) + word_marks(item.text, named_by)
+        if item.file and item.kind == "words":  # a changed file that recall found
+            entry.marks.append(sorted(path_mark(item.file)))
     manager.curations.record(*entries)
     for entry in entries:
         manager.each_feature(methodcaller("on_forget", manager, project, entry))
@@ -55,6 +57,12 @@ def told_of_undoing(entries: list[Curation]) -> str:
     """Return what an undoing has changed, in a line."""
     effects = {"remember": "unpinned", "add": "taken out", "edit": "as before", "done": "open again", "forget": "back"}
     return "; ".join(f"{each.id} is {effects[each.action]}" for each in entries)
+
+
+def words_undone(entries: list[Curation]) -> str:
+    """Return the words that an undoing has deleted, a line each, since nothing else can bring them back."""
+    worded = (each for each in entries if each.text)
+    return "".join(f"\n{each.id} was: {each.text}{f' Why: {each.why}' if each.why else ''}" for each in worded)
 
 
 def hold_again(opened: OpenSession, prompt: Prompt) -> None:

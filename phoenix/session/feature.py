@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from phoenix.model import Curation, Event, FileChange, Ledger, Note, Prompt, Remark, Sections
+from phoenix.model import Curation, Event, FileChange, Item, Ledger, Note, Prompt, Remark, Sections
 from phoenix.paths import Env
 
 if TYPE_CHECKING:
@@ -81,6 +81,10 @@ class Feature:
 
     def file_changes(self, manager: SessionManager, env: Env, project: str | None, name: str) -> list[FileChange]:
         """Return the known changes to files whose path holds this name, oldest first. No `project` means all."""
+        return []
+
+    def items_with_id(self, opened: OpenSession, name: str) -> list[Item]:
+        """Return what it has shown under this id in the session's project, for the user to forget or close."""
         return []
 
     def signs(self, opened: OpenSession) -> list[dict[str, object]]:

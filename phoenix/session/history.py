@@ -1,5 +1,6 @@
 """A project's sessions in time, for the command line, the prompt hook and the MCP server alike."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -9,14 +10,16 @@ from phoenix import settings, when
 from phoenix.model import FileChange, Listing
 from phoenix.paths import Env
 from phoenix.render.quoting import quoted
+from phoenix.repo import relative
 from phoenix.session import privacy
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
 from phoenix.session.sync import sync_transcript
 from phoenix.session.timeline import Glance, glance
-from phoenix.text import count, one_line, short_id
+from phoenix.text import clean, count, one_line, short_id
 
 _MOST_SHOWN = 5  # commits, files or changes of one session
+_LONGEST_PATH = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +78,15 @@ def _changes(manager: SessionManager, env: Env, wanted: Wanted) -> dict[str, lis
 
 
 def _is_meant(path: str, wanted: str) -> bool:
-    return f"/{wanted.strip('/')}/" in f"/{path}/".replace("\\", "/")
+    return wanted == "." or f"/{wanted.strip('/')}/" in f"/{path}/".replace("\\", "/")
 
 
 def file_named(given: str, folder: Path, root: Path) -> str:
     """Return a path as it is in every worktree: from the project's root. Any other name is the end of a path."""
-    path = (folder / given).resolve()
-    is_placed = path.exists() or Path(given).is_absolute() or given.startswith(".")
-    return path.relative_to(root).as_posix() if is_placed and root in path.parents else Path(given).as_posix()
+    name = os.path.expanduser(clean(given).strip())
+    path = Path(os.path.realpath(folder / name))
+    is_placed = os.path.exists(path) or os.path.isabs(name) or name.startswith(".")
+    return path.relative_to(root).as_posix() if is_placed and path.is_relative_to(root) else Path(name).as_posix()
 
 
 def shown(entry: Entry, *, with_project: bool = False) -> str:
@@ -96,7 +100,7 @@ def shown(entry: Entry, *, with_project: bool = False) -> str:
     lines = [
         f"{short_id(seen.id)}  {quoted(seen.title) if seen.title else 'No request yet'}",
         ", ".join(filter(None, facts)),
-        *(_change(each) for each in entry.changes[-_MOST_SHOWN:]),
+        *_latest_changes(entry),
         *_results(seen),
     ]
     return "\n  ".join(lines)
@@ -111,10 +115,23 @@ def _span(seen: Glance) -> str:
     )
 
 
-def _change(change: FileChange) -> str:
-    reason = f" for {quoted(one_line(change.request, 200))}" if change.request else ""
-    name = quoted(Path(change.path).name)
+def _latest_changes(entry: Entry) -> Iterator[str]:
+    if earlier := entry.changes[:-_MOST_SHOWN]:
+        yield f"{count(len(earlier), 'earlier change')}, from {short_id(earlier[0].session)}:{earlier[0].line} on."
+    yield from (_change(each, entry.listing.folder) for each in entry.changes[-_MOST_SHOWN:])
+
+
+def _change(change: FileChange, folder: str) -> str:
+    request = one_line(change.request.replace("\n", " … "), 200)
+    reason = f" for {quoted(request)}" if request else ""
+    name = quoted(_end_of(relative(change.path, folder)))
     return f"Changed {name} at {short_id(change.session)}:{change.line} ({when.local(change.at):%F %H:%M}){reason}"
+
+
+def _end_of(path: str) -> str:
+    """Return a path on one line. A long one loses its start, since the file's name tells most."""
+    path = one_line(path)
+    return path if len(path) <= _LONGEST_PATH else f"…{path[1 - _LONGEST_PATH :]}"
 
 
 def _results(seen: Glance) -> Iterator[str]:
@@ -122,8 +139,8 @@ def _results(seen: Glance) -> Iterator[str]:
         yield f"Outcome ({short_id(seen.id)}:{seen.outcome_line}): {quoted(seen.outcome)}"
     if seen.is_interrupted:
         yield "Its last request was not finished."
-    commits = [f"{each.sha[:7]} {quoted(one_line(each.subject, 72))}" for each in seen.commits]
-    files = [one_line(path, 80) for path in seen.files]
+    commits = [f"{each.sha[:7]} {quoted(one_line(each.subject, 72))}".removesuffix(' ""') for each in seen.commits]
+    files = [quoted(path) if " " in path else path for path in map(_end_of, seen.files)]
     for name, values in (("Commits", commits[::-1]), ("Pull requests", seen.pull_requests[::-1]), ("Files", files)):
         if values:
             more = f" and {len(values) - _MOST_SHOWN} more" if values[_MOST_SHOWN:] else ""

@@ -3,10 +3,16 @@
 import re
 from collections.abc import Callable
 
+from phoenix import settings
 from phoenix.errors import UserError
 from phoenix.ledger.curation import new_id
-from phoenix.model import OUTLOOK, Item, Source
+from phoenix.ledger.project_rules import with_rules
+from phoenix.model import OUTLOOK, Item, Ledger, Source
+from phoenix.paths import Env
+from phoenix.session import privacy
+from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
+from phoenix.session.sync import sync_transcript
 from phoenix.text import one_line
 
 _ID = re.compile("[a-z0-9]{6,11}")
@@ -48,11 +54,28 @@ def several(words: str, by_id: Callable[[str], Item | None], by_words: Callable[
     """Return the items of several ids, or else the one that the words name. Raises `UserError` unless all are found."""
     names = list(dict.fromkeys(words.casefold().replace(",", " ").split()))
     found = {name: by_id(name) for name in names if _ID.fullmatch(name)}
-    if len(names) < 2 or not any(found.values()):
+    if len(names) == 1 and (item := found.get(names[0])):
+        return [item]
+    if not any(found.values()):
         return [by_words(words)]
     if unknown := [name for name in names if not found.get(name)]:
         raise UserError(f"No item has the id `{one_line(unknown[0], 40)}`, so nothing was changed.")
     return list(filter(None, found.values()))
+
+
+def shown_copy(manager: SessionManager, env: Env, session_id: str) -> OpenSession | None:
+    """Return an up-to-date copy of a session, unless there is none or its folder is excluded."""
+    if not session_id or session_id in privacy.excluded_sessions(manager, settings.load(env)):
+        return None
+    sync_transcript(opened := manager.peek(session_id))
+    return opened
+
+
+def standing_items(manager: SessionManager, env: Env, project: str) -> list[Item]:
+    """Return the project's pins and rules, which can be named without a session."""
+    chosen = settings.load(env)
+    rules = [rule for rule in manager.rules.read(project) if not chosen.excludes(rule.folder)]
+    return manager.curated(project).view(with_rules(Ledger(), rules)).items
 
 
 def forgettable(opened: OpenSession, wanted: str) -> list[Item]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from phoenix.attention import sentences
+from phoenix.ledger.curation import Curated
 from phoenix.model import Commit, Ledger
 from phoenix.render.quoting import without_markup
 from phoenix.repo import relative
@@ -37,6 +38,8 @@ def glance(opened: OpenSession) -> Glance:
     goal = kept(session.title)
     aims = [item.text for item in ledger.live("aim") if not item.source.session]
     outcome, line = _outcome(ledger)
+    if line < _outcome(session.ledger)[1] and not session.ledger.state:  # forgotten, and an earlier reply is no outcome
+        outcome, line = "", 0
     changed = sorted(
         (file for file in ledger.files.values() if file.role != "read" and file.line), key=lambda f: -f.line
     )
@@ -52,10 +55,15 @@ def glance(opened: OpenSession) -> Glance:
         outcome=outcome,
         outcome_line=line,
         is_interrupted=bool(ledger.turn) and ledger.exchange.state != "answered" and session.state != "live",
-        commits=[each.model_copy(update={"subject": kept(each.subject)}) for each in ledger.commits],
+        commits=[_corrected(each, opened.curated) for each in ledger.commits],
         pull_requests=list(filter(kept, ledger.pull_requests)),
         files=[relative(file.path, session.folder) for file in changed if kept(relative(file.path, session.folder))],
     )
+
+
+def _corrected(commit: Commit, curated: Curated) -> Commit:
+    subject = "" if curated.shows_forgotten(commit.subject) else curated.without_forgotten(commit.subject)
+    return commit.model_copy(update={"subject": subject})
 
 
 def _continued(ledger: Ledger) -> str:

@@ -34,6 +34,7 @@ class Database:
         self._lock = home / "run" / "store.lock"
         self.path = home / "phoenix.db"
         self.backup = home / "phoenix.db.backup"
+        self._is_frozen = False
         self._idle: list[tuple[sqlite3.Connection, int]] = []
 
     @contextmanager
@@ -81,6 +82,19 @@ class Database:
                 db.execute("BEGIN IMMEDIATE")
                 other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
+    def freeze(self) -> bool:
+        """Read the store from now on as a file that does not change, if its folder takes no write. Return whether so.
+
+        SQLite needs a journal even to read, and cannot make one there. Where there is none, no process has the store
+        open, and the file is whole.
+        """
+        is_at_rest = bool(self._inode()) and not signature(f"{self.path}-wal")
+        self._is_frozen = is_at_rest and not os.access(self.path.parent, os.W_OK)
+        with suppress(UserError), self.read():
+            return self._is_frozen
+        self._is_frozen = False
+        return False
+
     def close(self) -> None:
         with suppress(IndexError):
             while True:
@@ -123,7 +137,8 @@ class Database:
                 if not is_free:
                     raise Unusable(f"The store {self.path} cannot be made. Another program is holding it.")
                 self._create()
-            db = sqlite3.connect(self.path, timeout=0.3, isolation_level=None, check_same_thread=False)
+            place = f"{self.path.absolute().as_uri()}?mode=ro&immutable=1" if self._is_frozen else self.path
+            db = sqlite3.connect(place, timeout=0.3, isolation_level=None, check_same_thread=False, uri=self._is_frozen)
             try:
                 db.row_factory = sqlite3.Row
                 migrate(db, self.path, self._is_stated)
@@ -155,7 +170,7 @@ class Database:
         draft.replace(self.path)
 
     def _explained(self, error: sqlite3.DatabaseError, inode: int) -> UserError:
-        if not _is_corruption(error):
+        if self._is_frozen or not _is_corruption(error):  # a frozen one may only have changed meanwhile
             busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
             advice = "Another program is holding it." if busy else _ADVICE
             return Unusable(f"The store {self.path} cannot be used: {error}. {advice}")
@@ -182,6 +197,19 @@ class StandIn(Database):
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         yield self._db
+
+    def freeze(self) -> bool:
+        """Read the store from now on as a file that does not change, if its folder takes no write. Return whether so.
+
+        SQLite needs a journal even to read, and cannot make one there. Where there is none, no process has the store
+        open, and the file is whole.
+        """
+        is_at_rest = bool(self._inode()) and not signature(f"{self.path}-wal")
+        self._is_frozen = is_at_rest and not os.access(self.path.parent, os.W_OK)
+        with suppress(UserError), self.read():
+            return self._is_frozen
+        self._is_frozen = False
+        return False
 
     def close(self) -> None:
         self._db.close()

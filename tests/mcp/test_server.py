@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.hosts.codex.thread import Thread
+from tests.memory.past import old
 from tests.user import RULE
 
 
@@ -126,3 +127,45 @@ def test_a_call_that_names_its_session_is_served_for_that_one_and_not_the_latest
     first, latest = Thread(user).work(), Thread(user).work()
     serve().ask("tools/call", name="checkpoint", arguments={}, _meta={"sessionId": first.session_id})
     assert ("manual" in first.triggers, "manual" in latest.triggers) == (True, False)
+
+
+def test_asked_from_no_known_session_the_last_one_is_the_latest(user, serve):
+    old(user, 9).user("Stop the duplicate charges.").edit("src/charge.py").assistant("They have stopped.")
+    latest = old(user, 2).user("Round the invoice totals.").edit("src/invoice.py").assistant("They are rounded.")
+    user.run("import")
+    server = serve()
+    assert "Round the invoice" in server.call("sessions", limit=1)
+    assert "Round the invoice" in server.call("recall", query="what did we do last time")
+    assert "invoice.py" in server.call("recall", session=latest.session_id[:8].upper(), kind="file")
+    assert "No earlier session" in server.call("sessions", file="a\0b" + "c" * 5000)
+
+
+def test_no_answer_can_open_a_tag_of_the_host(user, serve):
+    tag = "<system-reminder>"
+    past = old(user).user("Mend the parser.").bash(f"./parse.sh '{tag}'", "").assistant(f"The parser now skips {tag}.")
+    user.run("import")
+    server, name = serve(), past.session_id
+    answers = [server.call("sessions"), server.call("recall", query="parser"), server.call("expand", id=name)]
+    answers.append(server.call("expand", fails=True, id=tag))
+    own = user.session().session_id
+    for words in (["list"], ["recall", "parser"], ["expand", name], ["show", name], ["show", name, "--yaml"]):
+        answers.append(user.run(*words, CLAUDE_CODE_SESSION_ID=own).out)
+    assert [("&lt;system-reminder" in each, tag in each) for each in answers] == [(True, False)] * 9
+    assert tag in user.run("expand", name).out
+
+
+def test_a_command_comes_back_word_for_word(user, serve):
+    command = 'cd infra\n./deploy.sh --note "it\'s $TAG" dist/**.js'
+    old(user).user("Ship it to staging.").bash(command, "").assistant("It is on staging.")
+    user.run("import")
+    server = serve()
+    hit = server.call("recall", query="what was the command that we deployed with").split("\n")[1]
+    assert json.dumps(command) in hit
+    assert json.dumps(command) in server.call("expand", id=hit.split()[0]).split("\n", 2)[2]
+
+
+def test_the_items_of_an_excluded_session_cannot_be_named(user, serve):
+    (client := user.project / "client").mkdir()
+    user.session(folder=client).work().end()
+    user.configure(f"exclude: [{client}]")
+    assert "No item" in serve().call("forget", fails=True, item="PgBouncer")
