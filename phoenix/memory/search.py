@@ -8,7 +8,7 @@ from phoenix.memory import memories
 from phoenix.memory.embedding_client import LONG_TIMEOUT, EmbeddingClient, Nearness
 from phoenix.memory.records import ACTIVITY, Memory, Reach
 from phoenix.memory.wording import prose
-from phoenix.model import Curation
+from phoenix.model import Curation, are_sealed_off
 from phoenix.paths import Env
 from phoenix.store.database import Database
 
@@ -22,6 +22,7 @@ class MemorySearch:
     wait: float = LONG_TIMEOUT  # seconds, for the worker
     crossing: str = "off"  # the setting `wisdom`
     hidden: Collection[str] = ()  # the sessions of excluded folders, and the projects that have no others
+    asker: str = ""  # the project that asks. Empty: the user, from whom no conversation is sealed off.
     _curated: dict[tuple[str, str], Curated] = field(default_factory=dict)
 
     def near(
@@ -49,6 +50,7 @@ class MemorySearch:
     def corrected(self, found: Iterable[Memory]) -> list[Memory]:
         """Without what was forgotten, wherever it is quoted, and with what was edited. Nothing bypasses it."""
         found = (memory for memory in found if memory.session not in self.hidden and memory.project not in self.hidden)
+        found = (memory for memory in found if not (self.asker and are_sealed_off(self.asker, memory.project)))
         return [kept for memory in found if (kept := self._corrected(memory)).text]
 
     def _corrected(self, memory: Memory) -> Memory:

@@ -38,7 +38,7 @@ def search(
         raise UserError("The query is empty. Say in a few words what to look for.")
     with suppress(UserError):  # a store that takes no write can still be searched
         indexing.catch_up(manager, project, _CATCH_UP)
-    memory = indexing.memory_search(manager, env)
+    memory = indexing.memory_search(manager, env, asker=project or "")
     with manager.errors.catch("recall"):
         indexing.embedding_client(manager.home).fill(env, _EMBED)
         return Answerer(memory, project, limit, asker).answer(text, only)
@@ -76,7 +76,7 @@ def named(manager: SessionManager, env: Env, project: str, key: str) -> Memory |
     """The memory of the project that has this id, unless it was forgotten."""
     with manager.database.read() as db:
         found = memories.by_key(db, project, clean(key).strip().lower())
-    return next(iter(indexing.memory_search(manager, env, None).corrected(filter(None, [found]))), None)
+    return next(iter(indexing.memory_search(manager, env, None, asker=project).corrected(filter(None, [found]))), None)
 
 
 def items_named(manager: SessionManager, env: Env, project: str, session_id: str, wanted: str) -> list[Item]:
@@ -106,7 +106,7 @@ def item_named(manager: SessionManager, env: Env, project: str, session_id: str,
 
 def _with_words(manager: SessionManager, env: Env, project: str, wanted: str) -> list[Memory]:
     """Return the items that may have these words; or, if none has them all, the commands."""
-    search, question = indexing.memory_search(manager, env, None), Question(one_line(clean(wanted)))
+    search, question = indexing.memory_search(manager, env, None, asker=project), Question(one_line(clean(wanted)))
     said = [match.memory for match in ranking.said(search, question, Reach(project), 10)]
     found = [each for each in said if each.kind not in ("dialogue", "episode")]
     if any(all(word in each.text.casefold() for word in wanted.casefold().split()) for each in found):

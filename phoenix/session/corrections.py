@@ -9,6 +9,7 @@ from phoenix.extract import pasted
 from phoenix.ledger.curation import new_id
 from phoenix.ledger.forgetting import marks, path_mark, sentence_marks, word_marks
 from phoenix.model import Curation, Item, Prompt, Scope
+from phoenix.model.conversation import is_conversation
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
 
@@ -43,7 +44,8 @@ def _entry(action: Literal["forget", "done"], project: str, item: Item) -> Curat
 
 def undo(manager: SessionManager, project: str) -> list[Curation]:
     """Take back the latest change that was made in the project, or to a global pin, and return its entries."""
-    own = [each for each in manager.curations.read() if each.project == project or each.scope == "global"]
+    scopes = () if is_conversation(project) else ("global",)
+    own = [each for each in manager.curations.read() if each.project == project or each.scope in scopes]
     if not (latest := next((each.change for each in reversed(own) if each.change), "")):
         raise UserError("There is no `remember`, `forget`, `done` or edit to undo here.")
     undone = [each for each in own if each.change == latest]

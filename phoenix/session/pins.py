@@ -5,6 +5,7 @@ import time
 from phoenix.errors import UserError
 from phoenix.ledger.curation import new_id
 from phoenix.model import PIN_LIMIT, TEXT_LIMIT, Curation, Kind, Scope, Speaker
+from phoenix.model.conversation import is_conversation
 from phoenix.redact import redact
 from phoenix.session.manager import SessionManager
 from phoenix.session.opened import OpenSession
@@ -39,6 +40,8 @@ def remember(
         raise UserError(
             f"A pin is kept word for word, so text and reason may each have {TEXT_LIMIT} characters. Shorten it."
         )
+    if scope == "global" and is_conversation(project):
+        raise UserError("Nothing leaves a conversation, so a pin here cannot be global. Leave out the scope.")
     place = {"global": "", "project": project, "session": session}[scope]
     entry = Curation(
         action="remember",
