@@ -259,7 +259,7 @@ def test_history_is_read_where_the_store_takes_no_write(user, past):
 
 def test_a_forgotten_password_is_in_no_commit_s_subject(user):
     session = user.session()
-    session.turn("The staging password is otter42blue.")
+    session.turn("The staging box lets you in with otter42blue.")
     session.bash("git commit -a", "[main 9be41d0] Log in with otter42blue")
-    user.run("forget", "staging password")
+    user.run("forget", "staging box")
     assert "  Commits: 9be41d0\n" in user.run("list").out
