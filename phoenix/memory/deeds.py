@@ -1,5 +1,6 @@
 """Finds the commands and the changed files that a question is after. They have no vectors, so words decide."""
 
+import re
 import time
 from collections import Counter
 from dataclasses import replace
@@ -23,6 +24,7 @@ _CANDIDATES = 50
 _MOST_CHANGES = 500
 _MOST_RECENT = 1000  # commands among which test runs are looked for
 _MOST_WORDS = 24
+_STAGED = re.compile(r"\b(git (?:add|diff|restore))\b[^;&|\n]*")  # the paths say nothing of what the command does
 
 
 def changes(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
@@ -89,8 +91,10 @@ def spelt_out(search: MemorySearch, question: Question, reach: Reach) -> list[Ma
 
 
 def _with_every_word(db: Connection, text: str, reach: Reach) -> list[int]:
-    expression = f"{{text extra}}: ({keywords.all_of(parts(text)[:_MOST_WORDS] or [text])})"
-    return keywords.find(db, expression, reach, _CANDIDATES, ranked=False)
+    """Return the latest that have the words in a row, and the latest that have them anywhere."""
+    words = parts(text)[:_MOST_WORDS] or [text]
+    ways = (f"text: {keywords.phrase(' '.join(words))}", f"{{text extra}}: ({keywords.all_of(words)})")
+    return [found for way in ways for found in keywords.find(db, way, reach, _CANDIDATES, ranked=False)]
 
 
 def _ranked(candidates: list[Memory], question: Question, query: Query) -> list[Match]:
@@ -108,8 +112,9 @@ def _score(memory: Memory, question: Question, query: Query, fellows: int) -> fl
     weights, whole = table("memory")["rank"], unaccented(f"{memory.about} {memory.text} {memory.why}")
     if query.coverage(whole) < 0.5 and not question.named_in(whole):
         return 0
-    own = unaccented(bare(memory.text))
-    score: float = query.coverage(own) + query.share(own) + question.named_in(memory.text)
+    own = " ".join(_STAGED.sub(r"\1", unaccented(bare(memory.text))).split())
+    is_spelt_out = " " in question.plain and question.plain.lower() in own.lower()
+    score: float = query.coverage(own) + query.share(own) + question.named_in(memory.text) + is_spelt_out
     score = (score + query.coverage(whole) / fellows**0.5) / 3
     score += fade(weights["recency"], time.time() - memory.at, weights["recent"] * DAY)
     return float(score * (1 - weights["failed"]) if "failed" in memory.why else score)

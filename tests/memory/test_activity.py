@@ -213,3 +213,12 @@ def test_erasing_a_session_takes_its_commands_and_files(user):
     user.run("forget", "--session", script.session_id, "--yes")
     user.run("import")
     assert [word for word in (b"deploy.yml", b"rounding.py") if word in user.stored_bytes()] == []
+
+
+@pytest.mark.parametrize("query", ["gh workflow run", "what was the command that we deployed with"])
+def test_a_command_goes_before_later_ones_that_only_mention_its_words(user, query):
+    shipped(user)
+    later = old(user, 0).user("Did the deploy work?").bash("git add .github/workflows/deploy.yml && git commit -m x")
+    later.user("Wait for the checks.").bash("gh run rerun 7; gh run list --workflow CI")
+    user.run("import")
+    assert DEPLOY in recalled(user, query)[0]["text"]
