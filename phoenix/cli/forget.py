@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from phoenix.cli.common import Here, confirm, here
+from phoenix.cli.common import Here, confirm, here, running_in
 from phoenix.cli.output import add_json, emit
 from phoenix.daemon import control
 from phoenix.errors import UserError
 from phoenix.maintenance import erasing, rebuilding
-from phoenix.session import pins
+from phoenix.session import corrections, refreshing
 from phoenix.text import count, one_line, short_id
 
 _CURRENT = object()
@@ -37,9 +37,9 @@ def _forget(place: Here, args: Namespace) -> tuple[object, str]:
 
     session_id = place.current()
     items = searching.items_named(place.manager, place.env, place.project.key, session_id, words := " ".join(args.item))
-    pins.forget(place.manager, place.project.key, items, words)
-    pins.refresh_file(place.manager, session_id)
-    pins.refresh_all(place.manager, [item.id for item in items], but=session_id)
+    corrections.forget(place.manager, place.project.key, items, words)
+    refreshing.refresh_file(place.manager, session_id)
+    refreshing.refresh_all(place.manager, [item.id for item in items], but=session_id)
     data = [item.model_dump(include={"id", "kind", "text"}) for item in items]
     return data[0] | {"items": data}, "\n".join(f"Forgot {item.id}: {item.text}" for item in items)
 
@@ -55,9 +55,11 @@ def _erase_session(place: Here, args: Namespace) -> tuple[object, str]:
 
 
 def _erase_project(place: Here, args: Namespace) -> tuple[object, str]:
-    _prepare(place, args, f"all sessions, memory and pins of {place.project.root}")
-    erased = erasing.erase_project(place.manager, place.project)
-    told = f"Erased {count(erased, 'session')} of {place.project.name}. The client's own transcripts are untouched."
+    own, *chats = [place.project] if running_in() else erasing.projects_in(place.manager, place.project)
+    also = f", with {count(len(chats), 'conversation')}" if chats else ""
+    _prepare(place, args, f"all sessions, memory and pins of {own.root}{also}")
+    erased = sum(erasing.erase_project(place.manager, project) for project in (own, *chats))
+    told = f"Erased {count(erased, 'session')} of {own.name}{also}. The client's own transcripts are untouched."
     return {"sessions": erased}, told
 
 

@@ -9,7 +9,16 @@ from dataclasses import replace
 
 from phoenix.lifecycle import continuing, events, handing, requests, starts, triggers
 from phoenix.model import FULL_NOTE, Carried, Hook, Prompt, Summarising
-from phoenix.session import OpenSession, SessionManager, endings, gate, notes, pins, standing, sync_transcript
+from phoenix.session import (
+    OpenSession,
+    SessionManager,
+    corrections,
+    endings,
+    gate,
+    notes,
+    standing,
+    sync_transcript,
+)
 from phoenix.text import digest
 
 _NOTE_OPENING = "# Phoenix note"
@@ -57,7 +66,7 @@ def _on_words(opened: OpenSession, carried: Carried, prompt: Prompt) -> str:
     """Take up the earlier work if the user's words continue it. Return a remark, if there is one."""
     session = opened.session
     session.prompted = (time.time(), session.ledger.turn)
-    pins.hold_again(opened, prompt)
+    corrections.hold_again(opened, prompt)
     was_undecided = _is_undecided(opened)
     if handed := continuing.on_prompt(opened, prompt.text):
         _add(opened, carried, handed)

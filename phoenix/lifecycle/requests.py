@@ -8,24 +8,27 @@ from typing import cast
 
 from phoenix.errors import UserError, explained
 from phoenix.lifecycle import earlier, handing, starts, triggers
-from phoenix.model import Item, Scope, is_group
+from phoenix.model import Item, Scope, is_conversation, is_group
 from phoenix.render.gauge import fill, outlook
 from phoenix.render.rules import listing
 from phoenix.session import (
     OpenSession,
     SessionManager,
+    corrections,
     edits,
     lookup,
+    naming,
     notes,
     pins,
     privacy,
     read_pressure,
+    refreshing,
     saving,
     standing,
     sync_transcript,
 )
 from phoenix.store.erased import is_erased
-from phoenix.text import count
+from phoenix.text import count, one_line
 
 USAGE = (
     "/phoenix [checkpoint [MESSAGE] | show | status | rules | list | recall WORDS | expand ID | "
@@ -55,9 +58,10 @@ def actions_of(manager: SessionManager) -> dict[str, Callable[[OpenSession, str]
     return _ACTIONS | {name: action for feature in manager.features for name, action in feature.requests.items()}
 
 
-def _done(opened: OpenSession, outcome: str) -> str:
+def _done(opened: OpenSession, outcome: str, to_model: str = "") -> str:
     opened.tell(f"Phoenix: {outcome}")
-    return f"Phoenix's hook has handled this request, so no tool call is needed for it. The outcome: {outcome}"
+    told = to_model or outcome
+    return f"Phoenix's hook has handled this request, so no tool call is needed for it. The outcome: {told}"
 
 
 def _checkpoint(opened: OpenSession, words: str) -> str:
@@ -128,36 +132,53 @@ def _remember(opened: OpenSession, words: str) -> str:
     entry = pins.remember(
         opened.manager, session.project, session.id, kind or "rule", text, given.get("why", ""), cast(Scope, scope)
     )
-    pins.refresh(opened)
+    refreshing.refresh(opened)
     return _done(opened, f"pinned as {entry.id} ({entry.kind.replace('_', ' ')}, {scope}): {entry.text}")
 
 
 def _named(opened: OpenSession, words: str) -> list[Item]:
-    items = pins.forgettable(opened, wanted := words.strip("\"'"))
-    return pins.several(wanted, {item.id: item for item in items}.get, partial(pins.find, items))
+    items = naming.forgettable(opened, wanted := words.strip("\"'"))
+
+    def by_id(name: str) -> Item | None:
+        found = [item for item in items if item.id == name]
+        found = found or opened.manager.each_feature(lambda feature: feature.items_with_id(opened, name))
+        return next(iter(found), None)
+
+    return naming.several(wanted, by_id, partial(naming.find, items))
 
 
 def _refresh(opened: OpenSession, ids: list[str]) -> None:
-    pins.refresh(opened)
-    opened.manager.after_reply(f"refresh {ids}", partial(pins.refresh_all, opened.manager, ids, opened.session.id))
+    refreshing.refresh(opened)
+    others = partial(refreshing.refresh_all, opened.manager, ids, opened.session.id)
+    opened.manager.after_reply(f"refresh {ids}", others)
 
 
 def _forget(opened: OpenSession, words: str) -> str:
-    pins.forget(opened.manager, opened.session.project, items := _named(opened, words), words)
-    _refresh(opened, [item.id for item in items])
-    return _done(opened, " ".join(f"forgot {item.id}, which no longer holds: {item.text}" for item in items))
+    items, held = _named(opened, words), opened.view().items
+    corrections.forget(opened.manager, opened.session.project, items, words)
+    return _ended(opened, "forgot", {item.id: item.text for item in items}, held)
 
 
 def _close(opened: OpenSession, words: str) -> str:
-    pins.close(opened.manager, opened.session.project, items := _named(opened, words))
-    _refresh(opened, [item.id for item in items])
-    return _done(opened, " ".join(f"closed {item.id}, which no longer holds: {item.gist}" for item in items))
+    items, held = _named(opened, words), opened.view().items
+    corrections.close(opened.manager, opened.session.project, items)
+    return _ended(opened, "closed", {item.id: item.gist for item in items}, held)
+
+
+def _ended(opened: OpenSession, verb: str, texts: dict[str, str], held: list[Item]) -> str:
+    """Tell the user of all that has ended, and the model only the words of what this session held."""
+    _refresh(opened, list(texts))
+    lines = {name: f"{verb} {name}, which no longer holds: {one_line(text)}" for name, text in texts.items()}
+    known = {item.id for item in held}
+    to_model = " ".join(line if name in known else f"{verb} {name}." for name, line in lines.items())
+    return _done(opened, " ".join(lines.values()), to_model)
 
 
 def _undo(opened: OpenSession, words: str) -> str:
-    undone = pins.undo(opened.manager, opened.session.project)
+    undone = corrections.undo(opened.manager, opened.session.project)
     _refresh(opened, [entry.id for entry in undone])
-    return _done(opened, f"undone: {pins.told_of_undoing(undone)}.")
+    outcome = f"undone: {corrections.told_of_undoing(undone)}."
+    return _done(opened, f"{outcome}{corrections.words_undone(undone)}", outcome)
 
 
 def _fresh(opened: OpenSession, words: str) -> str:
@@ -165,7 +186,7 @@ def _fresh(opened: OpenSession, words: str) -> str:
     handing.drop(opened)
     opened.session.fresh = True
     sync_transcript(opened)
-    pins.refresh(opened)
+    refreshing.refresh(opened)
     void = " The earlier note no longer applies, but for the project's rules." if was_told else ""
     return _done(opened, f"dropped what this session inherited, and the next start is clean.{void}")
 
@@ -182,7 +203,8 @@ def _off(opened: OpenSession, words: str) -> str:
 
 def _on(opened: OpenSession, words: str) -> str:
     if is_erased(opened.manager.home, opened.session.id):
-        raise UserError("This session was erased, and stays off. After /clear, `/phoenix on` works.")
+        anew = "/new" if is_conversation(opened.session.project) else "/clear"
+        raise UserError(f"This session was erased, and stays off. After {anew}, `/phoenix on` works.")
     if privacy.is_excluded(opened.session, opened.settings) or opened.settings.excludes(opened.session.cwd):
         raise UserError("This folder is excluded in your settings, so Phoenix stays off.")
     if opened.is_off:

@@ -19,7 +19,7 @@ from phoenix.memory import expanding, searching
 from phoenix.memory.records import Filter, kind_named
 from phoenix.memory.render import cited
 from phoenix.paths import Env, data_home, relay
-from phoenix.session import history, lookup, pins, saving, sync_transcript
+from phoenix.session import corrections, history, lookup, pins, refreshing, saving, sync_transcript
 
 _Kind = Literal["rule", "decision", "dead-end", "thread", "intention", "idea"]
 CALLER = ContextVar("caller", default="")  # the session, where a client that serves several names it in each call
@@ -63,6 +63,11 @@ class Tools:
             raise UserError("Phoenix has not seen this session. `phoenix doctor` checks its hooks.")
         return found
 
+    def _asker(self) -> str:
+        """Return the session that calls, if it is known. One that has ended is only the project's latest."""
+        name = self._session()
+        return name if name == CALLER.get() or self.manager.sessions.find(1, id=name, state="live") else ""
+
     def recall(
         self,
         query: str = "",
@@ -74,7 +79,7 @@ class Tools:
         """Search this project's earlier sessions, and what compaction dropped from this one, by meaning and keywords:
         decisions, dead ends and their reasons, what was said, commands that were run, files that were changed.
         `since`: a date, yesterday or 3d. `kind`: command, file, dead-end, decision, rule, fix or dialogue."""
-        asker = self._session()
+        asker = self._asker()
         expander = expanding.Expander(self.manager, self.env, self.project.key, asker)
         only = Filter(_start(since), session and expander.session_named(session), kind and kind_named(kind))
         found = searching.search(self.manager, self.env, query, self.project.key, limit, only, asker)
@@ -87,7 +92,7 @@ class Tools:
         found = history.timeline(
             self.manager, self.env, history.Wanted(self.project.key, _start(since), path, limit + 1)
         )
-        own = self._session()
+        own = self._asker()
         found = [each for each in found if each.listing.id != own or each.changes][:limit]
         return "\n".join([_RECORDS, *map(history.shown, found)]) if found else "No earlier session fits."
 
@@ -107,7 +112,7 @@ class Tools:
         session_id = self._session(needed=scope == "session")
         owner = session_id if scope == "session" else ""
         entry = pins.remember(self.manager, self.project.key, owner, pins.KINDS[kind], text, why, scope, "assistant")
-        pins.refresh_file(self.manager, session_id)
+        refreshing.refresh_file(self.manager, session_id)
         return f"Pinned as {entry.id}."
 
     def forget(self, item: str) -> str:
@@ -118,9 +123,9 @@ class Tools:
             raise UserError(
                 f"That is pinned for every project. Only the user can remove it: `phoenix forget {found.id}`."
             )
-        pins.forget(self.manager, self.project.key, [found], item)
-        pins.refresh_file(self.manager, session_id)
-        pins.refresh_all(self.manager, [found.id], but=session_id)
+        corrections.forget(self.manager, self.project.key, [found], item)
+        refreshing.refresh_file(self.manager, session_id)
+        refreshing.refresh_all(self.manager, [found.id], but=session_id)
         return f"Forgot {found.id}."
 
     def checkpoint(self, message: str = "") -> str:

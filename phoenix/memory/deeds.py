@@ -1,12 +1,14 @@
 """Finds the commands and the changed files that a question is after. They have no vectors, so words decide."""
 
+import re
 import time
 from collections import Counter
 from dataclasses import replace
 from sqlite3 import Connection
 
-from phoenix.attention import fade, terms
-from phoenix.memory import keywords
+from phoenix.attention import fade, term_set, terms
+from phoenix.extract.work import test_command
+from phoenix.memory import keywords, memories
 from phoenix.memory.activity import bare
 from phoenix.memory.confidence import DAY
 from phoenix.memory.query import Query
@@ -20,7 +22,9 @@ from phoenix.yamlio import table
 
 _CANDIDATES = 50
 _MOST_CHANGES = 500
+_MOST_RECENT = 1000  # commands among which test runs are looked for
 _MOST_WORDS = 24
+_STAGED = re.compile(r"\b(git (?:add|diff|restore))\b[^;&|\n]*")  # the paths say nothing of what the command does
 
 
 def changes(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
@@ -50,6 +54,8 @@ def _is_named(path: str, name: str, question: Question) -> bool:
 
 def matching(search: MemorySearch, question: Question, reach: Reach, limit: int) -> list[Match]:
     """Return the commands or files, by `reach.kind`, that have half of the subject, or whose request has."""
+    if runs := _test_runs(search, question, reach):
+        return runs[:limit]
     is_worded = question.asks("question") or question.asks(reach.kind)  # else "make" and "run" are meant as they stand
     text = question.subject if is_worded and question.has_subject else question.plain
     with search.database.read() as db:
@@ -58,6 +64,16 @@ def matching(search: MemorySearch, question: Question, reach: Reach, limit: int)
         for name in question.identifiers:
             ids += keywords.spelt(db, name, reach, _CANDIDATES)
     return _ranked(search.get(ids), question, query)[:limit]
+
+
+def _test_runs(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
+    """Return the latest test runs, if they are the whole subject. The word is in `test -f`, and not in `rspec`."""
+    if reach.kind != "command" or term_set(question.subject) != term_set("test"):
+        return []
+    with search.database.read() as db:
+        runs = [each for each in memories.latest(db, reach, _MOST_RECENT) if test_command(bare(each.text))]
+    latest = {each.text: each for each in reversed(search.corrected(runs))}
+    return [Match(each, 1) for each in sorted(latest.values(), key=lambda each: -each.at)]
 
 
 def spelt_out(search: MemorySearch, question: Question, reach: Reach) -> list[Match]:
@@ -75,8 +91,10 @@ def spelt_out(search: MemorySearch, question: Question, reach: Reach) -> list[Ma
 
 
 def _with_every_word(db: Connection, text: str, reach: Reach) -> list[int]:
-    expression = f"{{text extra}}: ({keywords.all_of(parts(text)[:_MOST_WORDS] or [text])})"
-    return keywords.find(db, expression, reach, _CANDIDATES, ranked=False)
+    """Return the latest that have the words in a row, and the latest that have them anywhere."""
+    words = parts(text)[:_MOST_WORDS] or [text]
+    ways = (f"text: {keywords.phrase(' '.join(words))}", f"{{text extra}}: ({keywords.all_of(words)})")
+    return [found for way in ways for found in keywords.find(db, way, reach, _CANDIDATES, ranked=False)]
 
 
 def _ranked(candidates: list[Memory], question: Question, query: Query) -> list[Match]:
@@ -94,8 +112,9 @@ def _score(memory: Memory, question: Question, query: Query, fellows: int) -> fl
     weights, whole = table("memory")["rank"], unaccented(f"{memory.about} {memory.text} {memory.why}")
     if query.coverage(whole) < 0.5 and not question.named_in(whole):
         return 0
-    own = unaccented(bare(memory.text))
-    score: float = query.coverage(own) + query.share(own) + question.named_in(memory.text)
+    own = " ".join(_STAGED.sub(r"\1", unaccented(bare(memory.text))).split())
+    is_spelt_out = " " in question.plain and question.plain.lower() in own.lower()
+    score: float = query.coverage(own) + query.share(own) + question.named_in(memory.text) + is_spelt_out
     score = (score + query.coverage(whole) / fellows**0.5) / 3
     score += fade(weights["recency"], time.time() - memory.at, weights["recent"] * DAY)
     return float(score * (1 - weights["failed"]) if "failed" in memory.why else score)
