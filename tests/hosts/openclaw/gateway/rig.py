@@ -190,4 +190,7 @@ class Turn:
         parts = ("system", "messages", "result")  # the last is that of the latest tool call
         self.system, self.messages, self.result = (requests[-1][part] if requests else "" for part in parts)
         self.note = "".join(self.system.partition("# Phoenix note")[1:])
-        self.added = self.note + "".join(re.findall(r"Phoenix[ ,:].*", self.messages))
+        remarks = re.findall(
+            r"Phoenix(?! serves)[ ,:].*", self.messages
+        )  # that one is a shell's output, in the history
+        self.added = self.note + "".join(remarks)
