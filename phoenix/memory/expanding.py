@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -19,7 +18,6 @@ from phoenix.session.timeline import glance
 from phoenix.text import clean, one_line, short_id
 
 PASSAGES = 4
-_CATCH_UP = 5  # seconds
 _END = 1 << 62
 _IN_SESSION = re.compile(r"(?P<session>[\w-]{4,200}):l?(?P<line>[0-9]{1,9})")
 _AS_IN_A_NOTE = re.compile(r"l(?P<line>[0-9]{1,9})(?:@(?P<session>[\w-]{4,200}))?")
@@ -48,8 +46,7 @@ class Expander:
     def expand(self, reference: str, passages: int = PASSAGES) -> Opened:
         """Return the dialogue around an id, a session's end, `SESSION:LINE`, `L12` or `L12@6f1c`."""
         name = clean(reference).strip(" \t\n`'\"()[],.").lower()
-        with suppress(UserError):  # a store that takes no write can still be read
-            indexing.catch_up(self.manager, self.project, _CATCH_UP)
+        indexing.catch_up_to_read(self.manager, self.project)
         if found := self._of_id(name):
             named, session, line = found
             return self._around(named, session, line, passages) if line else Opened(named)

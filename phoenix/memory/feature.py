@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 
 _PROMPT_WAITS, _STEP_WAITS = 0.06, 10  # seconds, for the worker
 _INDEX_DELAY = 3  # seconds: several ticks share one transaction
-_CATCH_UP = 5  # seconds
 _LATEST = 12  # events. The model has moved on from earlier ones.
 Judge = Callable[[AutoRecall], list[Remark]]
 
@@ -101,8 +100,7 @@ class MemoryFeature(Feature):
         moving.take_in(arrival, part)
 
     def file_changes(self, manager: SessionManager, env: Env, project: str | None, name: str) -> list[FileChange]:
-        with suppress(UserError):
-            indexing.catch_up(manager, project, _CATCH_UP)
+        indexing.catch_up_to_read(manager, project)
         condition = "kind = 'file' AND (?1 IS NULL OR project = ?1) AND instr(text, ?2) ORDER BY line"
         with manager.database.read() as db:
             found = memories.select(db, condition, project, name)

@@ -185,3 +185,9 @@ def catch_up(manager: SessionManager, project: str | None, seconds: float, but: 
                 sync_transcript(opened, left)
             index(opened, left)
     backlog.work_off(manager, project, deadline - time.monotonic())
+
+
+def catch_up_to_read(manager: SessionManager, project: str | None, seconds: float = 5) -> None:
+    """Index what is behind while somebody waits. A store that takes no write can still be read."""
+    with suppress(UserError):
+        catch_up(manager, project, seconds)

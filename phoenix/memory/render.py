@@ -1,7 +1,6 @@
 """Memories in words: facts about earlier work, with all that anybody said in quotation marks."""
 
-from datetime import UTC, datetime
-
+from phoenix import when
 from phoenix.attention import cues, sentences
 from phoenix.memory.records import ACTIVITY, PASSAGE_LIMIT, Match, Memory, Story
 from phoenix.render.quoting import kind_name, quoted, quoted_command
@@ -12,7 +11,7 @@ _STORY = {"struggle": "Struggle", "breakthrough": "Breakthrough", "outcome": "Ou
 
 
 def day(memory: Memory) -> str:
-    return f"{datetime.fromtimestamp(memory.at, UTC).astimezone():%Y-%m-%d}"
+    return f"{when.local(memory.at):%Y-%m-%d}"
 
 
 def project_name(key: str) -> str:

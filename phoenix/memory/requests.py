@@ -1,7 +1,6 @@
 """Memory's actions of `/phoenix`. Their answers are for the user; the model has tools of its own."""
 
 import time
-from contextlib import suppress
 
 from phoenix import when
 from phoenix.errors import UserError
@@ -21,8 +20,7 @@ def recall(opened: OpenSession, words: str) -> str:
     if not (text := one_line(words)):
         return opened.answer("say what to look for: /phoenix recall WORDS")
     manager, project = opened.manager, opened.session.project
-    with suppress(UserError):
-        indexing.catch_up(manager, project, _WAIT)
+    indexing.catch_up_to_read(manager, project, _WAIT)
     search = indexing.memory_search(manager, opened.env, _WAIT, asker=project)
     found = Answerer(search, project, _SHOWN, opened.session.id).answer(text, Filter())
     hits = "\n".join(cited(match.memory) for match in found)

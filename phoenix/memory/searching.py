@@ -17,7 +17,7 @@ from phoenix.paths import Env
 from phoenix.session import SessionManager, naming
 from phoenix.text import clean, one_line
 
-_CATCH_UP, _EMBED = 5, 20  # seconds that a search gives to what is not yet indexed, and not yet embedded
+_EMBED = 20  # seconds that a search gives to what is not yet embedded
 _ANY = Filter()
 
 
@@ -36,8 +36,7 @@ def search(
     """
     if not (text := one_line(clean(text))) and only == _ANY:
         raise UserError("The query is empty. Say in a few words what to look for.")
-    with suppress(UserError):  # a store that takes no write can still be searched
-        indexing.catch_up(manager, project, _CATCH_UP)
+    indexing.catch_up_to_read(manager, project)
     memory = indexing.memory_search(manager, env, asker=project or "")
     with manager.errors.catch("recall"):
         indexing.embedding_client(manager.home).fill(env, _EMBED)
@@ -95,8 +94,7 @@ def item_named(manager: SessionManager, env: Env, project: str, session_id: str,
     """What `forget` means: an item of the session, or else anything that the project's memory holds."""
     opened = naming.shown_copy(manager, env, session_id)
     items = naming.forgettable(opened, wanted) if opened else naming.standing_items(manager, env, project)
-    with suppress(UserError):
-        indexing.catch_up(manager, project, _CATCH_UP)
+    indexing.catch_up_to_read(manager, project)
     if memory := named(manager, env, project, wanted):
         items = [*items, as_item(memory)]
     elif not any(all(word in item.text.casefold() for word in wanted.casefold().split()) for item in items):

@@ -57,7 +57,7 @@ def glance(opened: OpenSession) -> Glance:
         is_interrupted=bool(ledger.turn) and ledger.exchange.state != "answered" and session.state != "live",
         commits=[_corrected(each, opened.curated) for each in ledger.commits],
         pull_requests=list(filter(kept, ledger.pull_requests)),
-        files=[relative(file.path, session.folder) for file in changed if kept(relative(file.path, session.folder))],
+        files=list(filter(kept, (relative(file.path, session.folder) for file in changed))),
     )
 
 

@@ -198,19 +198,6 @@ class StandIn(Database):
     def read(self) -> Iterator[sqlite3.Connection]:
         yield self._db
 
-    def freeze(self) -> bool:
-        """Read the store from now on as a file that does not change, if its folder takes no write. Return whether so.
-
-        SQLite needs a journal even to read, and cannot make one there. Where there is none, no process has the store
-        open, and the file is whole.
-        """
-        is_at_rest = bool(self._inode()) and not signature(f"{self.path}-wal")
-        self._is_frozen = is_at_rest and not os.access(self.path.parent, os.W_OK)
-        with suppress(UserError), self.read():
-            return self._is_frozen
-        self._is_frozen = False
-        return False
-
     def close(self) -> None:
         self._db.close()
 
