@@ -9,7 +9,8 @@ from tests.user import block
 
 
 def last_note(request):
-    return request.rpartition("# Phoenix note")[2]
+    """The note alone. After a manual /compact, the client's echo of the summariser's instructions follows it."""
+    return request.rpartition("# Phoenix note")[2].partition("</system-reminder>")[0]
 
 
 def test_by_the_summariser_alone_and_the_block_does_not_pile_up(user):
@@ -35,3 +36,18 @@ def test_by_the_user_s_own_client(user):
     run = rig.run(user, [ASK, "/compact", "Wait.", "/compact", "Go on."], [{"text": FINDING}, wait], **options)
     assert "Never push. User, L" in last_note(run.main[-1]) and LOCK["says"] in last_note(run.main[-1])
     stop_workers(user.data)
+
+
+def test_a_rule_that_is_lifted_in_other_words_is_gone(user):
+    def summary(reading):
+        return [{"text": f"<analysis>Brief.\n{reading}\n</analysis>\n<summary>Some work was done.</summary>"}]
+
+    rig.install(user)
+    reading = block(tuple(PUSH.values())[:3], tuple(LOCK.values()))
+    first = rig.run(user, [ASK, "/compact", "Go on."], [{"text": FINDING}], compact=summary(reading))
+    assert "Never push." in last_note(first.main[-1])
+    (rule,) = user.run("show", "--json").json["rules"]
+    lifting = summary(block(end=[{"id": rule["id"], "quote": "the shipping is yours"}]))
+    turns = ["tired of it honestly, the shipping is yours", "/compact", "And on."]
+    note = last_note(rig.run(user, turns, compact=lifting, args=["--continue"]).main[-1])
+    assert ("Never push." in note, LOCK["says"] in note) == (False, True)
